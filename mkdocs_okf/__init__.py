@@ -1,0 +1,25 @@
+"""Read Open Knowledge Format bundles and judge how far to trust them.
+
+Only the names in `__all__` are public; `docs/python.md` lists their attributes.
+"""
+
+from mkdocs_okf.bundle.check import check
+from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.bundle.findings import Finding, Level
+from mkdocs_okf.bundle.load import load_bundle
+from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.trust import Freshness, Tier, Verdict, judge
+
+__all__ = [
+    "Bundle",
+    "BundleError",
+    "Document",
+    "Finding",
+    "Freshness",
+    "Level",
+    "Tier",
+    "Verdict",
+    "check",
+    "judge",
+    "load_bundle",
+]

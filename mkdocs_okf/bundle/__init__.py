@@ -1,0 +1,1 @@
+"""The format: reading a bundle, judging it, and choosing what to publish."""

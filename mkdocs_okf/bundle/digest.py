@@ -1,0 +1,56 @@
+"""The review digest, which binds a verification to content. SPEC.md defines it to the byte."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+
+from mkdocs_okf.bundle.findings import Report
+from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter
+from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.yaml_tree import Items, Node, Pairs, Scalar, Value
+
+_IGNORED = frozenset(
+    {"verified", "generated", "timestamp", "status", "superseded_by", "stale_after", "tags"}
+    | {"usage_window"}
+)
+_IGNORED_IN_SOURCE = frozenset({"usage_count", "usage_window", "last_modified"})
+_OUR_PREFIX = "x-okf-"
+
+
+def digest(bundle: Bundle, concept: Document) -> str:
+    frontmatter = read_frontmatter(Split(concept.head, 1, "", 1), Report(concept.path))
+    computation = bundle.computations.get(concept.path)
+    content = {
+        "body": _text(concept.body),
+        "computation": _text(computation.code) if computation and computation.file else None,
+        "frontmatter": _frontmatter(frontmatter),
+    }
+    data = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    return f"v1:{hashlib.sha256(data.encode()).hexdigest()}"
+
+
+def _text(text: str) -> str:
+    return "\n".join(line.rstrip(" \t") for line in text.split("\n")).strip("\n")
+
+
+def _frontmatter(root: Pairs) -> Mapping[str, Value]:
+    kept = _mapping(root, _IGNORED)
+    if isinstance(sources := root.get("sources"), Items):
+        kept["sources"] = tuple(_value(source, _IGNORED_IN_SOURCE) for source in sources.items)
+    return kept
+
+
+def _value(node: Node, ignored: frozenset[str] = frozenset()) -> Value:
+    if isinstance(node, Scalar):
+        return _text(node.text)
+    if isinstance(node, Items):
+        return tuple(map(_value, node.items))
+    return _mapping(node, ignored)
+
+
+def _mapping(node: Pairs, ignored: frozenset[str]) -> dict[str, Value]:
+    return {
+        key.text: _value(value)
+        for key, value in node.pairs
+        if key.text not in ignored and not key.text.startswith(_OUR_PREFIX)
+    }

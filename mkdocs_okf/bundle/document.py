@@ -1,0 +1,74 @@
+"""Reads one Markdown file as a document. A bad file gives findings, never an exception."""
+
+from pathlib import Path
+
+from mkdocs_okf.bundle.fields import read_metadata
+from mkdocs_okf.bundle.files import read_text
+from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter, split
+from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline
+from mkdocs_okf.bundle.outline import scan
+from mkdocs_okf.bundle.yaml_tree import Pairs, Scalar
+
+_RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
+_CONVENTIONAL_HEADINGS = frozenset({"schema", "examples", "computation", "citations"})
+
+
+def read_document(root: Path, path: str) -> Document:
+    report = Report(path)
+    try:
+        return _document(split(read_text(root / path, report)), report)
+    except UnreadableError as error:
+        report.add(error.name, error.line, error.message)
+    kind = _RESERVED.get(path.rpartition("/")[2], Kind.PAGE)
+    return Document(
+        path, kind, _stem(path), Metadata(), fault=Fault.FILE, findings=tuple(report.findings)
+    )
+
+
+def _document(parts: Split, report: Report) -> Document:
+    fault = None
+    try:
+        frontmatter = read_frontmatter(parts, report)
+    except UnreadableError as error:
+        if error.name == "over-limit":
+            raise
+        report.add(error.name, error.line, error.message)
+        frontmatter, fault = Pairs((), 1), Fault.METADATA
+    kind = _kind(report.file, frontmatter)
+    if kind is Kind.PAGE and fault is None:
+        message = "Without a `type` this is a plain page; add one, as text, to make it a concept."
+        report.add("missing-type", 1, message)
+    meta = read_metadata(frontmatter, kind, report)
+    source_ids = [source.id for source in meta.sources if source.id]
+    outline = scan(parts.body, parts.body_line, source_ids, report)
+    return Document(
+        path=report.file,
+        kind=kind,
+        title=meta.title or heading_title(outline) or _stem(report.file),
+        meta=meta,
+        head=parts.head,
+        body=parts.body,
+        body_line=parts.body_line,
+        outline=outline,
+        fault=fault,
+        findings=tuple(report.findings),
+    )
+
+
+def heading_title(outline: Outline) -> str | None:
+    """The opening H1, if it names the page rather than its first section."""
+    heading = outline.opening_heading
+    if heading and outline.h1_count == 1 and heading.lower() not in _CONVENTIONAL_HEADINGS:
+        return heading
+    return None
+
+
+def _kind(path: str, frontmatter: Pairs) -> Kind:
+    type_ = frontmatter.get("type")
+    is_typed = isinstance(type_, Scalar) and type_.text.strip()
+    return _RESERVED.get(path.rpartition("/")[2], Kind.CONCEPT if is_typed else Kind.PAGE)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")

@@ -1,0 +1,151 @@
+"""Finds and decodes a bundle's files. Nothing outside the root is read."""
+
+import codecs
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_okf.bundle.findings import Finding, Report, UnreadableError, finding, printable
+from mkdocs_okf.bundle.limits import MAX_DEPTH, MAX_FILE_BYTES
+
+SITE_MARKER = ".okf-site"
+"""Marks a folder as a built site, so that it is never read back as part of a bundle."""
+
+Excluded = Callable[[str], bool]
+"""Whether a path from the root is left out of the bundle. A folder's path ends in a slash."""
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class BundleError(Exception):
+    """There is no bundle to read at the given path."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """The files of a bundle, as sorted paths from its root."""
+
+    markdown: tuple[str, ...]
+    assets: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+
+def nothing_excluded(_path: str) -> bool:
+    return False
+
+
+def bundle_root(path: str | os.PathLike[str]) -> Path:
+    root = Path(path).resolve()
+    if not root.is_dir():
+        problem = "is a file" if root.exists() else "does not exist"
+        raise BundleError(f"The bundle '{path}' {problem}; give the folder that holds its files.")
+    return root
+
+
+def take_inventory(root: Path, excluded: Excluded = nothing_excluded) -> Inventory:
+    paths: list[str] = []
+    findings: list[Finding] = []
+    folders = [""]
+    while folders:
+        folder = folders.pop()
+        try:
+            entries = _entries(root, folder)
+        except UnreadableError as error:
+            findings.append(finding(error.name, folder or ".", error.line, error.message))
+            continue
+        for entry in entries:
+            path = folder + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                if not excluded(f"{path}/"):
+                    folders.append(f"{path}/")
+            elif excluded(path):
+                continue
+            elif not _is_unicode(path):
+                message = "The name is not valid Unicode; rename the file."
+                findings.append(finding("unreadable-file", printable(path), 1, message))
+            elif reason := _reason_to_skip(entry, root, excluded):
+                findings.append(finding("skipped-file", path, 1, reason))
+            else:
+                paths.append(path)
+    paths.sort()
+    return Inventory(
+        markdown=tuple(path for path in paths if path.endswith(".md")),
+        assets=tuple(path for path in paths if not path.endswith(".md")),
+        findings=tuple(sorted(findings)),
+    )
+
+
+def _entries(root: Path, folder: str) -> list[os.DirEntry[str]]:
+    if folder.count("/") > MAX_DEPTH:
+        message = f"The folder lies more than {MAX_DEPTH} levels deep; move it up."
+        raise UnreadableError("over-limit", 1, message)
+    try:
+        with os.scandir(root / folder) as scan:
+            entries = list(scan)
+    except OSError as error:
+        raise _os_error(error) from error
+    if folder and any(entry.name == SITE_MARKER for entry in entries):
+        return []
+    return [entry for entry in entries if not entry.name.startswith(".")]
+
+
+def _is_unicode(path: str) -> bool:
+    return path.isascii() or not any("\ud800" <= c <= "\udfff" for c in path)
+
+
+def _reason_to_skip(entry: os.DirEntry[str], root: Path, excluded: Excluded) -> str | None:
+    if not entry.is_symlink():
+        return None if entry.is_file() else "This is not a regular file; remove it or exclude it."
+    target = Path(os.path.realpath(entry.path))
+    if target.is_relative_to(root) and os.path.isfile(target):
+        inside = target.relative_to(root).as_posix()
+        # A link under another suffix could publish a hidden page as an asset.
+        same_kind = inside.endswith(".md") == entry.name.endswith(".md")
+        if same_kind and "/." not in f"/{inside}" and not excluded(inside):
+            return None
+    return (
+        "A symbolic link is followed only to a file of the same kind inside the bundle; "
+        "put a copy here instead."
+    )
+
+
+def read_text(file: Path, report: Report) -> str:
+    """The text of a file with `\\n` line ends, however it was saved."""
+    try:
+        with file.open("rb") as stream:
+            size = os.fstat(stream.fileno()).st_size
+            data = stream.read() if size <= MAX_FILE_BYTES else None
+    except OSError as error:
+        raise _os_error(error) from error
+    if data is None:
+        message = f"The file is larger than {MAX_FILE_BYTES >> 20} MB; split it, or exclude it."
+        raise UnreadableError("over-limit", 1, message)
+    text = _decode(data, report).replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text and not text.startswith("---\n"):
+        message = "The file is binary, or UTF-16 without a byte order mark; save it as UTF-8 text."
+        raise UnreadableError("unreadable-file", 1, message)
+    return text.replace("\0", "\ufffd")
+
+
+def _decode(data: bytes, report: Report) -> str:
+    for mark, encoding in _BOMS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        report.add("not-utf8", line, "Not UTF-8, so it was read as Windows-1252; save it as UTF-8.")
+        return data.decode("cp1252", "replace")
+
+
+def _os_error(error: OSError) -> UnreadableError:
+    message = f"It can't be opened ({error.strerror}); check its permissions, or exclude it."
+    return UnreadableError("unreadable-file", 1, message)

@@ -1,0 +1,110 @@
+"""What can be wrong with a bundle, and how much each kind matters."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    """How much a finding matters. Only errors fail a strict build."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+IGNORE = "ignore"
+
+DEFAULT_LEVELS: Mapping[str, Level] = {
+    "bad-frontmatter": Level.ERROR,
+    "over-limit": Level.ERROR,
+    "unreadable-file": Level.ERROR,
+    "broken-link": Level.WARNING,
+    "future-verification": Level.WARNING,
+    "incomplete-contract": Level.WARNING,
+    "incomplete-entry": Level.WARNING,
+    "invalid-field": Level.WARNING,
+    "invalid-successor": Level.WARNING,
+    "missing-computation": Level.WARNING,
+    "not-utf8": Level.WARNING,
+    "review-outdated": Level.WARNING,
+    "skipped-file": Level.WARNING,
+    "stale": Level.WARNING,
+    "unreadable-date": Level.WARNING,
+    "comma-in-tags": Level.NOTE,
+    "loose-date": Level.NOTE,
+    "loose-link": Level.NOTE,
+    "missing-type": Level.NOTE,
+    "unknown-citation": Level.NOTE,
+    "unknown-version": Level.NOTE,
+    "weak-foundation": Level.NOTE,
+}
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Finding:
+    """One thing to mend. `file` is relative to the bundle's root, and `line` starts at 1."""
+
+    file: str
+    line: int
+    name: str
+    message: str
+    level: Level
+
+    def __str__(self) -> str:
+        return printable(f"{self.file}:{self.line}: {self.name}: {self.message}")
+
+
+@dataclass(slots=True)
+class Report:
+    """Collects the findings about one file."""
+
+    file: str
+    findings: list[Finding] = field(default_factory=list)
+
+    def add(self, name: str, line: int, message: str) -> None:
+        self.findings.append(finding(name, self.file, line, message))
+
+
+class UnreadableError(Exception):
+    """A file, or its frontmatter, that can't be read. It becomes the finding `name`."""
+
+    def __init__(self, name: str, line: int, message: str) -> None:
+        super().__init__(message)
+        self.name, self.line, self.message = name, line, message
+
+
+def finding(name: str, file: str, line: int, message: str) -> Finding:
+    return Finding(file, line, name, message, DEFAULT_LEVELS[name])
+
+
+def quoted(text: str) -> str:
+    """Bundle text, made short enough to stand in a message."""
+    return f"'{text}'" if len(text) <= 120 else f"'{text[:119]}…'"
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that bundle text can't forge log lines or steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def validate_rules(rules: Mapping[str, str]) -> None:
+    """Raise ValueError for a rule that names no finding or no level."""
+    for name, level in rules.items():
+        if name not in DEFAULT_LEVELS:
+            near = get_close_matches(str(name), DEFAULT_LEVELS, n=1) or DEFAULT_LEVELS
+            raise ValueError(f"no finding is named {name!r}; try {', '.join(near)}")
+        if level not in (*Level, IGNORE):
+            raise ValueError(f"{name!r} is set to {level!r}; use error, warning, note or ignore")
+
+
+def apply_rules(findings: Iterable[Finding], rules: Mapping[str, str]) -> list[Finding]:
+    validate_rules(rules)
+    return [
+        replace(found, level=Level(rules[found.name])) if found.name in rules else found
+        for found in findings
+        if rules.get(found.name) != IGNORE
+    ]

@@ -1,0 +1,110 @@
+"""Splits a file into frontmatter and body, and reads the frontmatter as leniently as is safe."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.keys import TOP_KEYS, normalise
+from mkdocs_okf.bundle.limits import MAX_FRONTMATTER_BYTES
+from mkdocs_okf.bundle.yaml_tree import Node, Pairs, parse_yaml
+
+_OPENING = re.compile(r"(?:[ \t]*+\n)*+---[ \t]*+\n")
+_CLOSING = re.compile(r"^---[ \t]*+(?:\n|\Z)", re.M)
+_UNCLOSED = re.compile(
+    r"(?:[ \t]*+(?:#.*+)?\n)*+[\w\"'-]++:(?=\s|\Z).*+\n?"
+    r"(?:\n*+(?:[\w\"'-]++:(?=\s|\Z)|[ \t]).*+\n?|- .*+\n?)*+"
+)
+_ENTRY = re.compile(r"(?P<indent>[ ]*+(?:-[ ]++)*+)(?P<key>\w[\w.-]*+):[ \t]++(?P<value>\S.*)")
+_COLON = re.compile(r":(?:\s|$)")
+_NOT_PLAIN = tuple("\"'[{|>&!#")
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """A file's two parts, each with the line that it starts on."""
+
+    head: str
+    head_line: int
+    body: str
+    body_line: int
+    closed: bool = True
+
+
+def split(text: str) -> Split:
+    opening = _OPENING.match(text)
+    if not opening:
+        return Split("", 1, text, 1)
+    start = opening.end()
+    if closing := _CLOSING.search(text, start):
+        end, body = closing.span()
+    elif block := _UNCLOSED.match(text, start):
+        end = body = block.end()
+    else:
+        return Split("", 1, text, 1)
+    head_line, body_line = text.count("\n", 0, start) + 1, text.count("\n", 0, body) + 1
+    return Split(text[start:end], head_line, text[body:], body_line, closed=closing is not None)
+
+
+def read_frontmatter(parts: Split, report: Report) -> Pairs:
+    """The normalised frontmatter, empty if there is none. Raises UnreadableError."""
+    if len(parts.head.encode()) > MAX_FRONTMATTER_BYTES:
+        message = (
+            f"The frontmatter is larger than {MAX_FRONTMATTER_BYTES >> 20} MB; "
+            "move the bulk into the body or another file."
+        )
+        raise UnreadableError("over-limit", parts.head_line, message)
+    if not parts.closed:
+        message = "The frontmatter is never closed; add a line `---` after its last key."
+        raise UnreadableError("bad-frontmatter", parts.head_line - 1, message)
+    root = _parse(parts, report) if parts.head else None
+    if root is None:
+        return Pairs((), parts.head_line)
+    if not isinstance(root, Pairs):
+        message = "The frontmatter is not a mapping; write it as `key: value` lines."
+        raise UnreadableError("bad-frontmatter", root.line, message)
+    return normalise(root, report)
+
+
+def _parse(parts: Split, report: Report) -> Node | None:
+    try:
+        return parse_yaml(parts.head, parts.head_line)
+    except UnreadableError as error:
+        lines = parts.head.split("\n")
+        repaired = _quote_colons(lines) if error.name == "bad-frontmatter" else []
+        if not repaired:
+            raise
+    root = parse_yaml("\n".join(lines), parts.head_line)
+    for index in repaired:
+        message = "The value holds an unquoted `: `, and was read as text; put it in quotes."
+        report.add("bad-frontmatter", parts.head_line + index, message)
+    return root
+
+
+def _quote_colons(lines: list[str]) -> list[int]:
+    """Quote each plain value that holds a colon, in place, and return the lines' indexes."""
+    repaired = []
+    end = 0
+    while end < len(lines):
+        start, end = end, end + 1
+        entry = _ENTRY.fullmatch(lines[start])
+        if not entry or entry["value"].startswith(("#", "&")):
+            continue
+        deeper = " " * (len(entry["indent"]) + 1)
+        while end < len(lines) and (lines[end].startswith(deeper) or not lines[end].strip()):
+            end += 1
+        rest = [line.strip() for line in lines[start + 1 : end] if line.strip()]
+        # A known key that is merely indented too far must not vanish into the value above it.
+        if entry["value"].startswith(_NOT_PLAIN) or any(map(_starts_known_key, rest)):
+            continue
+        value = " ".join([entry["value"].rstrip(), *rest])
+        if _COLON.search(value.split(" #")[0]):
+            line = f"{entry['indent']}{entry['key']}: {json.dumps(value, ensure_ascii=False)}"
+            lines[start:end] = [line] + [""] * (end - start - 1)
+            repaired.append(start)
+    return repaired
+
+
+def _starts_known_key(line: str) -> bool:
+    key, colon, _ = line.partition(":")
+    return bool(colon) and key.lower() in TOP_KEYS

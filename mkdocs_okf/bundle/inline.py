@@ -1,0 +1,69 @@
+"""Finds what the parser leaves in text: bare URLs, wikilinks and undefined footnotes."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_okf.bundle.tokens import WIKI, Is, Token
+
+_CJK_PUNCTUATION = "\u3000-\u303f\uff00-\uff0f\uff1a-\uff20\u2018-\u201f"
+_PATTERN = re.compile(
+    r"(?P<embed>!?)\[\[(?P<page>[^\[\]|]{1,300}+)(?:\|(?P<label>[^\[\]]{1,300}+))?\]\]"
+    r"|\[\^(?P<citation>[^\s\[\]]{1,200}+)\]"
+    rf"|(?<![A-Za-z0-9/.@-])(?P<url>(?:https?://|www\.)\w(?:(?!\[\^)[^\s<>\"{_CJK_PUNCTUATION}])*+)"
+    r"|(?<![A-Za-z0-9_.+:/-])(?P<email>[A-Za-z0-9_.+-]{1,64}+@(?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}\b)"
+)
+_HINT = re.compile(r"\[[\[^]|://|www\.|@")
+_TRAILING = "?!.,:;*_~'"
+_BRACKETS = {")": "(", "]": "[", "}": "{"}
+
+
+def may_hold_more(text: str) -> bool:
+    return _HINT.search(text) is not None
+
+
+def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[Token]:
+    """Split one run of text. The pieces all keep the run's range, which lies on one line."""
+    written = source[max(start - 1, 0) : end].decode(errors="ignore").replace("\\|", "|")
+    has_escapes = "\\[" in written
+    done = 0
+    for match in _PATTERN.finditer(text):
+        if has_escapes and match[0].endswith("]") and _is_escaped(match[0], written):
+            continue
+        if match.start() > done:
+            yield Token(Is.TEXT, text[done : match.start()], start, end)
+        done = match.end()
+        if match["citation"]:
+            yield Token(Is.CITATION, match["citation"], start, end)
+            continue
+        if match["page"]:
+            page = match["page"].strip()
+            label, link = (match["label"] or page).strip(), {"href": page, WIKI: ""}
+            if match["embed"]:
+                yield Token(Is.OPEN, "img", start, end, {"src": page, "alt": label, WIKI: ""})
+                continue
+        elif match["url"]:
+            label = _trimmed(match["url"])
+            done = match.start() + len(label)
+            link = {"href": f"http://{label}" if label.startswith("www.") else label}
+        else:
+            label, link = match["email"], {"href": f"mailto:{match['email']}"}
+        yield Token(Is.OPEN, "a", start, end, link)
+        yield Token(Is.TEXT, label, start, end)
+        yield Token(Is.CLOSE, "a", start, end)
+    if done < len(text):
+        yield Token(Is.TEXT, text[done:], start, end)
+
+
+def _is_escaped(found: str, written: str) -> bool:
+    return written.count(found) == written.count(f"\\{found}")
+
+
+def _trimmed(url: str) -> str:
+    """Without the punctuation and unmatched brackets that belong to the sentence."""
+    surplus = {close: url.count(close) - url.count(opening) for close, opening in _BRACKETS.items()}
+    end = len(url)
+    while (last := url[end - 1]) in _TRAILING or surplus.get(last, 0) > 0:
+        if last in surplus:
+            surplus[last] -= 1
+        end -= 1
+    return url[:end]

@@ -1,0 +1,88 @@
+"""Reads a folder, once, into a Bundle."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import (
+    BundleError,
+    Excluded,
+    Inventory,
+    bundle_root,
+    nothing_excluded,
+    read_text,
+    take_inventory,
+)
+from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.links import Resolver, link_finding
+from mkdocs_okf.bundle.model import Bundle, Computation, Document, Link, Role, TargetKind
+
+
+def load_bundle(path: str | os.PathLike[str]) -> Bundle:
+    """Read the bundle in a folder.
+
+    A bad file becomes a finding. Only a folder that is missing, or holds no Markdown, raises
+    BundleError.
+    """
+    return load(bundle_root(path))
+
+
+def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
+    inventory = take_inventory(root, excluded)
+    if not inventory.markdown:
+        raise BundleError(
+            f"The bundle '{root}' has no Markdown files to publish; "
+            "add one, or check the path and what is excluded."
+        )
+    return assemble(root, inventory, {p: read_document(root, p) for p in inventory.markdown})
+
+
+def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]) -> Bundle:
+    assets = frozenset(inventory.assets)
+    resolver = Resolver(root.name, documents, assets)
+    links = {path: resolver.links(document) for path, document in documents.items()}
+    computations = {}
+    findings = list(inventory.findings)
+    for path, document in documents.items():
+        findings += document.findings
+        findings += filter(None, (link_finding(path, link) for link in links[path]))
+        if document.meta.contract:
+            report = Report(path, findings)
+            if computation := _computation(root, document, links[path], report):
+                computations[path] = computation
+            _check_contract(document, report)
+    return Bundle(root, documents, assets, links, computations, tuple(findings))
+
+
+def _computation(
+    root: Path, document: Document, links: tuple[Link, ...], report: Report
+) -> Computation | None:
+    named = next((link for link in links if link.reference.role is Role.COMPUTATION), None)
+    if named is None:
+        if document.meta.is_computation and document.outline.computation is None:
+            message = "Put a code block under a heading `Computation`, or set `computation`."
+            report.add("missing-computation", 1, f"There is no computation. {message}")
+        return document.outline.computation
+    line, file = named.reference.line, named.target.path
+    if named.target.kind not in (TargetKind.ASSET, TargetKind.DOCUMENT):
+        message = "`computation` names no file in the bundle; add the file, or correct the path."
+        report.add("missing-computation", line, message)
+        return None
+    try:
+        code = read_text(root / file, Report(file, report.findings))
+    except UnreadableError as error:
+        report.add("missing-computation", line, f"'{file}' is unusable. {error.message}")
+        return None
+    return Computation(code, posixpath.splitext(file)[1].lstrip("."), file)
+
+
+def _check_contract(document: Document, report: Report) -> None:
+    contract = document.meta.contract
+    if contract is None or not document.meta.is_computation:
+        return
+    for key, value in (("runtime", contract.runtime), ("attester", contract.attester)):
+        if value is None:
+            message = f"Without `{key}`, no result of this computation can be attested; add it."
+            report.add("incomplete-contract", 1, message)

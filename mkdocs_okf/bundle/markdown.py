@@ -1,0 +1,157 @@
+"""Reads a body, which is CommonMark with GitHub's extensions, as a stream of tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pyromark
+from pyromark import Options
+
+from mkdocs_okf.bundle.inline import inline_tokens, may_hold_more
+from mkdocs_okf.bundle.raw_html import closed_elements, html_tokens
+from mkdocs_okf.bundle.tokens import ALERT, NO_ATTRIBUTES, Is, Token
+
+# Wikilinks are found in `inline`: the parser's own option would misread `[[1]](url)`.
+_PARSER = pyromark.Markdown(
+    options=Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_GFM
+)
+_SIMPLE = {
+    "Paragraph": "p",
+    "Item": "li",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+    "TableRow": "tr",
+}
+_BREAKS = {"SoftBreak": (Is.TEXT, "\n"), "HardBreak": (Is.OPEN, "br"), "Rule": (Is.OPEN, "hr")}
+_LITERAL = frozenset({"a", "code", "pre", "kbd", "samp", "tt"})
+_NOT_IN_ANCHOR = re.compile(r"[^\w -]")
+
+
+def tokens(body: str) -> Iterator[Token]:
+    return _Reader(body).tokens()
+
+
+def anchor_of(heading: str) -> str:
+    """A heading's anchor, as GitHub makes it."""
+    return _NOT_IN_ANCHOR.sub(_keep_marks, heading.strip().lower()).replace(" ", "-")
+
+
+def _keep_marks(match: re.Match[str]) -> str:
+    return match[0] if unicodedata.category(match[0]).startswith("M") else ""
+
+
+class _Reader:
+    def __init__(self, body: str) -> None:
+        self._source = body.encode()
+        self._closed = closed_elements(body)
+        self._events: Iterator[Any] = _PARSER.events_with_range(body, merge_text=True)
+        self._open: list[str] = []
+        self._literal: str | None = None  # the link or code element that the text is inside
+        self._alignments: tuple[str, ...] = ()
+        self._column = 0
+
+    def tokens(self) -> Iterator[Token]:
+        for event, span in self._events:
+            start, end = span["start"], span["end"]
+            if event.__class__ is str:
+                yield Token(*_BREAKS[event], start, end)
+                continue
+            ((kind, value),) = event.items()
+            if kind == "Text":
+                if self._literal is None and may_hold_more(value):
+                    yield from inline_tokens(value, start, end, self._source)
+                else:
+                    yield Token(Is.TEXT, value, start, end)
+            elif kind == "Start":
+                yield from self._start(value, start, end)
+            elif kind == "End":
+                yield from self._end(start, end)
+            elif kind == "Code":
+                yield Token(Is.CODE, value, start, end)
+            elif kind == "FootnoteReference":
+                yield Token(Is.CITATION, value, start, end)
+            elif kind == "TaskListMarker":
+                state = {"type": "checkbox", **({"checked": ""} if value else {})}
+                yield Token(Is.OPEN, "input", start, end, state)
+            else:
+                yield from self._html(value, start)
+
+    def _start(self, tag: Any, start: int, end: int) -> Iterator[Token]:
+        name, data = (tag, None) if tag.__class__ is str else next(iter(tag.items()))
+        if name == "HtmlBlock":
+            yield from self._html(self._text_to_end(), start)
+            self._literal = None
+        elif name == "CodeBlock" and data == "Indented":
+            yield Token(Is.INDENTED, self._text_to_end(), start, end)
+        elif name == "CodeBlock":
+            language = re.split(r"[\s,{]", data["Fenced"].lstrip("{. "), maxsplit=1)[0].rstrip("}")
+            yield Token(Is.FENCED, self._text_to_end(), start, end, {"language": language})
+        elif name == "Image":
+            image = {"src": data["dest_url"], "title": data["title"], "alt": self._text_to_end()}
+            yield Token(Is.OPEN, "img", start, end, image)
+        elif name == "FootnoteDefinition":
+            self._open.append("")
+            yield Token(Is.NOTE_OPEN, data, start, end)
+        else:
+            element, attributes = self._element(name, data)
+            self._open.append(element)
+            yield Token(Is.OPEN, element, start, end, attributes)
+            if element == "thead":
+                yield Token(Is.OPEN, "tr", start, end)
+
+    def _element(self, name: str, data: Any) -> tuple[str, Mapping[str, str]]:
+        if name in _SIMPLE:
+            return _SIMPLE[name], NO_ATTRIBUTES
+        if name == "Link":
+            self._literal = "a"
+            scheme = "mailto:" if data["link_type"] == "Email" else ""
+            return "a", {"href": scheme + data["dest_url"], "title": data["title"]}
+        if name == "Heading":
+            return data["level"].lower(), NO_ATTRIBUTES
+        if name == "List":
+            return ("ul", NO_ATTRIBUTES) if data is None else ("ol", {"start": str(data)})
+        if name == "BlockQuote":
+            return "blockquote", {ALERT: data.lower()} if data else NO_ATTRIBUTES
+        if name == "Table":
+            self._alignments, self._column = data, 0
+            return "table", NO_ATTRIBUTES
+        if name == "TableHead":
+            return "thead", NO_ATTRIBUTES
+        alignment = self._alignments[self._column % len(self._alignments)]
+        self._column += 1
+        cell = "th" if self._open[-1] == "thead" else "td"
+        return cell, NO_ATTRIBUTES if alignment == "None" else {"align": alignment.lower()}
+
+    def _end(self, start: int, end: int) -> Iterator[Token]:
+        element = self._open.pop()
+        if element in ("a", "p", "li", "td"):
+            self._literal = None
+        elif element == "thead":
+            yield Token(Is.CLOSE, "tr", start, end)
+        yield Token(Is.CLOSE if element else Is.NOTE_CLOSE, element, start, end)
+
+    def _html(self, source: str, start: int) -> Iterator[Token]:
+        for token in html_tokens(source, start, self._closed):
+            if token.kind is Is.CLOSE and token.text == self._literal:
+                self._literal = None
+            elif token.kind is Is.OPEN and token.text in _LITERAL:
+                is_anchor = token.text == "a" and token.target is None
+                self._literal = self._literal or (None if is_anchor else token.text)
+            yield token
+
+    def _text_to_end(self) -> str:
+        """Consume the element that just started, and return its text."""
+        parts, depth = [], 1
+        while depth:
+            event, _ = next(self._events)
+            kind, value = ("Text", " ") if event.__class__ is str else next(iter(event.items()))
+            depth += (kind == "Start") - (kind == "End")
+            if kind in ("Text", "Code", "Html", "InlineHtml"):
+                parts.append(value)
+        return "".join(parts)

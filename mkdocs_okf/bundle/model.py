@@ -1,0 +1,287 @@
+"""The immutable model of a bundle."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.bundle.timestamps import Timestamp
+from mkdocs_okf.bundle.yaml_tree import Value
+
+STABLE, DRAFT, DEPRECATED = "stable", "draft", "deprecated"
+
+
+class Kind(Enum):
+    CONCEPT = auto()
+    PAGE = auto()
+    """A Markdown file without a `type`."""
+    INDEX = auto()
+    LOG = auto()
+
+
+class Fault(Enum):
+    METADATA = auto()
+    """The frontmatter is unreadable, and the body is intact."""
+    FILE = auto()
+    """Nothing of the file is usable."""
+
+
+class Role(Enum):
+    """Where a reference stands. A path field's value is its key."""
+
+    LINK = "link"
+    WIKILINK = "wikilink"
+    RESOURCE = "resource"
+    SOURCE = "sources"
+    COMPUTATION = "computation"
+    EXECUTOR = "executor"
+    ATTESTER = "attester"
+    SUCCESSOR = "superseded_by"
+
+    @property
+    def in_body(self) -> bool:
+        return self is Role.LINK or self is Role.WIKILINK
+
+
+class Reference(NamedTuple):
+    """A link target or path field, as it was written."""
+
+    text: str
+    role: Role
+    line: int
+
+
+class TargetKind(Enum):
+    DOCUMENT = auto()
+    FOLDER = auto()
+    ASSET = auto()
+    EXTERNAL = auto()
+    PROSE = auto()
+    """A path field that describes something rather than naming a file."""
+    MISSING = auto()
+
+
+class Target(NamedTuple):
+    """What a reference leads to. `path` starts at the root, or is the URL of something external."""
+
+    kind: TargetKind
+    path: str
+    fragment: str = ""
+    loose: bool = False
+    """Found only by a fallback."""
+
+
+class Link(NamedTuple):
+    reference: Reference
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    by: str
+    at: Timestamp
+    digest: str | None
+
+    @property
+    def is_human(self) -> bool:
+        return self.by.startswith("human:")
+
+
+@dataclass(frozen=True, slots=True)
+class UsageWindow:
+    start: Timestamp | None
+    end: Timestamp | None
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    resource: Reference
+    id: str | None
+    title: str | None
+    author: str | None
+    usage_count: str | None
+    usage_window: UsageWindow | None
+    last_modified: Timestamp | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """An entry of `not`: a definition that the concept is not."""
+
+    term: str
+    why: str | None
+    instead: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    type: str
+    required: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Contract:
+    runtime: str | None
+    parameters: tuple[Parameter, ...]
+    computation: Reference | None
+    executor: Reference | None
+    receipt: tuple[str, ...]
+    attester: Reference | None
+
+
+@dataclass(frozen=True, slots=True)
+class Computation:
+    code: str
+    language: str
+    file: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    """Typed frontmatter. A file that is no concept has only the fields down to `extra`."""
+
+    title: str | None = None
+    description: str | None = None
+    status: str = STABLE
+    aliases: tuple[str, ...] = ()
+    license: str | None = None
+    extra: Mapping[str, Value] = field(default_factory=dict)
+    """Whatever no other field took, so that nothing written is lost."""
+
+    type: str | None = None
+    tags: tuple[str, ...] = ()
+    resource: Reference | None = None
+    generated_by: str | None = None
+    generated_at: Timestamp | None = None
+    verified: tuple[Verification, ...] = ()
+    superseded_by: Reference | None = None
+    stale_after: Timestamp | None = None
+    sources: tuple[Source, ...] = ()
+    rejections: tuple[Rejection, ...] = ()
+    contract: Contract | None = None
+
+    @property
+    def is_computation(self) -> bool:
+        return self.type is not None and self.type.lower() == "attested computation"
+
+    def path_fields(self) -> Iterator[Reference]:
+        yield from (source.resource for source in self.sources)
+        yield from filter(None, (self.resource, self.superseded_by))
+        if contract := self.contract:
+            yield from filter(None, (contract.computation, contract.executor, contract.attester))
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a body holds that matters beyond its own page."""
+
+    references: tuple[Reference, ...] = ()
+    opening_heading: str | None = None
+    h1_count: int = 0
+    computation: Computation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One Markdown file. It depends on that file's path and text alone."""
+
+    path: str
+    kind: Kind
+    title: str
+    meta: Metadata
+    head: str = ""
+    """The frontmatter's source."""
+    body: str = ""
+    body_line: int = 1
+    outline: Outline = Outline()
+    fault: Fault | None = None
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.path.removesuffix(".md")
+
+    @property
+    def folder(self) -> str:
+        return parent(self.path)
+
+    @property
+    def type(self) -> str | None:
+        return self.meta.type
+
+    @property
+    def description(self) -> str | None:
+        return self.meta.description
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.meta.tags
+
+    @property
+    def status(self) -> str:
+        return self.meta.status
+
+    @property
+    def is_content(self) -> bool:
+        """A concept or plain page, rather than an index or log about them."""
+        return self.kind is Kind.CONCEPT or self.kind is Kind.PAGE
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Every file of a bundle, with its links resolved. Mappings are keyed by path from the root."""
+
+    root: Path
+    documents: Mapping[str, Document]
+    assets: frozenset[str]
+    links: Mapping[str, tuple[Link, ...]]
+    computations: Mapping[str, Computation]
+    findings: tuple[Finding, ...]
+    """Those that don't depend on the clock."""
+
+    @cached_property
+    def concepts(self) -> Mapping[str, Document]:
+        """Keyed by id."""
+        return {doc.id: doc for doc in self.documents.values() if doc.kind is Kind.CONCEPT}
+
+    def linked_concepts(self, path: str, *roles: Role) -> list[str]:
+        """The paths of the other concepts that a document refers to in one of these roles."""
+        found = (
+            target.path
+            for reference, target in self.links[path]
+            if reference.role in roles and target.kind is TargetKind.DOCUMENT
+        )
+        return [
+            other
+            for other in dict.fromkeys(found)
+            if other != path and self.documents[other].kind is Kind.CONCEPT
+        ]
+
+    @cached_property
+    def superseded_by(self) -> Mapping[str, str]:
+        """The concept that each concept names as its replacement."""
+        return {
+            doc.path: other
+            for doc in self.concepts.values()
+            if doc.meta.superseded_by
+            for other in self.linked_concepts(doc.path, Role.SUCCESSOR)
+        }
+
+
+def parent(path: str) -> str:
+    """The folder of a file or folder. The root is the empty string."""
+    return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    while path:
+        path = parent(path)
+        yield path
+
+
+def index_of(folder: str) -> str:
+    return f"{folder}/index.md" if folder else "index.md"

@@ -1,0 +1,113 @@
+"""Scans a body once for its links, its opening heading and its computation."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
+from mkdocs_okf.bundle.limits import MAX_DEPTH
+from mkdocs_okf.bundle.markdown import tokens
+from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role
+from mkdocs_okf.bundle.raw_html import ELEMENTS, SELF_CLOSING
+from mkdocs_okf.bundle.tokens import HEADINGS, VOID, WIKI, Is, Token
+
+_NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
+
+
+def scan(body: str, first_line: int, source_ids: Collection[str], report: Report) -> Outline:
+    """Raises UnreadableError for a body that is nested too deeply."""
+    scanner = _Scanner(body, first_line, source_ids)
+    for token in tokens(body):
+        scanner.take(token)
+    for label, line in scanner.unknown_citations():
+        message = (
+            f"The footnote {quoted(label)} has no definition and no source; "
+            "define it, or add a source with this `id`."
+        )
+        report.add("unknown-citation", line, message)
+    return scanner.outline()
+
+
+def reference_in(token: Token, line: int = 0) -> Reference | None:
+    """The reference that an opening token makes, if it is a link or an image."""
+    target = token.target
+    if target is None:
+        return None
+    return Reference(target, Role.WIKILINK if WIKI in token.attributes else Role.LINK, line)
+
+
+class _Scanner:
+    def __init__(self, body: str, first_line: int, source_ids: Collection[str]) -> None:
+        self._source = body.encode()
+        self._offset, self._line = 0, first_line
+        self._references: list[Reference] = []
+        self._citations: dict[str, int] = {}
+        self._defined = {label.casefold() for label in source_ids}
+        self._open: Counter[str] = Counter()
+        self._depth = 0
+        self._at_start = True
+        self._heading: list[str] | None = None
+        self._opening_heading: str | None = None
+        self._h1_count = 0
+        self._computation_level: int | None = None
+        self._blocks: dict[Is, Computation] = {}
+
+    def take(self, token: Token) -> None:
+        kind = token.kind
+        if kind is Is.TEXT or kind is Is.CODE:
+            if self._heading is not None:
+                self._heading.append(token.text)
+            elif self._at_start and token.text.strip():
+                self._at_start = False
+        elif kind is Is.OPEN:
+            self._opens(token)
+        elif kind is Is.CLOSE:
+            self._closes(token.text)
+        elif kind is Is.CITATION:
+            self._citations.setdefault(token.text, self._line_of(token))
+        elif kind is Is.NOTE_OPEN:
+            self._defined.add(token.text.casefold())
+        elif kind is not Is.NOTE_CLOSE:
+            self._at_start = False
+            if self._computation_level is not None and token.text.strip():
+                code = Computation(token.text, token.attributes.get("language", ""))
+                self._blocks.setdefault(kind, code)
+
+    def outline(self) -> Outline:
+        computation = self._blocks.get(Is.FENCED) or self._blocks.get(Is.INDENTED)
+        return Outline(tuple(self._references), self._opening_heading, self._h1_count, computation)
+
+    def unknown_citations(self) -> list[tuple[str, int]]:
+        return [pair for pair in self._citations.items() if pair[0].casefold() not in self._defined]
+
+    def _opens(self, token: Token) -> None:
+        name = token.text
+        if name in _NESTING:
+            self._open[name] += 1
+            self._depth += 1
+            if self._depth > MAX_DEPTH:
+                message = f"The body is nested more than {MAX_DEPTH} levels deep; flatten it."
+                raise UnreadableError("over-limit", self._line_of(token), message)
+        if name in HEADINGS:
+            self._heading = []
+            self._h1_count += name == "h1"
+        elif token.attributes and (reference := reference_in(token, self._line_of(token))):
+            self._references.append(reference)
+
+    def _closes(self, name: str) -> None:
+        if self._open.get(name):
+            self._open[name] -= 1
+            self._depth -= 1
+        if name not in HEADINGS or self._heading is None:
+            return
+        level, text = HEADINGS[name], " ".join("".join(self._heading).split())
+        if self._at_start and level == 1:
+            self._opening_heading = text
+        self._heading, self._at_start = None, False
+        if self._computation_level is None or level <= self._computation_level:
+            self._computation_level = level if text.lower() == "computation" else None
+
+    def _line_of(self, token: Token) -> int:
+        if token.start > self._offset:
+            self._line += self._source.count(b"\n", self._offset, token.start)
+            self._offset = token.start
+        return self._line

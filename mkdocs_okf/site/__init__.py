@@ -1,0 +1,1 @@
+"""The site: what each page holds, and how MkDocs comes to build it."""

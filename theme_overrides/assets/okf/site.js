@@ -1,0 +1,44 @@
+// What every module needs: the site's root, its text, its clock and its marks.
+import settings from "./settings.js"; // written by the build
+
+export const { text, urls } = settings;
+
+/** A URL from the site's root, made absolute. */
+export const siteUrl = (url) => new URL(`../../${url}`, import.meta.url).href;
+
+/** The reader's clock in milliseconds, unless the site fixes one. */
+export const now = () => (settings.now ? Date.parse(settings.now) : Date.now());
+
+export const isStale = ({ stale_after }) => Boolean(stale_after) && now() >= Date.parse(stale_after);
+
+/** Fills a text's `{names}`. A text with `one` and `other` forms is chosen by `count`. */
+export function format(template, values = {}) {
+  const form = template.other ? template[values.count === 1 ? "one" : "other"] : template;
+  return form.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(settings.language));
+}
+
+/** An element. Strings among the children become text, so bundle text is safe in them. */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat().filter((child) => child || child === 0));
+  return element;
+}
+
+/** The marks for a standing, as okf/marks.html draws them in a listing. */
+export function marks(standing) {
+  const { status, tier, review_outdated, freshness } = standing;
+  const mark = (kind, label) => h("span", { class: `okf-mark okf-mark--${kind}` }, label);
+  const flagged = status === "draft" || status === "deprecated";
+  return h(
+    "span",
+    { class: "okf-marks" },
+    flagged ? mark(status, text.trust.status[status]) : status !== "stable" && mark("other", status),
+    isStale(standing) && mark("stale", text.trust.stale),
+    freshness === "unreadable" && mark("unreadable", text.trust.unreadable_date),
+    review_outdated && mark("outdated", text.trust.review_outdated),
+    tier && mark(tier, text.trust.tier[tier]),
+  );
+}

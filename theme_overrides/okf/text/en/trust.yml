@@ -1,0 +1,13 @@
+# Marks, and the words for tiers and statuses wherever they appear.
+tier:
+  unverified: Unverified
+  machine-confirmed: Machine-confirmed
+  human-reviewed: Human-reviewed
+status:
+  stable: Stable
+  draft: Draft
+  deprecated: Deprecated
+stale: Stale
+review_outdated: Review outdated
+unreadable_date: Unreadable date
+unpublished: Not published
