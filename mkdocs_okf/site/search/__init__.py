@@ -1,0 +1,1 @@
+"""Search: Pagefind finds the words, and a catalog of titles and standings ranks what it finds."""

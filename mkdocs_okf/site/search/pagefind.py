@@ -1,0 +1,95 @@
+"""Run Pagefind over documents. Only this module knows its command line and its files."""
+
+import gzip
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+
+# Pagefind would segment these again. Their words are cut already, and English stems suit the rest.
+_SEGMENTED = ("zh", "ja", "ko", "th")
+_FRAGMENT_URL = re.compile(rb'"url":"/(\d+)\.html"')
+
+
+class PagefindError(Exception):
+    """Pagefind is missing, failed, or wrote something unexpected."""
+
+
+class CancelledError(Exception):
+    """The index is no longer wanted."""
+
+
+def write_index(documents: Iterable[str], out: Path, language: str, stop: Event) -> list[str]:
+    """Index `documents` into `out`, and return the id that search results give to each."""
+    language = re.split("[-_]", language.lower())[0]
+    if language in _SEGMENTED or not language.isalpha():
+        language = "en"
+    count = 0
+    with TemporaryDirectory(prefix="okf-search-") as folder:
+        for document in documents:
+            if stop.is_set():
+                raise CancelledError
+            Path(folder, f"{count}.html").write_bytes(document.encode(errors="replace"))
+            count += 1
+        options = ["--site", ".", "--output-path", str(out.resolve()), "--force-language", language]
+        _run([_executable(), *options, "--silent"], folder, stop)
+    _drop_unused(out)
+    return _ids(out, count)
+
+
+def _executable() -> str:
+    from pagefind.service import get_executable  # brings asyncio, which nothing else here needs
+
+    path = get_executable()
+    if path is None:
+        raise PagefindError("Pagefind is not installed")
+    return os.path.abspath(path)
+
+
+def _run(command: list[str], folder: str, stop: Event) -> None:
+    # Pagefind takes options from the environment and from a file in its working folder too.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
+    log = Path(folder, "log.txt")
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    try:
+        while process.poll() is None:
+            if stop.wait(0.01):
+                raise CancelledError
+    finally:
+        process.kill()
+        process.wait()
+    if process.returncode:
+        said = " ".join(log.read_text("utf-8", errors="replace").split())[-300:]
+        reason = said or "it may have run out of memory"
+        raise PagefindError(f"Pagefind stopped with status {process.returncode}: {reason}")
+
+
+def _drop_unused(out: Path) -> None:
+    """Remove Pagefind's own interfaces and worker, and the stemmers of other languages."""
+    try:
+        languages = json.loads((out / "pagefind-entry.json").read_bytes())["languages"]
+        used = {f"wasm.{index['wasm'] or 'unknown'}.pagefind" for index in languages.values()}
+    except (ValueError, KeyError) as error:
+        raise PagefindError("Pagefind wrote an index of an unknown format") from error
+    for path in [*out.glob("pagefind-*.js"), *out.glob("*.css"), *out.glob("wasm.*")]:
+        if path.name not in used:
+            path.unlink()
+
+
+def _ids(out: Path, count: int) -> list[str]:
+    """A page's id is the name of its fragment, which starts with the document's URL."""
+    ids = {}
+    for path in (out / "fragment").iterdir():
+        with gzip.open(path) as fragment:
+            if url := _FRAGMENT_URL.search(fragment.read(64)):
+                ids[int(url[1])] = path.stem
+    if len(ids) != count:
+        raise PagefindError(f"Pagefind indexed {len(ids)} of {count} pages")
+    return [ids[number] for number in range(count)]

@@ -1,0 +1,43 @@
+"""Cut text into the words that Pagefind indexes. `search/words.js` does the same to queries.
+
+Pagefind splits only at white space, so it would miss `order_id` in `SUM(o.order_id)`, and any
+Chinese word on a site in another language. Each space added here follows a SEAM, so that an
+excerpt can be put together again.
+"""
+
+import re
+
+SEAM = "\u2063"
+"""Invisible and not indexed. From it up to the next word, nothing is the author's."""
+END = "\u2064"
+"""Ends the text that excerpts may quote."""
+
+# Thai, kana and Han: scripts that put no space between words.
+_UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_RUN = re.compile(f"[{_UNSPACED}]+")
+# Punctuation between words. An underscore or an apostrophe is part of one, as is the dot in 3.5.
+_JOINT = re.compile(
+    r"[!-&(-/:-@\[-^`{-~\u2010-\u2018\u201a-\u2027\u2190-\u22ff\u3001-\u3004\u3008-\u301f\u30fb"
+    r"\uff01-\uff0f\uff1a-\uff20](?=\w)(?<!\s.)(?!(?<=\d[.,])\d)"
+)
+_RESERVED = re.compile(f"[{SEAM}{END}\u200b\ufeff\x00-\x08\ud800-\udfff]")
+
+
+def segment(text: str) -> str:
+    if text.isascii():
+        return _JOINT.sub(_part, text)
+    return _RUN.sub(_pairs, _JOINT.sub(_part, _RESERVED.sub("", text)))
+
+
+def _part(joint: re.Match[str]) -> str:
+    return f"{joint[0]}{SEAM} "
+
+
+def _pairs(match: re.Match[str]) -> str:
+    """A word for each character and the next, which finds any phrase without a dictionary."""
+    run, text = match[0], match.string
+    before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+    pairs = " ".join(f"{run[i]}{SEAM}{run[i + 1 : i + 2]}" for i in range(len(run)))
+    if not after.strip():
+        pairs = pairs.removesuffix(SEAM)
+    return (f"{SEAM} " if before.strip() else "") + pairs + (" " if after.strip() else "")
