@@ -56,7 +56,8 @@ def _build(records: Sequence[Record], folder: Path, language: str, stop: Event) 
         content = catalog(records, ids)
         # Not named .gz, which some hosts would unpack on the way and others not.
         (folder / "catalog.bin").write_bytes(content)
-        _announce(folder, state="ready", version=hashlib.sha256(content).hexdigest()[:12])
+        version = hashlib.sha256(content).hexdigest()[:12]
+        _announce(folder, state="ready", version=version, is_empty=not records)
     except CancelledError:
         pass
     except (PagefindError, OSError) as error:
@@ -69,7 +70,7 @@ def _build(records: Sequence[Record], folder: Path, language: str, stop: Event) 
             _announce(folder, state="failed")
 
 
-def _announce(folder: Path, **status: str) -> None:
+def _announce(folder: Path, **status: str | bool) -> None:
     """The dialog polls this file, so it is replaced whole."""
     draft = folder / "status.tmp"
     draft.write_text(json.dumps(status), "utf-8")

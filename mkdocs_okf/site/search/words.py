@@ -1,15 +1,16 @@
 """Cut text into the words that Pagefind indexes. `search/words.js` does the same to queries.
 
 Pagefind splits only at white space, so it would miss `order_id` in `SUM(o.order_id)`, and any
-Chinese word on a site in another language. Each space added here follows a SEAM, so that an
-excerpt can be put together again.
+Chinese word on a site in another language. Each space added here follows a SEAM or a pair of
+characters, so that an excerpt can be put together again.
 """
 
 import re
 
-SEAM = "\u2063"
-"""Invisible and not indexed. From it up to the next word, nothing is the author's."""
-END = "\u2064"
+# Both are ASCII punctuation, the only thing that Pagefind keeps in the text and out of the index.
+SEAM = "`~"
+"""Says that the space after it is not the author's."""
+END = "~`~`"
 """Ends the text that excerpts may quote."""
 
 # Thai, kana and Han: scripts that put no space between words.
@@ -20,13 +21,13 @@ _JOINT = re.compile(
     r"[!-&(-/:-@\[-^`{-~\u2010-\u2018\u201a-\u2027\u2190-\u22ff\u3001-\u3004\u3008-\u301f\u30fb"
     r"\uff01-\uff0f\uff1a-\uff20](?=\w)(?<!\s.)(?!(?<=\d[.,])\d)"
 )
-_RESERVED = re.compile(f"[{SEAM}{END}\u200b\ufeff\x00-\x08\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u200b\ufeff]")  # Pagefind and the browser would count words differently
 
 
 def segment(text: str) -> str:
     if text.isascii():
         return _JOINT.sub(_part, text)
-    return _RUN.sub(_pairs, _JOINT.sub(_part, _RESERVED.sub("", text)))
+    return _RUN.sub(_pairs, _JOINT.sub(_part, _INVISIBLE.sub("", text)))
 
 
 def _part(joint: re.Match[str]) -> str:
@@ -37,7 +38,5 @@ def _pairs(match: re.Match[str]) -> str:
     """A word for each character and the next, which finds any phrase without a dictionary."""
     run, text = match[0], match.string
     before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
-    pairs = " ".join(f"{run[i]}{SEAM}{run[i + 1 : i + 2]}" for i in range(len(run)))
-    if not after.strip():
-        pairs = pairs.removesuffix(SEAM)
-    return (f"{SEAM} " if before.strip() else "") + pairs + (" " if after.strip() else "")
+    pairs = " ".join(run[i : i + 2] for i in range(len(run)))
+    return (f"{SEAM} " if before.strip() else "") + pairs + (f"{SEAM} " if after.strip() else "")

@@ -1,0 +1,57 @@
+// The site's search index, as the dialog uses it.
+import { siteUrl } from "../site.js";
+import { loadCatalog } from "./catalog.js";
+
+const FOLDER = siteUrl("_okf/search/");
+
+/** `{ state }`, one of building, ready and failed, and when it is ready its `version`. */
+export async function indexStatus() {
+  const response = await fetch(`${FOLDER}status.json`, { cache: "no-store" });
+  return response.json();
+}
+
+function startWorker() {
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const waiting = new Map();
+  let calls = 0;
+  const fail = () => waiting.forEach(({ reject }) => reject(new Error("Search has stopped")));
+  worker.onerror = fail;
+  worker.onmessage = ({ data: { call, value, error } }) => {
+    const { resolve, reject } = waiting.get(call);
+    waiting.delete(call);
+    if (error) reject(new Error(error));
+    else resolve(value);
+  };
+  return {
+    ask: (method, ...args) =>
+      new Promise((resolve, reject) => {
+        waiting.set(++calls, { resolve, reject });
+        worker.postMessage({ call: calls, method, args });
+      }),
+    stop() {
+      worker.terminate();
+      fail();
+    },
+  };
+}
+
+export async function openIndex({ version, is_empty }) {
+  const { ask, stop } = startWorker();
+  try {
+    const [pages] = await Promise.all([
+      loadCatalog(`${FOLDER}catalog.bin?v=${version}`),
+      is_empty || ask("open", `${FOLDER}pagefind/`, version),
+    ]);
+    return {
+      version,
+      pages,
+      /** Pagefind's score for each id that matches. */
+      scores: async (query) => new Map(is_empty ? [] : await ask("search", query)),
+      excerpt: (id, options) => ask("excerpt", id, options),
+      close: stop,
+    };
+  } catch (error) {
+    stop();
+    throw error;
+  }
+}

@@ -1,0 +1,45 @@
+// Chooses the passage to quote from a page. It yields plain text: Pagefind's own excerpts are HTML.
+import { END, fold, isUnspaced, restore } from "./words.js";
+
+const LENGTH = 190; // about two lines
+const LEAD = 40;
+
+/** The passage as `{ text, isMatch }` parts. `locations` are the positions of matched words. */
+export function excerpt(words, locations, { fromStart }) {
+  const end = words.findLastIndex((word) => word.startsWith(END));
+  const matched = new Set(locations.filter((at) => at < end).sort((a, b) => a - b));
+  const width = (at) => (isUnspaced(words[at]) ? 2 : words[at].length + 1);
+  const reach = (from, step, room) => {
+    let at = from;
+    while (at + step >= 0 && at + step <= end && room > 0) room -= width((at += step));
+    return at;
+  };
+
+  let best = { at: 0, variety: 0 };
+  for (const at of fromStart ? [] : [...matched].slice(0, 200)) {
+    const seen = new Set();
+    for (let i = at, stop = reach(at, 1, LENGTH / 2); i < stop; i++) {
+      if (matched.has(i)) seen.add(fold(words[i]).slice(0, 4));
+    }
+    if (seen.size > best.variety) best = { at, variety: seen.size };
+  }
+  const start = reach(best.at, -1, 1.5 * LEAD) && reach(best.at, -1, LEAD);
+  const stop = reach(start, 1, LENGTH);
+
+  const parts = [];
+  const add = (text, isMatch) => {
+    if (parts.at(-1)?.isMatch === isMatch) parts.at(-1).text += text;
+    else if (text) parts.push({ text, isMatch });
+  };
+  if (start > 0) add("… ", false);
+  for (let at = start, isCovered = false; at < stop; at++) {
+    const { text, gap, overlaps } = restore(words[at]);
+    const [, before, word, after] = text.slice(0, LENGTH).match(/^(\p{P}*)(.*?)(\p{P}*)$/su);
+    add(before, false);
+    add(word, matched.has(at) || isCovered);
+    add(after + gap, false);
+    isCovered = Boolean(overlaps) && matched.has(at);
+  }
+  if (stop < end) add("…", false);
+  return parts;
+}

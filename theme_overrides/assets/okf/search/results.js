@@ -1,0 +1,74 @@
+// The list of results, a few at a time. Only those shown have their text fetched.
+import { h, marks, siteUrl, text } from "../site.js";
+
+const AT_A_TIME = 10;
+
+function folderOf(url) {
+  const folder = url.replace(/[^/]*\/?$/, "").slice(0, -1);
+  try {
+    return decodeURI(folder);
+  } catch {
+    return folder;
+  }
+}
+
+function row({ page, inTitle }, index) {
+  const { title, url, type, standing, successor, isListing } = page;
+  const quote = h("p", { class: "okf-search__excerpt" });
+  // A match in the title needs no proof, and a page's start says what it is.
+  index.excerpt(page.id, { fromStart: inTitle }).then(
+    (parts) => quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text))),
+    () => {}, // the result is still good without it
+  );
+  const place = [isListing ? text.search.listing : type, folderOf(url)].filter(Boolean);
+  return h(
+    "li",
+    { class: "okf-search__result" },
+    h("a", { class: "okf-search__title", href: siteUrl(url) }, title),
+    " ",
+    marks(standing),
+    h("p", { class: "okf-search__place" }, place.join(" · ")),
+    quote,
+    successor &&
+      h(
+        "p",
+        { class: "okf-search__successor" },
+        `${text.search.successor} `,
+        h("a", { href: siteUrl(successor.url) }, successor.title),
+        marks(successor.standing),
+      ),
+  );
+}
+
+export function createResults() {
+  const list = h("ol", { class: "okf-search__results", "aria-label": text.search.results });
+  const more = h(
+    "button",
+    { type: "button", class: "okf-search__more", hidden: true },
+    text.search.more,
+  );
+  const element = h("div", { class: "okf-search__scroll" }, list, more);
+  let hits = [];
+  let index;
+
+  function extend() {
+    const shown = list.children.length;
+    const rows = hits.slice(shown, shown + AT_A_TIME).map((hit) => row(hit, index));
+    list.append(...rows);
+    more.hidden = list.children.length === hits.length;
+    return rows;
+  }
+  more.addEventListener("click", () => extend()[0].querySelector("a").focus());
+
+  return {
+    element,
+    show(newHits, newIndex) {
+      [hits, index] = [newHits, newIndex];
+      list.replaceChildren();
+      extend();
+      element.scrollTop = 0;
+    },
+    /** What the arrow keys step through. */
+    stops: () => [...element.querySelectorAll("a, button:not([hidden])")],
+  };
+}
