@@ -1,0 +1,118 @@
+"""Places every node: a spring layout inside each cluster, and the clusters packed side by side."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from mkdocs_okf.site.graph.clusters import MAX_UNDIVIDED, Adjacency, clusters
+
+Points = NDArray[np.complex128]
+"""Each point is x + yj."""
+
+SPACING = 20
+"""No two nodes are nearer than this."""
+
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_SUNFLOWER_SCALE = (SPACING + 1.5) / 1.54  # its closest seeds are 1.546 apart; rounding takes 1.42
+_PACKING_GRID = 201
+_LANDSCAPE = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Disc:
+    x: int
+    y: int
+    radius: int
+    members: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    positions: Sequence[tuple[int, int]]
+    discs: Sequence[Disc]
+
+
+def layout(adjacency: Adjacency, kinds: Sequence[int]) -> Layout:
+    groups = clusters(adjacency, kinds)
+    # Spare seats let a cluster keep the shape that the springs gave it.
+    roominess = 6 if len(adjacency) <= MAX_UNDIVIDED else 1.6
+    shapes = [_arrange(members, adjacency, roominess) for members in groups]
+    radii = [math.ceil(np.abs(shape).max()) + SPACING for shape in shapes]
+    positions = [(0, 0)] * len(adjacency)
+    discs = []
+    centres = _pack(radii, _ties(groups, adjacency))
+    for members, shape, radius, centre in zip(groups, shapes, radii, centres, strict=True):
+        x, y = round(centre.real), round(centre.imag)
+        discs.append(Disc(x, y, radius, members))
+        for node, point in zip(members, shape.tolist(), strict=True):
+            positions[node] = x + round(point.real), y + round(point.imag)
+    return Layout(positions, discs)
+
+
+def _sunflower(count: int) -> Points:
+    """Seats that fill a disc evenly, from its middle outwards."""
+    seeds = np.arange(count)
+    seats = _SUNFLOWER_SCALE * np.sqrt(seeds + 0.5) * np.exp(1j * _GOLDEN_ANGLE * seeds)
+    return np.asarray(seats, dtype=np.complex128)
+
+
+def _arrange(members: Sequence[int], adjacency: Adjacency, roominess: float) -> Points:
+    """A seat for each member, as near as possible to where the springs put it."""
+    count = len(members)
+    local = {node: index for index, node in enumerate(members)}
+    graph: nx.Graph[int] = nx.empty_graph(count)
+    graph.add_edges_from((local[a], local[b]) for a in members for b in adjacency[a] if b in local)
+    if not graph.number_of_edges():
+        return _sunflower(count)
+    sprung = nx.spring_layout(graph, iterations=200 if count <= MAX_UNDIVIDED else 30, seed=1)
+    wanted = np.array([complex(*sprung[index]) for index in range(count)])
+
+    # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
+    wanted -= complex(np.median(wanted.real), np.median(wanted.imag))
+    rank = np.abs(wanted).argsort(kind="stable").argsort(kind="stable")
+    wanted = _SUNFLOWER_SCALE * np.sqrt(rank * roominess) * np.exp(1j * np.angle(wanted))
+
+    seats = _sunflower(math.ceil(count * roominess))
+    distances = np.abs(wanted[:, None] - seats)
+    taken = np.zeros(count, dtype=int)
+    for index in sorted(range(count), key=lambda index: -len(graph[index])):
+        taken[index] = distances[index].argmin()
+        distances[:, taken[index]] = np.inf
+    return seats[taken]
+
+
+def _ties(groups: Sequence[Sequence[int]], adjacency: Adjacency) -> list[Counter[int]]:
+    """For each cluster, the number of edges to each cluster before it."""
+    home = {node: index for index, members in enumerate(groups) for node in members}
+    return [
+        Counter(home[b] for a in members for b in adjacency[a] if home[b] < index)
+        for index, members in enumerate(groups)
+    ]
+
+
+def _pack(radii: Sequence[int], ties: Sequence[Counter[int]]) -> list[complex]:
+    """Puts each disc on the free spot nearest to the middle and to the discs it is tied to."""
+    if len(radii) < 2:
+        return [0j] * len(radii)
+    gap = SPACING + sum(radii) / len(radii) / 8
+    # With the large discs first, they rule out at most 4π/16 of this square, so a spot is left.
+    reach = 2 * math.hypot(*(radius + gap for radius in radii))
+    axis = np.linspace(-reach, reach, _PACKING_GRID)
+    spots = (axis[:, None] + 1j * axis).ravel()
+    off_centre = np.hypot(spots.real / _LANDSCAPE, spots.imag)
+    clearance = np.full(spots.shape, np.inf)
+    centres: list[complex] = []
+    for radius, tied in zip(radii, ties, strict=True):
+        cost = off_centre.copy()
+        strongest = tied.most_common(3)
+        for other, edges in strongest:
+            cost += 0.5 * edges / sum(n for _, n in strongest) * np.abs(spots - centres[other])
+        cost[clearance < radius + gap] = np.inf
+        centres.append(complex(spots[cost.argmin()]))
+        clearance = np.minimum(clearance, np.abs(spots - centres[-1]) - radius)
+    return centres

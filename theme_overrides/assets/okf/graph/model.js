@@ -1,0 +1,94 @@
+// The graph that mkdocs_okf/site/graph/data.py writes, and the questions asked of it.
+import { isStale } from "../site.js";
+
+export function readGraph(data) {
+  const columns = data.nodes;
+  const nodes = columns.url.map((url, index) => ({
+    index,
+    url,
+    title: columns.title[index],
+    description: columns.description[index],
+    kind: columns.type[index],
+    type: data.types[columns.type[index]],
+    standing: data.standings[columns.standing[index]],
+    x: columns.x[index],
+    y: columns.y[index],
+    outgoing: [],
+    incoming: [],
+    foundations: [],
+    dependants: [],
+    predecessors: [],
+  }));
+  const connect = (rows, forwards, backwards) =>
+    rows.forEach((targets, source) => {
+      for (const target of targets) {
+        nodes[source][forwards].push(nodes[target]);
+        nodes[target][backwards].push(nodes[source]);
+      }
+    });
+  connect(columns.links, "outgoing", "incoming");
+  connect(columns.relies_on, "foundations", "dependants");
+  for (const [old, replacement] of data.successors) {
+    nodes[old].successor = nodes[replacement];
+    nodes[replacement].predecessors.push(nodes[old]);
+  }
+  for (const node of nodes) node.degree = node.outgoing.length + node.incoming.length;
+
+  const clusters = data.clusters.map((disc) => {
+    const cluster = { ...disc, members: ranked(disc.members.map((index) => nodes[index])) };
+    for (const node of cluster.members) node.cluster = cluster;
+    return cluster;
+  });
+  return {
+    nodes: ranked(nodes),
+    byUrl: new Map(nodes.map((node) => [node.url, node])),
+    types: data.types,
+    spacing: data.spacing,
+    clusters,
+    bridges: bridges(clusters),
+  };
+}
+
+export const ranked = (nodes) => [...nodes].sort((a, b) => b.degree - a.degree || a.index - b.index);
+
+/** Each cluster's two strongest ties to others: enough to show the structure, without a grey mass. */
+function bridges(clusters) {
+  return clusters.flatMap((from) => {
+    const counts = new Map();
+    for (const node of from.members) {
+      for (const { cluster } of node.outgoing) counts.set(cluster, (counts.get(cluster) ?? 0) + 1);
+    }
+    counts.delete(from);
+    const strongest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 2);
+    return strongest.map(([to, count]) => ({ from, to, count }));
+  });
+}
+
+/** The other nodes that a relation leads to in any number of steps, nearest first. */
+export function reach(start, relation) {
+  const found = new Set([start]);
+  for (const node of found) for (const next of node[relation]) found.add(next);
+  found.delete(start);
+  return [...found];
+}
+
+/** As in the banner, a concept is not faulted for relying on what it replaces. */
+export function weakFoundations(node) {
+  const replaced = new Set(reach(node, "predecessors"));
+  const isWeak = ({ standing }) => standing.status === "deprecated" || isStale(standing);
+  return reach(node, "foundations").filter((other) => isWeak(other) && !replaced.has(other));
+}
+
+export const RELATIONS = ["links", "foundations", "dependants"];
+
+/** A node, with the nodes and the [from, to] edges of one of its RELATIONS. */
+export function surroundings(node, relation) {
+  if (relation === "links") {
+    const edges = [...node.outgoing.map((to) => [node, to]), ...node.incoming.map((from) => [from, node])];
+    return { nodes: new Set([node, ...ranked([...node.outgoing, ...node.incoming])]), edges };
+  }
+  const nodes = [node, ...reach(node, relation)];
+  const edge = relation === "foundations" ? (near, far) => [near, far] : (near, far) => [far, near];
+  const edges = nodes.flatMap((near) => near[relation].map((far) => edge(near, far)));
+  return { nodes: new Set(nodes), edges };
+}

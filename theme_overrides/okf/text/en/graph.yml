@@ -1,0 +1,88 @@
+# The graph explorer, and the neighbourhood map on each concept's page.
+title: Graph
+summary:
+  one: "{count} concept. Select it to see how far to trust it."
+  other: "{count} concepts and the links between them. Select one to see how far to trust it, and what relies on it."
+empty: No concepts are published, so there is nothing to draw.
+needs_script: The graph needs JavaScript.
+failed: The graph could not be loaded.
+by_type: Browse the concepts by type
+loading: Loading the graph…
+
+find: Find a concept
+filter:
+  type: Type
+  tier: Trust
+  status: Status
+  any_type: All types
+  any_tier: Any trust
+  any_status: Any status
+  option: "{name} ({count})"
+  reset: Reset
+
+map:
+  label: Map of concepts
+  help: >-
+    Drag or use the arrow keys to move. Scroll, pinch or press + and − to zoom, and 0 to see
+    everything. Enter selects what is in the middle, and Escape clears the selection.
+  zoom_in: Zoom in
+  zoom_out: Zoom out
+  fit: Show everything
+  overview: Select a cluster, or zoom in, to see its concepts.
+  cluster:
+    one: "{count} concept"
+    other: "{count} concepts"
+
+legend:
+  label: Legend
+  other_types:
+    one: "{count} other type"
+    other: "{count} other types"
+  attention: Stale, or needs review
+  link: Links to
+  reliance: Relies on
+
+list:
+  label: Concepts
+  all:
+    one: "{count} concept"
+    other: "{count} concepts, most linked first"
+  matching:
+    one: "{count} concept matches"
+    other: "{count} concepts match"
+  none: No concept matches.
+  range: "{first}–{last} of {count}"
+  previous: Previous
+  next: Next
+
+panel:
+  back: Back to the list
+  open: Open the page
+  selected: "Selected: {title}"
+  stale_since: "Stale since {date}."
+  fresh_until: "Goes stale on {date}."
+  successor: Replaced by
+  weak:
+    one: Relies on {count} concept that is stale or deprecated.
+    other: Relies on {count} concepts that are stale or deprecated.
+  show: What to show
+  relation:
+    links: Links
+    foundations: Relies on
+    dependants: Relied on by
+  outgoing: Links to
+  incoming: Linked from
+  direct: Directly
+  indirect: Through others
+  nothing:
+    links: No concept links here, and this one links to none.
+    foundations: This relies on no other concept.
+    dependants: No concept relies on this.
+
+neighbourhood:
+  incoming: Linked from
+  outgoing: Links to
+  centre: This page
+  none: Nothing
+  more: "and {count} more"
+  open: Explore in the graph
