@@ -19,6 +19,7 @@ SPACING = 20
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _SUNFLOWER_SCALE = (SPACING + 1.5) / 1.54  # its closest seeds are 1.546 apart; rounding takes 1.42
+_SEATS_PER_NODE = 1.6  # spare seats let a cluster keep the shape that the springs gave it
 _PACKING_GRID = 201
 _LANDSCAPE = 1.5
 
@@ -39,9 +40,9 @@ class Layout:
 
 def layout(adjacency: Adjacency, kinds: Sequence[int]) -> Layout:
     groups = clusters(adjacency, kinds)
-    # Spare seats let a cluster keep the shape that the springs gave it.
-    roominess = 6 if len(adjacency) <= MAX_UNDIVIDED else 1.6
-    shapes = [_arrange(members, adjacency, roominess) for members in groups]
+    shapes = [_arrange(members, adjacency) for members in groups]
+    if len(adjacency) <= MAX_UNDIVIDED:  # screens and labels are both wider than tall
+        shapes = [shape.real * _LANDSCAPE + shape.imag * 1j for shape in shapes]
     radii = [math.ceil(np.abs(shape).max()) + SPACING for shape in shapes]
     positions = [(0, 0)] * len(adjacency)
     discs = []
@@ -61,7 +62,7 @@ def _sunflower(count: int) -> Points:
     return np.asarray(seats, dtype=np.complex128)
 
 
-def _arrange(members: Sequence[int], adjacency: Adjacency, roominess: float) -> Points:
+def _arrange(members: Sequence[int], adjacency: Adjacency) -> Points:
     """A seat for each member, as near as possible to where the springs put it."""
     count = len(members)
     local = {node: index for index, node in enumerate(members)}
@@ -75,9 +76,9 @@ def _arrange(members: Sequence[int], adjacency: Adjacency, roominess: float) -> 
     # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
     wanted -= complex(np.median(wanted.real), np.median(wanted.imag))
     rank = np.abs(wanted).argsort(kind="stable").argsort(kind="stable")
-    wanted = _SUNFLOWER_SCALE * np.sqrt(rank * roominess) * np.exp(1j * np.angle(wanted))
+    wanted = _SUNFLOWER_SCALE * np.sqrt(rank * _SEATS_PER_NODE) * np.exp(1j * np.angle(wanted))
 
-    seats = _sunflower(math.ceil(count * roominess))
+    seats = _sunflower(math.ceil(count * _SEATS_PER_NODE))
     distances = np.abs(wanted[:, None] - seats)
     taken = np.zeros(count, dtype=int)
     for index in sorted(range(count), key=lambda index: -len(graph[index])):

@@ -1,7 +1,7 @@
 // Maps the graph's coordinates to the canvas's CSS pixels.
 
-const MAX_SCALE = 10;
-const MAX_FITTED_SCALE = 4.5;
+const MAX_SCALE = 7;
+const MAX_FITTED_SCALE = 3.5;
 const GLIDE_MS = 280;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
@@ -56,7 +56,7 @@ export class Camera {
   framing(items = this.world) {
     const { left, right, top, bottom } = bounds(items);
     const across = Math.max(this.width * (items[0].radius ? 0.94 : 0.72), 1);
-    const down = Math.max(this.height - (items[0].radius ? 64 : 110), 1);
+    const down = Math.max(this.height - (items[0].radius ? 48 : 90), 1);
     const scale = Math.min(across / (right - left), down / (bottom - top), MAX_FITTED_SCALE);
     return { x: (left + right) / 2, y: (top + bottom) / 2, span: this.#side / scale };
   }

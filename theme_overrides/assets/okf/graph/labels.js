@@ -1,13 +1,25 @@
 // Writes labels where there is room, so that none overlaps another.
 
 const CELL = 64;
-const LINE = 15;
-const MAX_CHARACTERS = 32;
+const LINE = 14;
+const PADDING = 3;
 
 function shortened(title, limit) {
   const characters = [...title];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("").trimEnd()}…` : title;
 }
+
+/** At most `count` lines of about `limit` characters. A word a little too long stays whole. */
+function wrapped(title, limit, count) {
+  const lines = [];
+  for (const word of title.split(/\s+/)) {
+    const joins = lines.length === count || (lines.length && lines.at(-1).length + word.length < limit);
+    lines.push(joins ? `${lines.pop()} ${word}` : word);
+  }
+  return lines.map((line) => shortened(line, limit + 2));
+}
+
+const around = ({ x, y }, across, down) => ({ left: x - across, right: x + across, top: y - down, bottom: y + down });
 
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
@@ -38,65 +50,87 @@ class Boxes {
 
 /** The labels of one frame. Those written first get the room. */
 export class Labels {
-  #written = new Boxes();
+  #taken = new Boxes();
   #glyphs = new Boxes();
   /** Each label's box and the `owner` that it names. */
   placed = [];
 
   constructor(context, palette, { width, height }, covered) {
     Object.assign(this, { context, palette, width, height });
-    for (const box of covered) this.#written.add(box);
+    for (const box of covered) this.#taken.add(box);
   }
 
-  avoid({ x, y, radius }) {
-    this.#glyphs.add({ left: x - radius, right: x + radius, top: y - radius, bottom: y + radius });
+  avoid(spot) {
+    this.#glyphs.add(around(spot, spot.radius, spot.radius));
   }
 
-  /** Beside a spot, or on it if it has no radius. An `insistent` label may cover glyphs. */
-  write(owner, { x, y, radius }, title, { note, bold, insistent, limit = MAX_CHARACTERS }) {
-    const { context, palette } = this;
-    const label = shortened(title, limit);
-    context.font = `11px ${palette.font}`;
-    const noteWidth = note ? context.measureText(note).width : 0;
-    context.font = `${bold ? 600 : 400} 12px ${palette.font}`;
-    const across = Math.max(context.measureText(label).width, noteWidth) / 2 + 4;
-    const down = (note ? LINE : LINE / 2) + 1;
-    const [beside, below] = [radius + across + 1, radius + down + 1];
-    const offsets = radius ? [[0, below], [beside, 0], [-beside, 0], [0, -below]] : [[0, 0]];
-    const free = offsets
-      .map(([right, lower]) => {
-        // A label at the rim slides inwards, as long as it stays under its spot.
-        const inside = Math.min(this.width - across, Math.max(across, x + right));
-        const middle = !right && Math.abs(inside - x) < across ? inside : x + right;
-        return { left: middle - across, right: middle + across, top: y + lower - down, bottom: y + lower + down };
-      })
-      .filter((box) => this.#fits(box) && !this.#written.hits(box));
+  /** Names a node beside its spot. An `insistent` label may cover glyphs that have no label. */
+  beside(node, spot, { bold, insistent }) {
+    const { x, y, radius } = spot;
+    if (this.#taken.hits(around(spot, 1, 1))) return;
+    const shapes = [wrapped(node.title, 28, 1), wrapped(node.title, 17, 2)];
+    if (node.title.length > 30) shapes.reverse();
+    const free = shapes.flatMap((lines) => {
+      const [across, down] = this.#halfSize(lines, bold);
+      const [aside, below] = [radius + across + 1, radius + down + 1];
+      // A label at the rim slides inwards, as long as it stays under its spot.
+      const inside = Math.min(this.width - across, Math.max(across, x));
+      const middle = Math.abs(inside - x) < across ? inside : x;
+      return [[middle, y + below], [x + aside, y], [x - aside, y], [middle, y - below]]
+        .map(([x, y]) => ({ ...around({ x, y }, across, down), lines }))
+        .filter((box) => this.#isFree(box));
+    });
     const box = free.find((each) => !this.#glyphs.hits(each)) ?? (insistent ? free[0] : undefined);
     if (!box) return;
-    this.#written.add(box);
-    this.placed.push({ ...box, owner });
-    this.#paint(box, label, note);
+    this.#taken.add(around(spot, radius, radius));
+    this.#write(node, box);
   }
 
-  #fits({ left, right, top, bottom }) {
-    return left > -1 && top > -1 && right < this.width + 1 && bottom < this.height + 1;
+  /** Names a cluster on its disc, with the `note` below if the disc is wide enough. */
+  upon(cluster, spot, title, note) {
+    const limit = Math.min(26, Math.max(10, Math.round(spot.radius / 3.3)));
+    const lines = wrapped(title, limit, spot.radius > 32 ? 3 : 2);
+    const noted = spot.radius > 50;
+    if (noted) lines.push(note);
+    const box = { ...around(spot, ...this.#halfSize(lines, true)), lines, noted };
+    if (this.#isFree(box)) this.#write(cluster, box);
   }
 
-  #paint({ left, right, top, bottom }, label, note) {
+  #halfSize(lines, bold) {
+    this.context.font = `${bold ? 600 : 400} 12px ${this.palette.font}`;
+    const width = Math.max(...lines.map((line) => this.context.measureText(line).width));
+    return [width / 2 + PADDING, (lines.length * LINE + PADDING) / 2];
+  }
+
+  #isFree(box) {
+    const inside = box.left > -1 && box.top > -1 && box.right < this.width + 1 && box.bottom < this.height + 1;
+    return inside && !this.#taken.hits(box);
+  }
+
+  #write(owner, box) {
     const { context, palette } = this;
-    context.beginPath();
-    context.roundRect(left + 1, top + 1, right - left - 2, bottom - top - 2, 4);
-    context.globalAlpha = 0.86;
-    context.fillStyle = palette.page;
-    context.fill();
-    context.globalAlpha = 1;
+    const { left, right, top, bottom, lines, noted } = box;
+    this.#taken.add(box);
+    this.placed.push({ ...box, owner });
+    if (this.#glyphs.hits(box)) {
+      context.globalAlpha = 0.8;
+      context.fillStyle = palette.page;
+      context.fillRect(left, top, right - left, bottom - top);
+      context.globalAlpha = 1;
+    }
+    context.strokeStyle = palette.page;
+    context.lineWidth = 4;
     context.textAlign = "center";
     context.textBaseline = "middle";
     context.fillStyle = palette.text;
-    context.fillText(label, (left + right) / 2, top + LINE / 2 + 2);
-    if (!note) return;
-    context.font = `11px ${palette.font}`;
-    context.fillStyle = palette.muted;
-    context.fillText(note, (left + right) / 2, top + LINE * 1.5 + 1);
+    lines.forEach((line, row) => {
+      if (noted && row === lines.length - 1) {
+        context.font = `11px ${palette.font}`;
+        context.fillStyle = palette.muted;
+      }
+      const place = [(left + right) / 2, top + PADDING / 2 + (row + 0.55) * LINE];
+      context.strokeText(line, ...place);
+      context.fillText(line, ...place);
+    });
   }
 }

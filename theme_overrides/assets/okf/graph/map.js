@@ -75,7 +75,8 @@ export function createMap(parts, graph, { select, open, moved }, signal) {
       return select(item);
     }
     const view = camera.framing([item]);
-    const detailed = (camera.view.span * camera.scale * graph.spacing) / (DETAIL_PITCH + 1);
+    // On a small screen the whole cluster would still be too far away to show its concepts.
+    const detailed = (Math.min(camera.width, camera.height) * graph.spacing) / (DETAIL_PITCH + 1);
     view.span = Math.min(view.span, detailed);
     camera.glide(view);
     keep(view);

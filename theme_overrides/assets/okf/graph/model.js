@@ -37,6 +37,7 @@ export function readGraph(data) {
   const clusters = data.clusters.map((disc) => {
     const cluster = { ...disc, members: ranked(disc.members.map((index) => nodes[index])) };
     for (const node of cluster.members) node.cluster = cluster;
+    cluster.kind = tally(cluster.members.map((node) => node.kind))[0][0];
     return cluster;
   });
   return {
@@ -51,15 +52,18 @@ export function readGraph(data) {
 
 export const ranked = (nodes) => [...nodes].sort((a, b) => b.degree - a.degree || a.index - b.index);
 
+/** Each [value, count], commonest first. */
+function tally(values) {
+  const counts = new Map();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
 /** Each cluster's two strongest ties to others: enough to show the structure, without a grey mass. */
 function bridges(clusters) {
   return clusters.flatMap((from) => {
-    const counts = new Map();
-    for (const node of from.members) {
-      for (const { cluster } of node.outgoing) counts.set(cluster, (counts.get(cluster) ?? 0) + 1);
-    }
-    counts.delete(from);
-    const strongest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 2);
+    const linked = from.members.flatMap((node) => node.outgoing.map((other) => other.cluster));
+    const strongest = tally(linked.filter((to) => to !== from)).slice(0, 2);
     return strongest.map(([to, count]) => ({ from, to, count }));
   });
 }

@@ -6,8 +6,7 @@ import { Labels } from "./labels.js";
 /** Below this many pixels between neighbours, a large graph shows clusters instead of concepts. */
 export const DETAIL_PITCH = 15;
 const MAX_PLAIN_NODES = 250;
-const MAX_EDGES = 500;
-const MAX_FOCUS_EDGES = 1000;
+const MAX_EDGES = 1000;
 const MAX_ARROWS = 120;
 const MAX_LABELS_TRIED = 350;
 const FADED = 0.16;
@@ -37,7 +36,7 @@ export function paint(context, palette, camera, graph, scene, covered) {
   if (!overview && !focus) drawBackgroundEdges(frame, spots);
   if (lit) drawDots(frame, visible.filter((node) => !lit.has(node)), FADED);
   if (focus) drawEdges(frame, focus.edges, palette.link, 1);
-  if (overview) drawDots(frame, bright.filter((node) => !spots.has(node)), lit ? 1 : 0.75);
+  if (overview) drawDots(frame, bright.filter((node) => !spots.has(node)), lit ? 1 : 0.45);
   if (scene.preview) drawEdges(frame, scene.preview.edges, palette.text, 0.7);
   context.globalAlpha = 1;
   for (const [node, spot] of spots) {
@@ -48,9 +47,9 @@ export function paint(context, palette, camera, graph, scene, covered) {
   for (const spot of spots.values()) labels.avoid(spot);
   if (selected) {
     const ring = drawRing(frame, spots.get(selected), palette.link);
-    labels.write(selected, ring, selected.title, { bold: true, insistent: true, limit: 48 });
+    labels.beside(selected, ring, { bold: true, insistent: true });
   }
-  if (overview && !spots.size) labelClusters(frame, labels, clusters);
+  if (overview && !distinct.length) labelClusters(frame, labels, clusters);
   labelNodes(labels, [...spots].filter(([node]) => node !== selected));
   if (hovered !== selected && spots.has(hovered)) drawRing(frame, spots.get(hovered), palette.muted);
   return { overview, spots, labels: labels.placed };
@@ -61,23 +60,24 @@ function spotOf({ camera, pitch, overview }, node) {
   return { ...camera.project(node), radius: plain * Math.min(1.7, 0.85 + Math.log2(1 + node.degree) / 9) };
 }
 
-function drawDisc({ context, palette, camera, lit }, cluster, hovered) {
+function drawDisc({ context, palette, camera, lit, overview }, cluster, hovered) {
   const { x, y } = camera.project(cluster);
   circle(context, x, y, cluster.radius * camera.scale);
   context.globalAlpha = 1;
   context.fillStyle = palette.page;
   context.fill();
-  context.fillStyle = context.strokeStyle = palette.muted;
-  context.globalAlpha = hovered ? 0.16 : 0.05;
+  const tinted = overview && !lit;
+  context.fillStyle = context.strokeStyle = tinted ? palette.ofKind(cluster.kind) : palette.muted;
+  context.globalAlpha = (tinted ? 0.1 : 0.05) + (hovered ? 0.12 : 0);
   context.fill();
   context.lineWidth = 1;
-  context.globalAlpha = hovered ? 0.9 : lit ? 0.12 : 0.22;
+  context.globalAlpha = hovered ? 0.9 : tinted ? 0.45 : 0.18;
   context.stroke();
 }
 
 function drawBridges({ context, palette, camera, graph }) {
   context.strokeStyle = palette.muted;
-  context.globalAlpha = 0.25;
+  context.globalAlpha = 0.2;
   for (const { from, to, count } of graph.bridges) {
     const [start, end] = [camera.project(from), camera.project(to)];
     context.lineWidth = Math.min(4, 0.5 + Math.log2(count) / 3);
@@ -108,12 +108,13 @@ function drawDots({ context, palette, camera, pitch }, nodes, alpha) {
 function drawBackgroundEdges(frame, spots) {
   const among = [...spots.keys()].flatMap((from) => from.outgoing.filter((to) => spots.has(to)).map((to) => [from, to]));
   const edges = among.length <= MAX_EDGES ? among : among.filter(([from, to]) => from.cluster === to.cluster);
-  if (edges.length <= 2 * MAX_EDGES) drawEdges(frame, edges, frame.palette.muted, 0.5);
+  if (edges.length <= MAX_EDGES) drawEdges(frame, edges, frame.palette.muted, 0.7);
 }
 
+/** Past MAX_EDGES, an even sample looks the same as the whole. */
 function drawEdges(frame, edges, colour, strength) {
   const { context } = frame;
-  const step = Math.ceil(edges.length / MAX_FOCUS_EDGES);
+  const step = Math.ceil(edges.length / MAX_EDGES);
   context.strokeStyle = context.fillStyle = colour;
   context.globalAlpha = strength * Math.min(0.8, Math.max(0.1, 5 / Math.sqrt(edges.length)));
   for (let index = 0; index < edges.length; index += step) {
@@ -134,15 +135,13 @@ function drawRing({ context }, spot, colour) {
 
 /** A cluster is named after its most linked concept. */
 function labelClusters({ camera, lit }, labels, clusters) {
-  for (const cluster of clusters) {
-    const members = lit ? cluster.members.filter((node) => lit.has(node)) : cluster.members;
-    if (!members.length) continue;
-    const width = 2 * cluster.radius * camera.scale;
-    labels.write(cluster, { ...camera.project(cluster), radius: 0 }, members[0].title, {
-      bold: true,
-      note: width > 90 && format(text.graph.map.cluster, { count: members.length }),
-      limit: Math.min(32, Math.max(18, Math.round(width / 6))),
-    });
+  const named = clusters
+    .map((cluster) => [cluster, lit ? cluster.members.filter((node) => lit.has(node)) : cluster.members])
+    .filter(([, members]) => members.length)
+    .sort(([, a], [, b]) => b[0].degree - a[0].degree);
+  for (const [cluster, members] of named) {
+    const disc = { ...camera.project(cluster), radius: cluster.radius * camera.scale };
+    labels.upon(cluster, disc, members[0].title, format(text.graph.map.cluster, { count: members.length }));
   }
 }
 
@@ -150,6 +149,6 @@ function labelNodes(labels, spots) {
   spots.slice(0, MAX_LABELS_TRIED).forEach(([node, spot], rank) => {
     // A hub sits in the thick of its cluster, and would never find a spot free of glyphs.
     const isHub = node === node.cluster.members[0] && node.degree > 1;
-    labels.write(node, spot, node.title, { bold: isHub, insistent: isHub || rank < 12 });
+    labels.beside(node, spot, { bold: isHub, insistent: isHub || rank < 3 });
   });
 }
