@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from mkdocs_okf.site.search.records import Record
@@ -10,8 +10,8 @@ from mkdocs_okf.site.search.records import Record
 _Value = TypeVar("_Value", bound=Hashable)
 
 
-def catalog(records: Sequence[Record], ids: Sequence[str]) -> bytes:
-    """Gzipped JSON, as `search/catalog.js` reads it. `ids` are Pagefind's, one for each record.
+def catalog(records: Sequence[Record], ids: Mapping[str, str]) -> bytes:
+    """Gzipped JSON, as `search/catalog.js` reads it. `ids` are Pagefind's, by URL.
 
     Values that repeat are listed once and referred to by position.
     """
@@ -23,7 +23,7 @@ def catalog(records: Sequence[Record], ids: Sequence[str]) -> bytes:
             for type_, standing, is_listing in kinds
         ],
         "tags": list(tags),
-        "ids": list(ids),
+        "ids": [ids[r.entry.url] for r in records],
         "pages": [
             [
                 r.entry.title,

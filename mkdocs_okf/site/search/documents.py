@@ -20,26 +20,34 @@ _HEADING = re.compile(r"</?h[1-6]\b[^<>]*>")
 _BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div|dt|dd|summary|caption|figcaption)>")
 _GAP = re.compile(r"<(?:t[dh]|br|hr|[uo]l|img)\b[^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_BREAK = "\x1e"
+# A name that starts a table's row is likely a column, and this page the one that defines it.
+_ROW_NAME = re.compile(r"<tr>\s*<td[^<>]*>(?:<code>)?(\w+)(?:</code>)?</td>")
+# Control characters, which count as white space, hold the place of markup while text is escaped.
+_BREAK, _HEAVY, _HEAVY_END = "\x1c\x1d\x1e"
+_MARKUP = {_BREAK: "</p><p>", _HEAVY: '<b data-pagefind-weight="9">', _HEAVY_END: "</b>"}
 
 
-def document(record: Record) -> str:
+def document(record: Record) -> bytes:
     """The description and the body, and then the words that excerpts leave out."""
     entry = record.entry
     html = record.html
     if record.is_listing and len(html) > LISTING_LIMIT:
         html = html[:LISTING_LIMIT].rpartition("<")[0]
     parts = [_element("p", entry.description or "")]
-    for position, part in enumerate(_HEADING.split(_CHROME.sub("", html))):
+    html = _ROW_NAME.sub(rf" {_HEAVY}\1{_HEAVY_END}", _CHROME.sub("", html))
+    for position, part in enumerate(_HEADING.split(html)):
         text = unescape(_TAG.sub("", _GAP.sub(" ", _BLOCK_END.sub(_BREAK, part))))
         if position % 2 == 0:
-            parts.append(_element("p", text).replace(_BREAK, "</p><p>"))
+            parts.append(_element("p", text))
         elif text.strip() != entry.title:
-            parts.append(_element("h4", text))  # Pagefind weighs an h4 as four words
+            parts.append(_element("h4", text))  # one weight for all levels, below the title's
     labels = " ".join((entry.type or "", *record.tags))
     parts += [f"<p>{END}</p>", _element("h1", entry.title), _element("h5", labels)]
-    return f"<html><body>{''.join(parts)}</body></html>"
+    return f"<html><body>{''.join(parts)}</body></html>".encode(errors="replace")
 
 
 def _element(tag: str, text: str) -> str:
-    return f"<{tag}>{escape(segment(text), quote=False)}</{tag}>"
+    html = escape(segment(text), quote=False)
+    for character, markup in _MARKUP.items():
+        html = html.replace(character, markup)
+    return f"<{tag}>{html}</{tag}>"

@@ -14,6 +14,7 @@ from mkdocs_okf.site.search.catalog import catalog
 from mkdocs_okf.site.search.documents import document
 from mkdocs_okf.site.search.pagefind import CancelledError, PagefindError, write_index
 from mkdocs_okf.site.search.records import Record
+from mkdocs_okf.site.search.shards import split
 
 log = get_plugin_logger("okf")
 
@@ -24,21 +25,22 @@ class Indexer:
     def __init__(self) -> None:
         self._thread: Thread | None = None
         self._stop = Event()
+        self._finished: dict[Path, list[str]] = {}  # the ids in each shard's folder
 
     def index(
         self, records: Sequence[Record], site_dir: Path, language: str, *, background: bool
     ) -> None:
         self.cancel()
-        self._stop = Event()
+        self._stop.clear()
         folder = site_dir / "_okf" / "search"
         folder.mkdir(parents=True, exist_ok=True)
         _announce(folder, state="building")
-        job = (sorted(records, key=lambda record: record.entry.url), folder, language, self._stop)
+        job = (sorted(records, key=lambda record: record.entry.url), folder, language)
         if background:
-            self._thread = Thread(target=_build, args=job, name="okf-search", daemon=True)
+            self._thread = Thread(target=self._build, args=job, name="okf-search", daemon=True)
             self._thread.start()
         else:
-            _build(*job)
+            self._build(*job)
 
     def cancel(self) -> None:
         """Stop a background run. Once this returns, nothing more is written."""
@@ -47,30 +49,50 @@ class Indexer:
             self._thread.join()
             self._thread = None
 
+    def _build(self, records: Sequence[Record], folder: Path, language: str) -> None:
+        try:
+            shards, ids = self._write_shards(records, folder, language)
+            content = catalog(records, ids)
+            # Not named .gz, which some hosts would unpack on the way and others not.
+            (folder / "catalog.bin").write_bytes(content)
+            version = hashlib.sha256(content + "".join(shards).encode()).hexdigest()[:10]
+            _announce(folder, state="ready", version=version, shards=shards)
+        except CancelledError:
+            pass
+        except (PagefindError, OSError) as error:
+            log.warning(
+                f"The site has no search, because its index could not be built ({error}). "
+                "Check that `python -m pagefind --version` runs, or set `search: false`."
+            )
+            with suppress(OSError):
+                _announce(folder, state="failed")
 
-def _build(records: Sequence[Record], folder: Path, language: str, stop: Event) -> None:
-    out = folder / "pagefind"
-    try:
-        shutil.rmtree(out, ignore_errors=True)
-        ids = write_index(map(document, records), out, language, stop) if records else []
-        content = catalog(records, ids)
-        # Not named .gz, which some hosts would unpack on the way and others not.
-        (folder / "catalog.bin").write_bytes(content)
-        version = hashlib.sha256(content).hexdigest()[:12]
-        _announce(folder, state="ready", version=version, is_empty=not records)
-    except CancelledError:
-        pass
-    except (PagefindError, OSError) as error:
-        log.warning(
-            f"The site has no search, because its index could not be built ({error}). "
-            "Check that `python -m pagefind --version` runs, or set `search: false`."
-        )
-        shutil.rmtree(out, ignore_errors=True)
-        with suppress(OSError):
-            _announce(folder, state="failed")
+    def _write_shards(
+        self, records: Sequence[Record], folder: Path, language: str
+    ) -> tuple[list[str], dict[str, str]]:
+        """Write those that `folder` lacks. Returns the names of all, and each URL's id."""
+        documents = {}
+        for record in records:
+            if self._stop.is_set():
+                raise CancelledError
+            documents[record.entry.url] = document(record)
+        shards = {folder / shard.name: shard for shard in split(documents, language)}
+
+        present = {path for path in folder.iterdir() if path.is_dir()}
+        reusable = present & shards.keys() & self._finished.keys()
+        self._finished = {out: self._finished[out] for out in reusable}
+        for out in present - reusable:
+            shutil.rmtree(out)
+
+        ids: dict[str, str] = {}
+        for out, shard in shards.items():
+            if out not in reusable:
+                self._finished[out] = write_index(shard, out, language, self._stop)
+            ids.update(zip(shard.documents, self._finished[out], strict=True))
+        return [out.name for out in shards], ids
 
 
-def _announce(folder: Path, **status: str | bool) -> None:
+def _announce(folder: Path, **status: str | list[str]) -> None:
     """The dialog polls this file, so it is replaced whole."""
     draft = folder / "status.tmp"
     draft.write_text(json.dumps(status), "utf-8")

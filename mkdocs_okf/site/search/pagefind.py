@@ -5,10 +5,11 @@ import json
 import os
 import re
 import subprocess
-from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
+
+from mkdocs_okf.site.search.shards import Shard
 
 # Pagefind would segment these again. Their words are cut already, and English stems suit the rest.
 _SEGMENTED = ("zh", "ja", "ko", "th")
@@ -23,22 +24,20 @@ class CancelledError(Exception):
     """The index is no longer wanted."""
 
 
-def write_index(documents: Iterable[str], out: Path, language: str, stop: Event) -> list[str]:
-    """Index `documents` into `out`, and return the id that search results give to each."""
+def write_index(shard: Shard, out: Path, language: str, stop: Event) -> list[str]:
+    """Index a shard into `out`, and return the id that search results give to each document."""
     language = re.split("[-_]", language.lower())[0]
     if language in _SEGMENTED or not language.isalpha():
         language = "en"
-    count = 0
+    # An id is the language and a short hash. As a dialect, a shard keeps its ids to itself.
+    dialect = f"{language}-{shard.number}"
     with TemporaryDirectory(prefix="okf-search-") as folder:
-        for document in documents:
-            if stop.is_set():
-                raise CancelledError
-            Path(folder, f"{count}.html").write_bytes(document.encode(errors="replace"))
-            count += 1
-        options = ["--site", ".", "--output-path", str(out.resolve()), "--force-language", language]
+        for number, document in enumerate(shard.documents.values()):
+            Path(folder, f"{number}.html").write_bytes(document)
+        options = ["--site", ".", "--output-path", str(out.resolve()), "--force-language", dialect]
         _run([_executable(), *options, "--silent"], folder, stop)
-    _drop_unused(out)
-    return _ids(out, count)
+    _drop_unused(out, has_runtime=shard.number == 0)
+    return _ids(out, len(shard.documents))
 
 
 def _executable() -> str:
@@ -71,15 +70,15 @@ def _run(command: list[str], folder: str, stop: Event) -> None:
         raise PagefindError(f"Pagefind stopped with status {process.returncode}: {reason}")
 
 
-def _drop_unused(out: Path) -> None:
-    """Remove Pagefind's own interfaces and worker, and the stemmers of other languages."""
+def _drop_unused(out: Path, *, has_runtime: bool) -> None:
+    """Remove Pagefind's own interfaces and worker, and all but one copy of its runtime."""
     try:
         languages = json.loads((out / "pagefind-entry.json").read_bytes())["languages"]
         used = {f"wasm.{index['wasm'] or 'unknown'}.pagefind" for index in languages.values()}
     except (ValueError, KeyError) as error:
         raise PagefindError("Pagefind wrote an index of an unknown format") from error
-    for path in [*out.glob("pagefind-*.js"), *out.glob("*.css"), *out.glob("wasm.*")]:
-        if path.name not in used:
+    for path in [*out.glob("*.js"), *out.glob("*.css"), *out.glob("wasm.*")]:
+        if not has_runtime or path.name not in {"pagefind.js", *used}:
             path.unlink()
 
 

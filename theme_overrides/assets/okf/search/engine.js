@@ -4,7 +4,7 @@ import { loadCatalog } from "./catalog.js";
 
 const FOLDER = siteUrl("_okf/search/");
 
-/** `{ state }`, one of building, ready and failed, and when it is ready its `version`. */
+/** `{ state }`, one of building, ready and failed, and when it is ready its `version` and `shards`. */
 export async function indexStatus() {
   const response = await fetch(`${FOLDER}status.json`, { cache: "no-store" });
   return response.json();
@@ -35,18 +35,22 @@ function startWorker() {
   };
 }
 
-export async function openIndex({ version, is_empty }) {
+export async function openIndex({ version, shards }) {
   const { ask, stop } = startWorker();
   try {
     const [pages] = await Promise.all([
       loadCatalog(`${FOLDER}catalog.bin?v=${version}`),
-      is_empty || ask("open", `${FOLDER}pagefind/`, version),
+      ask(
+        "open",
+        shards.map((name) => `${FOLDER}${name}/`),
+        version,
+      ),
     ]);
     return {
       version,
       pages,
       /** Pagefind's score for each id that matches. */
-      scores: async (query) => new Map(is_empty ? [] : await ask("search", query)),
+      scores: async (query) => new Map(await ask("search", query)),
       excerpt: (id, options) => ask("excerpt", id, options),
       close: stop,
     };

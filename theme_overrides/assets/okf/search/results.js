@@ -14,12 +14,15 @@ function folderOf(url) {
 
 function row({ page, inTitle }, index) {
   const { title, url, type, standing, successor, isListing } = page;
-  const quote = h("p", { class: "okf-search__excerpt" });
+  const quote = h("p", { class: "okf-search__excerpt", "aria-busy": "true" });
   // A match in the title needs no proof, and a page's start says what it is.
-  index.excerpt(page.id, { fromStart: inTitle }).then(
-    (parts) => quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text))),
-    () => {}, // the result is still good without it
-  );
+  index
+    .excerpt(page.id, { fromStart: inTitle })
+    .then(
+      (parts) => quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text))),
+      () => {}, // the result is still good without it
+    )
+    .finally(() => quote.removeAttribute("aria-busy"));
   const place = [isListing ? text.search.listing : type, folderOf(url)].filter(Boolean);
   return h(
     "li",

@@ -19,6 +19,8 @@ function pairs(run) {
   return ` ${words.join(" ") || run} `;
 }
 
+export const isPhrase = (query) => /^\s*["“].+["”]\s*$/.test(query);
+
 export const termsOf = (query) => query.replace(RUN, pairs).match(WORD) ?? [];
 
 /** Text without case, accents or punctuation, for comparing. */

@@ -1,16 +1,30 @@
 // Runs Pagefind off the main thread. Unlike Pagefind's own worker, it sends back only ids and scores,
 // and does not cut a query into words again by the page's language.
 import { excerpt } from "./excerpt.js";
-import { fold, termsOf } from "./words.js";
+import { fold, isPhrase, termsOf } from "./words.js";
+
+const SIGNATURE = "pagefind_dcd";
 
 let pagefind;
-let found = new Map();
+let folders;
+let locations = new Map(); // of the words that the latest search matched, by page
 
-const wordsOf = async (result) => (await result.data()).content.split(/\s+/);
+const shardOf = (id) => Number(id.match(/-(\d+)_/)[1]);
+
+/** A page's text. Pagefind's `data()` reaches only pages that it found, and is slow on long ones. */
+async function wordsOf(id) {
+  const response = await fetch(`${folders[shardOf(id)]}fragment/${id}.pf_fragment`);
+  let blob = await response.blob();
+  // Some hosts unpack it on the way.
+  if ((await blob.slice(0, SIGNATURE.length).text()) !== SIGNATURE) {
+    blob = new Response(blob.stream().pipeThrough(new DecompressionStream("gzip")));
+  }
+  return JSON.parse((await blob.text()).slice(SIGNATURE.length)).content.split(/\s+/);
+}
 
 /** For a word that no page has, Pagefind settles for any start of it: "x" for "xyzzy". */
 async function isNear(result, terms) {
-  const words = await wordsOf(result);
+  const words = await wordsOf(result.id);
   const matched = result.words.map((at) => fold(words[at] ?? "").replaceAll(" ", ""));
   return terms.every((term) => matched.some((word) => word.includes(leastOf(term))));
 }
@@ -22,31 +36,44 @@ function leastOf(term) {
   return parts.join("") + last.slice(0, Math.max(2, Math.ceil(last.length * 0.4)));
 }
 
+/** Each shard settles by itself, so its best result speaks for all of its results. */
+async function withoutFarOnes(results, terms) {
+  const best = new Map(results.toReversed().map((result) => [shardOf(result.id), result]));
+  const verdicts = [...best].map(async ([shard, result]) => [shard, await isNear(result, terms)]);
+  const near = new Map(await Promise.all(verdicts));
+  return results.filter(({ id }) => near.get(shardOf(id)));
+}
+
 const methods = {
-  async open(folder, version) {
-    const module = await import(`${folder}pagefind.js`);
-    pagefind = module.createInstance({ basePath: folder, metaCacheTag: version });
-    await pagefind.preload("");
+  async open(shards, metaCacheTag) {
+    folders = shards;
+    if (shards.length === 0) return;
+    const [basePath, ...others] = shards;
+    const { createInstance } = await import(`${basePath}pagefind.js`);
+    pagefind = createInstance({ basePath, metaCacheTag });
+    await pagefind.preload(""); // fails if the runtime does, for which a merge would wait forever
+    await Promise.all(others.map((folder) => pagefind.mergeIndex(folder, { metaCacheTag })));
   },
 
   async search(query) {
     const terms = termsOf(query);
-    const isPhrase = /^\s*["“].+["”]\s*$/.test(query);
-    const words = terms.join(" ");
-    let { results } = await pagefind.search(isPhrase && terms.length ? `"${words}"` : words);
-    if (results.length && !(await isNear(results[0], terms))) results = [];
-    found = new Map(results.map((result) => [result.id, result]));
+    let results = [];
+    if (pagefind && terms.length > 0) {
+      const words = terms.join(" ");
+      const found = await pagefind.search(isPhrase(query) ? `"${words}"` : words);
+      results = await withoutFarOnes(found.results, terms);
+    }
+    locations = new Map(results.map(({ id, words }) => [id, words]));
     return results.map(({ id, score }) => [id, score]);
   },
 
-  /** For a result of the latest search. */
   async excerpt(id, options) {
-    const result = found.get(id);
-    return result ? excerpt(await wordsOf(result), result.words, options) : [];
+    const matched = locations.get(id) ?? [];
+    return excerpt(await wordsOf(id), matched, options);
   },
 };
 
-// Searches take turns, so that `found` is always the latest one's.
+// Searches take turns, so that `locations` is always the latest one's.
 let searched = Promise.resolve();
 
 onmessage = ({ data: { call, method, args } }) => {
