@@ -1,0 +1,71 @@
+"""Gives a body's headings their anchors and levels. The page's one H1 is its title."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mkdocs_okf.bundle.markdown import anchor_of
+from mkdocs_okf.bundle.tokens import HEADINGS, Is, Token
+from mkdocs_okf.render.safety import is_reserved_id
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: str
+    anchor: str
+
+
+class Anchors:
+    """The ids on one page."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+
+    def for_heading(self, text: str) -> str:
+        base = anchor_of(text) or "section"
+        anchor = base = f"_{base}" if is_reserved_id(base) else base
+        while anchor in self.taken:
+            self._repeats[base] += 1
+            anchor = f"{base}-{self._repeats[base]}"
+        self.taken.add(anchor)
+        return anchor
+
+    def claim(self, anchor: str) -> bool:
+        """Whether an id that the author wrote can be used."""
+        if not anchor or anchor in self.taken or is_reserved_id(anchor):
+            return False
+        self.taken.add(anchor)
+        return True
+
+
+def heading_at(tokens: Sequence[Token], start: int) -> tuple[str, int]:
+    """The text of the heading that opens at `start`, and the index of the token that ends it."""
+    end = start + 1
+    while end < len(tokens) and not _is_heading_tag(tokens[end]):
+        end += 1
+    parts = (t.text for t in tokens[start:end] if t.kind is Is.TEXT or t.kind is Is.CODE)
+    return "".join(parts).strip().replace("\n", " "), end
+
+
+def drop_repeated_title(tokens: list[Token], title: str) -> str | None:
+    """Remove an opening H1 that repeats the title, and return its text."""
+    for index, token in enumerate(tokens):
+        if token.kind is Is.OPEN and token.text == "h1":
+            text, end = heading_at(tokens, index)
+            if _comparable(text) != _comparable(title):
+                return None
+            del tokens[index : end + 1]
+            return text
+        if token.kind not in (Is.OPEN, Is.CLOSE) and token.text.strip():
+            break
+    return None
+
+
+def _is_heading_tag(token: Token) -> bool:
+    return token.text in HEADINGS and token.kind in (Is.OPEN, Is.CLOSE)
+
+
+def _comparable(title: str) -> str:
+    return "".join(c for c in title.casefold() if c not in "`*_" and not c.isspace())

@@ -1,0 +1,61 @@
+"""What a body may put on a page. It can't run script, restyle the page or imitate the banner."""
+
+import re
+from collections.abc import Mapping
+
+import nh3
+
+from mkdocs_okf.bundle.raw_html import ELEMENTS
+
+_SCHEMES = frozenset({"ftp", "http", "https", "mailto", "tel"})
+_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
+_RASTER = re.compile(r"data:image/(?:avif|gif|jpe?g|png|webp)[;,]", re.I)
+_RESERVED_ID = re.compile(
+    r"okf[:-]|__(?:annotation|code|config|consent|drawer|md|nav|palette|search|tabbed|toc)(?:_|$)"
+)
+
+_COMMON = frozenset({"align", "dir", "id", "lang", "title"})
+_AUTHORED: Mapping[str, frozenset[str]] = {
+    "details": _COMMON | {"open"},
+    "img": _COMMON | {"alt", "height", "width"},
+    "input": frozenset({"checked"}),
+    "li": _COMMON | {"value"},
+    "ol": _COMMON | {"reversed", "start", "type"},
+    "td": _COMMON | {"colspan", "rowspan"},
+    "th": _COMMON | {"colspan", "rowspan", "scope"},
+    "time": _COMMON | {"datetime"},
+}
+# The writer spells out every tag afresh from the authored attributes, so these are only ever ours.
+_OURS = {"aria-label", "class", "disabled", "hidden", "href", "loading", "src", "tabindex", "type"}
+
+_CLEANER = nh3.Cleaner(
+    tags=ELEMENTS,
+    attributes={"*": _COMMON | _OURS, **_AUTHORED},
+    generic_attribute_prefixes={"data-okf-"},
+    url_schemes=_SCHEMES | {"data"},
+    link_rel=None,
+)
+
+
+def authored_attributes(element: str, attributes: Mapping[str, str]) -> dict[str, str]:
+    allowed = _AUTHORED.get(element, _COMMON)
+    return {name: value for name, value in attributes.items() if name in allowed}
+
+
+def is_safe_link(url: str) -> bool:
+    scheme = _SCHEME.match(url)
+    return scheme[1].lower() in _SCHEMES if scheme else url.startswith("//")
+
+
+def is_safe_image(url: str) -> bool:
+    return url.lower().startswith(("http:", "https:", "//")) or _RASTER.match(url) is not None
+
+
+def is_reserved_id(anchor: str) -> bool:
+    """Whether the theme's scripts, or ours, look this id up."""
+    return _RESERVED_ID.match(anchor) is not None
+
+
+def clean(html: str) -> str:
+    """Balance the tags, so that none reaches past the body, and check them a second time."""
+    return _CLEANER.clean(html)

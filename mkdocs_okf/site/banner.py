@@ -1,0 +1,52 @@
+"""What the trust banner of one page has to say."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from mkdocs_okf.bundle.model import DEPRECATED, Document, Target, TargetKind
+from mkdocs_okf.bundle.trust import Verdict
+from mkdocs_okf.site.entries import Entry
+from mkdocs_okf.site.mounted import Lead, MountedBundle
+
+
+@dataclass(frozen=True, slots=True)
+class Foundation:
+    """Something that the page relies on, and that is weak now or will be from `since`."""
+
+    lead: Lead
+    is_weak: bool
+    since: datetime | None
+    """None if the clock makes no difference, or the date is a hidden page's to keep."""
+
+
+@dataclass(frozen=True, slots=True)
+class Banner:
+    verdict: Verdict | None
+    successor: Entry | None
+    foundations: tuple[Foundation, ...] = ()
+    unnamed_foundations: int = 0
+
+    @property
+    def foundation_notice(self) -> Foundation:
+        """The foundation that brings the notice about."""
+        timeless = (each for each in self.foundations if each.since is None)
+        dated = {each.since: each for each in self.foundations if each.since}
+        return next(timeless, None) or dated[min(dated)]
+
+
+def banner(bundle: MountedBundle, document: Document) -> Banner:
+    verdict = bundle.publication.verdicts.get(document.path)
+    successor = bundle.successor(document.path)
+    if verdict is None:
+        return Banner(None, successor)
+    below = verdict.foundations
+    weak = [_foundation(bundle, path, True) for path in below.weak]
+    expiring = [_foundation(bundle, path, False) for path in below.expiring]
+    known = (*weak, *(each for each in expiring if each.since))
+    return Banner(verdict, successor, known, below.weak_count - len(weak))
+
+
+def _foundation(bundle: MountedBundle, path: str, is_weak: bool) -> Foundation:
+    lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
+    is_timed = lead.entry and lead.entry.standing.status != DEPRECATED
+    return Foundation(lead, is_weak, lead.entry.standing.stale_after if is_timed else None)

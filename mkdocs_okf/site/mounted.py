@@ -1,0 +1,217 @@
+"""A publication with its place in the site: the URL and the entry of everything in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from urllib.parse import quote
+
+from mkdocs_okf.bundle.findings import Finding, finding
+from mkdocs_okf.bundle.model import (
+    Document,
+    Kind,
+    Reference,
+    Target,
+    TargetKind,
+    ancestors,
+    index_of,
+    parent,
+)
+from mkdocs_okf.bundle.policy import Publication
+from mkdocs_okf.render.safety import is_safe_image, is_safe_link
+from mkdocs_okf.site.assets import Copy, SourceCode, is_image, treatment
+from mkdocs_okf.site.entries import Entry, Node, Standing
+from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.urls import Place, UrlSpace
+
+# Generators head an index with these, or with a type; neither names the folder.
+_GENERIC_HEADINGS = frozenset(
+    {"index", "contents", "concepts", "files", "subdirectories", "subfolders", "table of contents"}
+)
+
+
+class Gap(Enum):
+    """Why a reference leads to no published page."""
+
+    UNWRITTEN = auto()
+    UNPUBLISHED = auto()
+    NOT_A_LINK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """Where a reference leads on the site. Unless `is_external`, `url` starts at its root."""
+
+    url: str | None = None
+    is_external: bool = False
+    is_image: bool = False
+    entry: Entry | None = None
+    gap: Gap | None = None
+    standing: Standing | None = None
+
+    def href(self, root: str) -> str | None:
+        return self.url if self.url is None or self.is_external else root + self.url
+
+
+class MountedBundle:
+    """URLs are claimed in rounds, so that every bundle's pages come before any listing."""
+
+    def __init__(
+        self,
+        mount: Mount,
+        publication: Publication,
+        findings: Sequence[Finding],
+        name: str,
+        log_title: str,
+    ) -> None:
+        self.mount = mount
+        self.publication = publication
+        self.findings = [found for found in findings if found.file in publication.documents]
+        self.places: dict[str, Place] = {}
+        """By path. A folder's is that of its index, whether or not one is written."""
+        self.assets: dict[str, Copy | SourceCode] = {}
+        self._name = name
+        self._log_title = log_title
+
+    def claim_pages(self, urls: UrlSpace) -> None:
+        documents = self.publication.documents
+        pages = [path for path, document in documents.items() if document.kind is not Kind.INDEX]
+        for path in (*pages, *self.publication.stubs):
+            self.places[path] = urls.page(self.mount.site_path(path.removesuffix(".md")))
+
+    def claim_listings(self, urls: UrlSpace) -> None:
+        for folder in sorted(self.publication.folders):
+            self.places[index_of(folder)] = urls.index(self.mount.site_path(folder))
+
+    def claim_assets(self, urls: UrlSpace, trusted: Collection[str]) -> list[Finding]:
+        unreadable = []
+        for path in sorted(self.publication.assets):
+            try:
+                asset = treatment(self.mount.root / path, trusted=path in trusted)
+            except OSError as error:
+                message = f"It can't be opened ({error.strerror}); check its permissions."
+                unreadable.append(finding("unreadable-file", path, 1, message))
+                continue
+            self.assets[path], stem = asset, self.mount.site_path(path)
+            is_copy = isinstance(asset, Copy)
+            self.places[path] = urls.file(stem + asset.suffix) if is_copy else urls.page(stem)
+        return unreadable
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        """By path, as `places` is."""
+        publication = self.publication
+        entries = {
+            path: Entry(
+                self._log_title if _is_untitled_log(document) else document.title,
+                self.places[path].url,
+                document.description,
+                document.type,
+                Standing.of(document, publication.verdicts.get(path)),
+            )
+            for path, document in publication.documents.items()
+        }
+        for folder in publication.folders:
+            path = index_of(folder)
+            written = entries.get(path, Entry("", self.places[path].url))
+            title = self._folder_title(folder)
+            entries[path] = Entry(title, written.url, written.description, None, written.standing)
+        return entries
+
+    @cached_property
+    def contents(self) -> Mapping[str, list[str]]:
+        """Each folder's pages, without its index."""
+        found: dict[str, list[str]] = {folder: [] for folder in self.publication.folders}
+        for path, document in self.publication.documents.items():
+            if document.kind is not Kind.INDEX:
+                found[document.folder].append(path)
+        return found
+
+    @cached_property
+    def subfolders(self) -> Mapping[str, list[str]]:
+        found: dict[str, list[str]] = {folder: [] for folder in self.publication.folders}
+        for folder in sorted(self.publication.folders - {""}):
+            found[parent(folder)].append(folder)
+        return found
+
+    @cached_property
+    def backlinks(self) -> Mapping[str, list[Entry]]:
+        found = defaultdict(list)
+        for path, document in self.publication.documents.items():
+            if document.is_content:
+                for other in self.linked(path):
+                    found[other].append(self.entries[path])
+        return {path: sorted(some, key=lambda entry: entry.order) for path, some in found.items()}
+
+    @cached_property
+    def nodes(self) -> Mapping[str, Node]:
+        """The graph, by path."""
+        verdicts, successors = self.publication.verdicts, self.publication.successors
+        return {
+            path: Node(
+                self.entries[path],
+                links=tuple(self.entries[p].url for p in self.linked(path) if p in verdicts),
+                relies_on=tuple(self.entries[p].url for p in verdict.relies_on if p in verdicts),
+                successor=self.entries[successors[path]].url if path in successors else None,
+            )
+            for path, verdict in verdicts.items()
+        }
+
+    def linked(self, path: str) -> list[str]:
+        """The other published documents that one refers to."""
+        documents = self.publication.documents
+        targets = (t.path for _, t in self.publication.links[path] if t.kind is TargetKind.DOCUMENT)
+        return [other for other in dict.fromkeys(targets) if other != path and other in documents]
+
+    def successor(self, path: str) -> Entry | None:
+        return self.entries.get(self.publication.successors.get(path, ""))
+
+    def trail(self, path: str) -> list[Entry]:
+        """The folders above a file or folder, from the root down."""
+        folders = (f for f in ancestors(path) if f in self.publication.folders)
+        return [self.entries[index_of(folder)] for folder in folders][::-1]
+
+    def lead(self, origin: str, reference: Reference) -> Lead:
+        return self.lead_to(self.publication.resolver.resolve(origin, reference))
+
+    def lead_to(self, target: Target) -> Lead:
+        if target.kind is TargetKind.EXTERNAL:
+            image = is_safe_image(target.path)
+            if image or is_safe_link(target.path):
+                return Lead(target.path, is_external=True, is_image=image)
+        if target.kind in (TargetKind.EXTERNAL, TargetKind.PROSE):
+            return Lead(gap=Gap.NOT_A_LINK)
+        if target.kind is TargetKind.MISSING:
+            return Lead(gap=Gap.UNWRITTEN)
+        path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
+        if path not in self.places:
+            return Lead(gap=Gap.UNPUBLISHED)
+        url = self.places[path].url + (f"#{quote(target.fragment)}" if target.fragment else "")
+        if reason := self.publication.stubs.get(path):
+            return Lead(url, gap=Gap.UNPUBLISHED, standing=Standing(reason.value))
+        entry = self.entries.get(path)
+        return Lead(url, is_image=is_image(path), entry=entry, standing=entry and entry.standing)
+
+    def _folder_title(self, folder: str) -> str:
+        documents = self.publication.documents
+        types = (documents[path].type for path in self.contents[folder])
+        named = index_title(documents.get(index_of(folder)), {t for t in types if t})
+        return named or (humanised(folder.rpartition("/")[2]) if folder else self._name)
+
+
+def index_title(index: Document | None, types: Collection[str] = ()) -> str | None:
+    if index is None or index.meta.title:
+        return index.title if index else None
+    is_generic = index.title.lower() in _GENERIC_HEADINGS or index.title in types
+    return None if is_generic else index.title
+
+
+def humanised(name: str) -> str:
+    words = re.sub(r"(?<=[^\W\d])[-_]+|[-_]+(?=[^\W\d])", " ", name.lstrip(".")).strip() or name
+    return words.capitalize() if words.islower() else words
+
+
+def _is_untitled_log(document: Document) -> bool:
+    return document.kind is Kind.LOG and document.title == "log"

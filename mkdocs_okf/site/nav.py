@@ -1,0 +1,207 @@
+"""Builds the navigation from the folder tree, and shows each page a bounded part of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any
+
+from markupsafe import escape
+from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.pages import Page
+
+from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Kind, index_of
+from mkdocs_okf.site.mounted import MountedBundle
+from mkdocs_okf.site.pages import ViewPage
+from mkdocs_okf.site.site import Site
+from mkdocs_okf.site.templates import Templates
+from mkdocs_okf.site.text import Text, fill
+
+WINDOW = 20
+"""The most entries of one folder that a page shows."""
+SMALL_SITE = 60
+"""Up to this many pages, folders away from the reader's page can be unfolded in place."""
+
+Item = Any  # MkDocs and its themes take pages, sections and links by duck typing
+
+
+class Folder(Section):
+    """A bundle's folder. Its first child is its listing."""
+
+    def __init__(self, listing: ViewPage, members: list[Item]) -> None:
+        super().__init__(escape(listing.view.entry.title), [listing, *members])
+        self.listing, self.members = listing, members
+        self.positions = {id(member): position for position, member in enumerate(members)}
+
+
+class Retitled:
+    """A page under another title."""
+
+    def __init__(self, page: Page, title: str) -> None:
+        self._page, self.title = page, title
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._page, name)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or other is self._page
+
+
+class Nav:
+    def __init__(
+        self,
+        site: Site,
+        pages: Mapping[str, ViewPage],
+        templates: Templates,
+        text: Text,
+        *,
+        is_explicit: bool,
+        features: Sequence[str],
+    ) -> None:
+        self._site, self._pages, self._templates, self._text = site, pages, templates, text
+        self._is_explicit, self._features = is_explicit, features
+        self._top: list[Item] = []
+        self._root: Folder | None = None  # a bundle at the site's root, unfolded in the top level
+        self._whole = Navigation([], [])
+
+    def complete(self, nav: Navigation) -> Navigation:
+        self._top = self._with_folders(nav.items) if self._is_explicit else self._automatic(nav)
+        items = [i for top in self._top for i in (top.children if top is self._root else [top])]
+        nav.items, nav.pages = items, list(_pages_in(items, None))
+        nav.homepage = next((page for page in nav.pages if page.is_homepage), nav.homepage)
+        self._chain(nav.pages)
+        self._whole = nav
+        return nav
+
+    def around(self, page: Page | None) -> Navigation:
+        """The navigation as one page shows it."""
+        near = self._stand_in(page)
+        path = {id(item) for item in (near, *near.ancestors)} if near else set()
+        shown = copy(self._whole)
+        shown.items = self._shown(self._top, path)
+        return shown
+
+    def _automatic(self, nav: Navigation) -> list[Item]:
+        trees = [self._tree(bundle, "") for bundle in self._site.bundles]
+        self._root = next((tree for tree in trees if tree.listing.is_homepage), None)
+        words = self._text["listing"]
+        tools = Section(escape(words["explore"]), [])
+        tools.children = [self._pages[entry.url] for entry in self._site.tools.values()]
+        home = [self._pages[self._site.home.place.url]] if self._site.home else []
+        for page in (*home, *([self._root.listing] if self._root else [])):
+            page.title = escape(words["home"])
+        top = [*home, *nav.items, *trees, tools]
+        return sorted(top, key=lambda item: item is not self._root)
+
+    def _with_folders(self, items: list[Item]) -> list[Item]:
+        """In an explicit `nav`, an entry such as `kb/tables/` stands for that folder's tree."""
+        return [self._with_folder(item) for item in items]
+
+    def _with_folder(self, item: Item) -> Item:
+        if item.is_section:
+            item.children = self._with_folders(item.children)
+        elif isinstance(item, ViewPage) and item.unfolds and item.view.bundle:
+            tree = self._tree(item.view.bundle, (item.view.path or "").rpartition("/")[0])
+            tree.title = item.title
+            return tree
+        return item
+
+    def _tree(self, bundle: MountedBundle, folder: str) -> Folder:
+        entries, documents = bundle.entries, bundle.publication.documents
+        subfolders = sorted(bundle.subfolders[folder], key=lambda f: entries[index_of(f)].order)
+        paths = sorted(
+            bundle.contents[folder],
+            key=lambda p: (entries[p].order[0], documents[p].kind is Kind.LOG, entries[p].order),
+        )
+        members: list[Item] = [self._tree(bundle, subfolder) for subfolder in subfolders]
+        members += [self._pages[entries[path].url] for path in paths]
+        return Folder(self._pages[entries[index_of(folder)].url], members)
+
+    def _chain(self, pages: Sequence[Page]) -> None:
+        """Previous and next skip deprecated pages, and say that a draft is one."""
+        for attribute, order in (("previous_page", pages), ("next_page", pages[::-1])):
+            last: Item = None
+            for page in order:
+                setattr(page, attribute, last)
+                status = page.view.entry.standing.status if isinstance(page, ViewPage) else None
+                if status == DRAFT:
+                    last = Retitled(page, fill(self._text["listing"]["draft"], title=page.title))
+                elif status != DEPRECATED:
+                    last = page
+
+    def _stand_in(self, page: Page | None) -> Page | None:
+        """A later page of a listing is in no navigation, and shows that of the first."""
+        first = page.view.context.get("first") if isinstance(page, ViewPage) else None
+        return self._pages.get(getattr(first, "url", None), page)  # type: ignore[arg-type]
+
+    def _shown(self, items: Sequence[Item], path: set[int]) -> list[Item]:
+        shown: list[Item] = []
+        for item in items:
+            if item is self._root:
+                shown += self._window(item, path)
+            elif isinstance(item, Folder):
+                shown.append(self._folder(item, path))
+            elif item.is_section:
+                shown.append(_showing(item, self._shown(item.children, path), path))
+            else:
+                shown.append(self._marked(item))
+        return shown
+
+    def _folder(self, folder: Folder, path: set[int]) -> Item:
+        if id(folder) in path or len(self._whole.pages) <= SMALL_SITE:
+            return _showing(folder, self._window(folder, path), path)
+        if "navigation.prune" in self._features:
+            return _showing(folder, [folder.listing], path)
+        return Link(folder.title, folder.listing.url)
+
+    def _window(self, folder: Folder, path: set[int]) -> list[Item]:
+        members = folder.members
+        if len(members) <= WINDOW:
+            return self._shown(folder.children, path)
+        position = next((folder.positions[item] for item in path if item in folder.positions), 0)
+        start = max(min(position - WINDOW // 2, len(members) - WINDOW), 0)
+        rest = Link(fill(self._text["listing"]["all"], count=len(members)), folder.listing.url)
+        return [*self._shown([folder.listing, *members[start : start + WINDOW]], path), rest]
+
+    def _marked(self, item: Item) -> Item:
+        if not isinstance(item, ViewPage):
+            return item
+        marks = self._templates.marks(item.view.entry.standing, "trouble")
+        return Retitled(item, f"{item.title}{marks}") if marks else item
+
+
+def _showing(section: Section, children: list[Item], path: set[int]) -> Section:
+    shown = copy(section)
+    shown.children, shown.parent = children, None
+    shown.active = id(section) in path
+    return shown
+
+
+def _pages_in(items: Sequence[Item], parent: Section | None) -> Iterator[Page]:
+    """Every page in reading order, telling each item its parent on the way."""
+    for item in items:
+        item.parent = parent
+        if item.is_page:
+            yield item
+        elif item.children:
+            yield from _pages_in(item.children, item)
+
+
+def prepare_explicit(entries: Any, find: Mapping[str, ViewPage | None]) -> Any:
+    """A `nav` setting without its hidden pages, and with its titles applied to ours.
+
+    `find` maps each name of a bundle's page or folder to the page, or to None if it is hidden.
+    """
+    kept = []
+    for entry in entries if isinstance(entries, list) else [{k: v} for k, v in entries.items()]:
+        for title, value in entry.items() if isinstance(entry, dict) else [(None, entry)]:
+            if not isinstance(value, str):
+                children = prepare_explicit(value, find)
+                value = children if children or not value else None
+            elif value.lstrip("/") in find and (page := find[value.lstrip("/")]):
+                page.title = title or page.title
+                page.unfolds = value.endswith("/")
+                value = page.file.src_uri
+            elif value.lstrip("/") in find:
+                value = None
+            if value is not None:
+                kept.append({title: value} if title else value)
+    return kept

@@ -1,0 +1,48 @@
+"""Tells the build's log about findings, in a few lines however many there are."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs.plugins import get_plugin_logger
+
+from mkdocs_okf.bundle.findings import Finding, Level
+
+log = get_plugin_logger("okf")
+
+_MAX_ERRORS_OF_A_KIND = 50
+
+
+def log_findings(root: Path, findings: Iterable[Finding]) -> None:
+    """Errors are MkDocs warnings, which fail `--strict`. `--verbose` lists every finding."""
+    folder = _shortest(root)
+    groups: dict[tuple[Level, str], list[Finding]] = defaultdict(list)
+    for found in findings:
+        groups[found.level, found.name].append(
+            replace(found, file=os.path.join(folder, found.file))
+        )
+    for level in (Level.ERROR, Level.WARNING):
+        say, most = (log.warning, _MAX_ERRORS_OF_A_KIND) if level is Level.ERROR else (log.info, 1)
+        for group in (group for key, group in sorted(groups.items()) if key[0] is level):
+            rest = group[most:]
+            for found in group[:most]:
+                more = f" (and {len(rest):,} more)" if rest and found is group[most - 1] else ""
+                say("%s", f"{found}{more}")
+            _debug(rest)
+    notes = {name: group for (level, name), group in sorted(groups.items()) if level is Level.NOTE}
+    if notes:
+        counts = ", ".join(f"{len(group):,} {name}" for name, group in notes.items())
+        log.info("%s", f"Notes on {folder}: {counts}. Use --verbose to list every finding.")
+        _debug(found for group in notes.values() for found in group)
+
+
+def _debug(findings: Iterable[Finding]) -> None:
+    for found in findings:
+        log.debug("%s", found)
+
+
+def _shortest(root: Path) -> str:
+    here = Path.cwd()
+    return str(root.relative_to(here) if root.is_relative_to(here) else root)

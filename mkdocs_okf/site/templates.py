@@ -1,0 +1,108 @@
+"""Renders views with the templates in `theme_overrides/okf/`, which always autoescape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from mkdocs_okf.bundle.model import Document, Kind, Reference
+from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.render.body import Body, Destination, render_body
+from mkdocs_okf.render.code import code_block
+from mkdocs_okf.render.headings import Heading
+from mkdocs_okf.site.entries import Standing
+from mkdocs_okf.site.mounted import Gap, MountedBundle
+from mkdocs_okf.site.text import Text, fill, fill_plain
+from mkdocs_okf.site.views import View
+
+_PACKAGE = Path(__file__).parents[1]
+# The wheel carries the folder inside the package; a checkout has it alongside.
+THEME_DIR = next(
+    folder for base in (_PACKAGE, _PACKAGE.parent) if (folder := base / "theme_overrides").is_dir()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    html: str
+    body: Body | None
+    headings: Sequence[Heading]
+
+
+class Templates:
+    def __init__(self, theme_dirs: Sequence[str], text: Text, shared: Mapping[str, object]) -> None:
+        self._text = text
+        self._env = Environment(
+            loader=FileSystemLoader(theme_dirs),
+            autoescape=True,
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        # Every link may carry marks, and a site has few distinct ones.
+        self.marks = cache(self._marks)
+        self._env.globals.update(shared, text=text, marks=self.marks)
+        self._env.filters.update(fill=fill, rfc_3339=rfc_3339, day=self._day, code=_code)
+
+    def _marks(self, standing: Standing, style: str = "all") -> Markup:
+        module = self._env.get_template("okf/marks.html").module
+        return Markup(module.draw(standing, style))  # type: ignore[attr-defined]
+
+    def render(self, view: View, markdown: str, **extra: object) -> Rendered:
+        document, bundle, root = view.document, view.bundle, view.place.root
+        body = None
+        if document and bundle:
+            body = render_body(
+                markdown,
+                title=view.entry.title,
+                sources=document.meta.sources,
+                destination=partial(self._destination, view, bundle, document),
+                words=self._text["page"]["body"],
+            )
+            extra |= {"document": document, "lead": partial(bundle.lead, document.path)}
+        headings = list(body.headings) if body else []
+
+        def section(title: str, name: str, level: int = 2) -> str:
+            """Enter one of our own headings in the table of contents, and give its id."""
+            headings.append(Heading(level, title, f"okf:{name}"))
+            return f"okf:{name}"
+
+        html = self._env.get_template(f"okf/{view.template}.html").render(
+            {**view.context, **extra},
+            entry=view.entry,
+            title=view.entry.title,
+            root=root,
+            body=body,
+            section=section,
+        )
+        return Rendered(html, body, headings)
+
+    def _destination(
+        self, view: View, bundle: MountedBundle, document: Document, reference: Reference
+    ) -> Destination:
+        lead = bundle.lead(document.path, reference)
+        if lead.url is None:
+            hints = self._text["page"]["gap"]
+            hint = hints[(lead.gap or Gap.NOT_A_LINK).name.lower()]
+            return Destination(None, hint=fill_plain(hint, target=reference.text[:200]))
+        if lead.is_external:
+            return Destination(lead.url, lead.is_image)
+        page, hash_, fragment = lead.url.partition("#")
+        if page == view.place.url and hash_:
+            return Destination(f"#{fragment}")
+        style = "stub" if lead.gap else "all" if document.kind is Kind.INDEX else "flags"
+        marks = self.marks(lead.standing, style) if lead.standing else ""
+        return Destination(lead.href(view.place.root), lead.is_image, marks)
+
+    def _day(self, instant: datetime) -> str:
+        words = self._text["page"]["date"]
+        month = words["months"][instant.month - 1]
+        return fill_plain(words["day"], day=instant.day, month=month, year=str(instant.year))
+
+
+def _code(code: str, language: str) -> Markup:
+    return Markup(code_block(code, language))

@@ -1,0 +1,59 @@
+"""The interface's words, from `okf/text/<language>/*.yml` in the theme's folders."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from markupsafe import Markup, escape
+from mkdocs.exceptions import PluginError
+
+Text = Mapping[str, Any]
+"""By file name, then as each file nests it."""
+
+Phrase = str | Mapping[str, str]
+"""A text, or its forms `one` and `other`."""
+
+_BLANK = re.compile(r"\{(\w+)\}")
+
+
+def load_text(theme_dirs: Sequence[str], language: str) -> Text:
+    """A `custom_dir` overrides ours key by key, and English fills whatever is left."""
+    text: dict[str, Any] = {}
+    for code in dict.fromkeys(("en", language.partition("-")[0], language)):
+        for folder in reversed(theme_dirs):
+            for file in sorted(Path(folder, "okf", "text", code).glob("*.yml")):
+                try:
+                    _merge(text, {file.stem: yaml.load(file.read_bytes(), yaml.BaseLoader) or {}})
+                except yaml.YAMLError as error:
+                    cause = " ".join(str(error).split())
+                    raise PluginError(f"'{file}' is not valid YAML; mend it: {cause}") from error
+    return text
+
+
+def fill(phrase: Phrase, **values: object) -> Markup:
+    """Fill a phrase's `{blanks}`, as HTML."""
+    return Markup(_filled(phrase, values, escape))
+
+
+def fill_plain(phrase: Phrase, **values: object) -> str:
+    return _filled(phrase, values, str)
+
+
+def _filled(phrase: Phrase, values: Mapping[str, object], show: Callable[[Any], str]) -> str:
+    def value(blank: re.Match[str]) -> str:
+        found = values.get(blank[1], blank[0])
+        return f"{found:,}" if type(found) is int else show(found)
+
+    if not isinstance(phrase, str):
+        phrase = phrase["one" if values.get("count") == 1 else "other"]
+    return _BLANK.sub(value, str(show(phrase)))
+
+
+def _merge(base: dict[str, Any], update: Mapping[str, Any]) -> None:
+    for key, value in update.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            _merge(base[key], value)
+        else:
+            base[key] = value

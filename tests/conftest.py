@@ -1,0 +1,44 @@
+"""`build` makes a site from a few files, and returns it as a reader meets it."""
+
+import logging
+
+import pytest
+import yaml
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import load_config
+
+from tests.sites import NOW, Site, write_files
+
+
+@pytest.fixture
+def build(tmp_path, caplog):
+    """build({"a.md": "…"}, config={…mkdocs.yml keys}, **plugin options)
+
+    Paths start at docs_dir, so `../kb/a.md` lies beside it. Pass `now=None` for the real clock,
+    and `search=True` for a search index.
+    """
+
+    def run(files, config=None, **options):
+        (tmp_path / "docs").mkdir(exist_ok=True)
+        write_files(tmp_path / "docs", files)
+        config = dict(config or {})
+        plugins = [{"okf": {"now": NOW, "search": False, **options}}, *config.pop("plugins", [])]
+        settings = {
+            "site_name": "Test site",
+            "site_url": "https://example.org/kb/",
+            "theme": {"name": "material", "font": False},
+            "plugins": plugins,
+            **config,
+        }
+        (tmp_path / "mkdocs.yml").write_text(yaml.safe_dump(settings, sort_keys=False))
+        caplog.clear()
+        with caplog.at_level(logging.INFO, "mkdocs"):
+            loaded = load_config(str(tmp_path / "mkdocs.yml"))
+            loaded.plugins.on_startup(command="build", dirty=False)
+            try:
+                mkdocs_build(loaded)
+            finally:
+                loaded.plugins.on_shutdown()
+        return Site(tmp_path / "site", list(caplog.records))
+
+    return run

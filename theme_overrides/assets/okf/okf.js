@@ -1,0 +1,20 @@
+// The entry point: brings each page to life, on load and after each instant navigation.
+import { keepTime } from "./clock.js";
+import { watchLinks } from "./preview.js";
+import settings from "./settings.js";
+
+let cleanUps = [];
+
+function mountPage() {
+  for (const pending of cleanUps) pending.then((cleanUp) => cleanUp?.());
+  keepTime();
+  cleanUps = [...document.querySelectorAll("[data-okf-module]")].map(async (element) => {
+    const module = await import(`./${element.dataset.okfModule}.js`);
+    return module.mount(element);
+  });
+  if (settings.search) import("./search/launcher.js").then((launcher) => launcher.mount());
+}
+
+watchLinks();
+if (window.document$?.subscribe) window.document$.subscribe(mountPage);
+else mountPage();

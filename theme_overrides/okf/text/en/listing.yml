@@ -1,0 +1,28 @@
+# Listings, the home page and the navigation.
+home: Home
+explore: Explore
+all: All {count} in this folder…
+draft: "{title} (draft)"
+also: Also in this folder
+folders: Folders
+pages: Pages
+nothing: Nothing is published here.
+count: {one: "{count} page", other: "{count} pages"}
+pager:
+  label: Pages of this list
+  page: Page {number}
+tags:
+  title: Tags
+  empty: No concept has a tag.
+types:
+  title: Types
+  empty: No concept is published.
+summary:
+  label: What this bundle holds
+  concepts: {one: "{count} concept", other: "{count} concepts"}
+  types: {one: "of {count} type", other: "of {count} types"}
+  more_types: "{count} more…"
+  license: "Licence: {license}"
+  graph: Explore the graph
+  review: See what needs review
+  tags: Browse by tag

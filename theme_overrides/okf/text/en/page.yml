@@ -1,0 +1,65 @@
+# A page for one file of a bundle.
+log: History
+trail: Breadcrumb
+resource: Describes
+date:
+  day: "{day} {month} {year}"
+  months: [Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec]
+body:
+  note: Note
+  tip: Tip
+  important: Important
+  warning: Warning
+  caution: Caution
+  permalink: Link to this section
+  task: Task
+gap:
+  unwritten: "Not written yet: {target}"
+  unpublished: Not published on this site
+  not_a_link: "This address can't be opened from here: {target}"
+rejections:
+  title: Not to be confused with
+  instead: "Instead:"
+contract:
+  title: Contract
+  runtime: Runtime
+  parameters: Parameters
+  required: required
+  optional: optional
+  computation: Computation
+  executor: Executor
+  receipt: Receipt
+  attester: Attester
+  none: Not given
+  incomplete: No result can be attested until there is a runtime, an attester and a computation.
+sources:
+  title: Sources
+  notes: Notes
+  author: By {actor}
+  modified: Changed {date}
+  uses: {one: "Used {count} time", other: "Used {count} times"}
+  from: from {date}
+  to: to {date}
+  back: Back to citation {number}
+backlinks:
+  heading: Linked from
+  title: Pages that link to {title}
+  all: All {count} pages that link here
+neighbourhood: Neighbourhood
+extra: Other metadata
+actions:
+  edit: Edit this page
+  report: Report a problem
+  markdown: View as Markdown
+report:
+  title: 'Problem with "{title}"'
+  body: "File: {file}\nPage: {url}\n\nWhat is wrong:\n"
+source: The source of this file, shown as text.
+stub:
+  title: This page is not published
+  retired: This page has been retired
+  deprecated: It is deprecated, and this site leaves deprecated pages out.
+  draft: It is still a draft, and this site leaves drafts out.
+  low_trust: It has not been confirmed to the level that this site requires.
+  unreadable: Its file can't be read, so nobody can tell whether it should be shown.
+  home: Go to the home page
