@@ -3,7 +3,13 @@
 from datetime import date, datetime
 
 from mkdocs.config import config_options as c
-from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationError
+from mkdocs.config.base import (
+    BaseConfigOption,
+    Config,
+    ConfigErrors,
+    ConfigWarnings,
+    ValidationError,
+)
 
 from mkdocs_okf.bundle.findings import validate_rules
 from mkdocs_okf.bundle.policy import Policy
@@ -22,7 +28,7 @@ class _Strict(Config):
         return super().validate()
 
 
-class _Instant(c.BaseConfigOption[datetime | None]):
+class _Instant(BaseConfigOption[datetime | None]):
     def run_validation(self, value: object) -> datetime | None:
         if value is None:
             return None
@@ -32,7 +38,7 @@ class _Instant(c.BaseConfigOption[datetime | None]):
             raise ValidationError(f"{value!r} {error}; write it as YYYY-MM-DD.") from error
 
 
-class _Rules(c.BaseConfigOption[dict[str, str]]):
+class _Rules(BaseConfigOption[dict[str, str]]):
     def run_validation(self, value: object) -> dict[str, str]:
         if value is not None and not isinstance(value, dict):
             raise ValidationError("Expected a mapping such as {broken-link: error}.")

@@ -16,7 +16,7 @@ from mkdocs_okf.site.build import Build
 from mkdocs_okf.site.search.index import Indexer
 
 
-class OkfPlugin(BasePlugin[OkfConfig]):  # type: ignore[no-untyped-call]
+class OkfPlugin(BasePlugin[OkfConfig]):
     def __init__(self) -> None:
         self._indexer = Indexer()
         self._serving = False

@@ -24,7 +24,7 @@ def build(bundle: str, out: str, strict: bool, verbose: bool) -> None:
     try:
         if not may_be_emptied(site):
             raise WrongUsage(
-                f"'{out}' is not empty, and is not an earlier site; give --out a new or empty folder."
+                f"'{out}' holds files and is no earlier site; give --out a new or empty folder."
             )
         with temporary_config(root, name, verbose=verbose) as file:
             config = load_config(file, site_dir=str(site), strict=strict)

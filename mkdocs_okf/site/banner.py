@@ -48,5 +48,6 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
 
 def _foundation(bundle: MountedBundle, path: str, is_weak: bool) -> Foundation:
     lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
-    is_timed = lead.entry and lead.entry.standing.status != DEPRECATED
-    return Foundation(lead, is_weak, lead.entry.standing.stale_after if is_timed else None)
+    if lead.entry is None or lead.entry.standing.status == DEPRECATED:
+        return Foundation(lead, is_weak, None)
+    return Foundation(lead, is_weak, lead.entry.standing.stale_after)

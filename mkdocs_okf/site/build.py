@@ -1,7 +1,6 @@
 """One build of the site: what happens at each of MkDocs's events."""
 
 import glob
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,10 +20,9 @@ from mkdocs_okf.config import OkfConfig
 from mkdocs_okf.site import theme
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.entries import Entry, Standing
-from mkdocs_okf.site.exports import exports
-from mkdocs_okf.site.graph.data import graph_data
 from mkdocs_okf.site.mounts import exclusions, find_mounts
 from mkdocs_okf.site.nav import Nav, prepare_explicit
+from mkdocs_okf.site.outputs import data_files, write
 from mkdocs_okf.site.outside import with_marks
 from mkdocs_okf.site.pages import AliasedFiles, ViewPage
 from mkdocs_okf.site.publishing import plan_site
@@ -60,7 +58,7 @@ class Build:
         return [mount.root for mount in self._bundles if mount.docs_prefix is None]
 
     def hide_bundles_from_mkdocs(self) -> None:
-        """MkDocs's own listing follows links out of the root, and drops a README beside an index."""
+        """MkDocs would follow links out of the root, and drop a README beside an index."""
         Path(self._config.site_dir).mkdir(parents=True, exist_ok=True)
         Path(self._config.site_dir, SITE_MARKER).touch()
         inside = [mount.docs_prefix for mount in self._bundles if mount.docs_prefix is not None]
@@ -95,9 +93,8 @@ class Build:
             if export := site.exports.get(view.place.url):
                 page.markdown_url = export.url
             self._pages[view.place.url] = page
-            self._add(
-                files, page.file, view.bundle.mount.names_of(view.path) if view.bundle else []
-            )
+            names = view.bundle.mount.names_of(view.path) if view.bundle and view.path else []
+            self._add(files, page.file, names)
         self._add_assets(files)
         if config.nav is not None:
             config.nav = prepare_explicit(config.nav, dict(self._nav_names()))
@@ -124,11 +121,9 @@ class Build:
         has_builtin_search = any(name.endswith("search") for name in config.plugins)
         search = self._options.search and not has_builtin_search
         settings = theme.settings_module(config, self._text, self._urls, self._options.now, search)
-        _write(site_dir / theme.SETTINGS_FILE, settings)
-        _write(site_dir / site.graph_data.file, _json(graph_data(site.nodes)))
-        _write(site_dir / site.review_data.file, _json(site.queue.as_json()))
-        for file, content in exports(site, config, self._text, self._now):
-            _write(site_dir / file, content)
+        write(site_dir / theme.SETTINGS_FILE, settings)
+        for file, content in data_files(site, config, self._text, self._now):
+            write(site_dir / file, content)
         if has_builtin_search:
             views = [page.view for page in self._pages.values()]
             adjust_builtin_index(
@@ -141,7 +136,7 @@ class Build:
             indexer.index(records, site_dir, theme.language(config), background=self._serving)
 
     def _is_ours(self, file: File) -> bool:
-        """A bundle's file that MkDocs listed, or our interface text, which it takes for an asset."""
+        """A bundle's file that MkDocs listed, or our interface text, taken for an asset."""
         if file.src_dir != self._docs_dir:
             return file.src_uri.startswith("okf/text/")
         folders = set(ancestors(file.src_uri))
@@ -168,8 +163,8 @@ class Build:
                 self._add(files, file, bundle.mount.names_of(path))
 
     def _nav_names(self) -> Iterator[tuple[str, ViewPage | None]]:
-        for name, entry in self._site.tools.items():
-            yield f"_okf/{name}/", self._pages[entry.url]
+        for name, tool in self._site.tools.items():
+            yield f"_okf/{name}/", self._pages[tool.url]
         for mounted in self._site.bundles:
             bundle: Bundle = self._bundles[mounted.mount]
             folders = {folder for path in bundle.documents for folder in ancestors(path)}
@@ -220,12 +215,3 @@ def _source(view: View, files: Files) -> str:
     while source in files.src_uris:
         source = f"{source.removesuffix('.md')}-okf.md"
     return source
-
-
-def _json(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-
-
-def _write(file: Path, content: str) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content.encode())

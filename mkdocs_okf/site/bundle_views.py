@@ -59,9 +59,9 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
         yield View(place, Entry(title, place.url), "stub", context, bundle, path)
     for path, asset in bundle.assets.items():
         if isinstance(asset, SourceCode):
-            place, context = bundle.places[path], {"source": asset, "trail": bundle.trail(path)}
+            place, shown = bundle.places[path], {"source": asset, "trail": bundle.trail(path)}
             entry = Entry(path.rpartition("/")[2], place.url)
-            yield View(place, entry, "source", context, bundle, path)
+            yield View(place, entry, "source", shown, bundle, path)
 
 
 def _document_views(

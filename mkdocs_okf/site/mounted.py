@@ -95,8 +95,10 @@ class MountedBundle:
                 unreadable.append(finding("unreadable-file", path, 1, message))
                 continue
             self.assets[path], stem = asset, self.mount.site_path(path)
-            is_copy = isinstance(asset, Copy)
-            self.places[path] = urls.file(stem + asset.suffix) if is_copy else urls.page(stem)
+            if isinstance(asset, Copy):
+                self.places[path] = urls.file(stem + asset.suffix)
+            else:
+                self.places[path] = urls.page(stem)
         return unreadable
 
     @cached_property
@@ -192,7 +194,9 @@ class MountedBundle:
         if reason := self.publication.stubs.get(path):
             return Lead(url, gap=Gap.UNPUBLISHED, standing=Standing(reason.value))
         entry = self.entries.get(path)
-        return Lead(url, is_image=is_image(path), entry=entry, standing=entry and entry.standing)
+        if entry is None:
+            return Lead(url, is_image=is_image(path))
+        return Lead(url, entry=entry, standing=entry.standing)
 
     def _folder_title(self, folder: str) -> str:
         documents = self.publication.documents

@@ -64,7 +64,7 @@ class Nav:
 
     def complete(self, nav: Navigation) -> Navigation:
         self._top = self._with_folders(nav.items) if self._is_explicit else self._automatic(nav)
-        items = [i for top in self._top for i in (top.children if top is self._root else [top])]
+        items = [i for top in self._top for i in self._unfolded(top)]
         nav.items, nav.pages = items, list(_pages_in(items, None))
         nav.homepage = next((page for page in nav.pages if page.is_homepage), nav.homepage)
         self._chain(nav.pages)
@@ -78,6 +78,9 @@ class Nav:
         shown = copy(self._whole)
         shown.items = self._shown(self._top, path)
         return shown
+
+    def _unfolded(self, item: Item) -> list[Item]:
+        return item.children if isinstance(item, Folder) and item is self._root else [item]
 
     def _automatic(self, nav: Navigation) -> list[Item]:
         trees = [self._tree(bundle, "") for bundle in self._site.bundles]
@@ -135,7 +138,7 @@ class Nav:
     def _shown(self, items: Sequence[Item], path: set[int]) -> list[Item]:
         shown: list[Item] = []
         for item in items:
-            if item is self._root:
+            if isinstance(item, Folder) and item is self._root:
                 shown += self._window(item, path)
             elif isinstance(item, Folder):
                 shown.append(self._folder(item, path))

@@ -48,7 +48,7 @@ def linked_from(pages: Iterable[File], nav: object) -> set[str]:
 
 
 def with_marks(html: str, page_url: str, marks_for: Callable[[str], str]) -> str:
-    """An ordinary page's HTML, with marks after each link. `marks_for` takes a URL from the root."""
+    """A page's HTML, with marks after each link. `marks_for` takes a URL from the root."""
 
     def marked(link: re.Match[str]) -> str:
         if not link[1] or is_external(link[1]):

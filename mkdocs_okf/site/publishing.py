@@ -5,7 +5,7 @@ from datetime import datetime
 from html import unescape
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import Files, InclusionLevel
 
 from mkdocs_okf.bundle.check import all_findings
 from mkdocs_okf.bundle.findings import apply_rules
@@ -13,14 +13,13 @@ from mkdocs_okf.bundle.model import Bundle
 from mkdocs_okf.bundle.policy import publish
 from mkdocs_okf.bundle.trust import judge
 from mkdocs_okf.config import OkfConfig
-from mkdocs_okf.site.exports import RESERVED_FILES
 from mkdocs_okf.site.mounted import MountedBundle, humanised
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.outputs import RESERVED_FILES
 from mkdocs_okf.site.outside import linked_from, named_by_config
 from mkdocs_okf.site.report import log, log_findings
 from mkdocs_okf.site.site import Site
 from mkdocs_okf.site.text import Text
-from mkdocs_okf.site.theme import SETTINGS_FILE
 from mkdocs_okf.site.urls import UrlSpace
 
 
@@ -49,8 +48,10 @@ def plan_site(
 
     # A file that mkdocs.yml names, such as the favicon, replaces the theme's.
     replacing = {mount.site_path(path) for mount, paths in trusted.items() for path in paths}
-    taken = {file.dest_uri for file in files if file.inclusion.is_in_serve()} - replacing
-    taken |= {*RESERVED_FILES, SETTINGS_FILE, *config.theme.static_templates}
+    taken = {
+        file.dest_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED
+    } - replacing
+    taken |= {*RESERVED_FILES, *config.theme.static_templates}
     urls = UrlSpace(taken, directory_urls=config.use_directory_urls)
     for each in mounted:
         each.claim_pages(urls)

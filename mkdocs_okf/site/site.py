@@ -20,7 +20,7 @@ class Site:
     def __init__(
         self, bundles: Sequence[MountedBundle], urls: UrlSpace, text: Text, name: str, now: datetime
     ) -> None:
-        self.bundles = bundles
+        self.bundles, self.urls = bundles, urls
         self.nodes: list[Node] = [node for bundle in bundles for node in bundle.nodes.values()]
         self.home = self._home(urls, name) if urls.is_free("index.html") else None
         self.tags, self.types = self._facets(urls, text)

@@ -61,7 +61,7 @@ def serve():
 
 @pytest.fixture
 def new_page(browser):
-    """new_page(**context options) gives a page. A console error or a foreign request fails the test."""
+    """new_page(**context options). A console error or a foreign request fails the test."""
     contexts, faults = [], []
 
     def refuse(route):

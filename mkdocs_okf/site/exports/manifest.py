@@ -1,24 +1,15 @@
-"""The site for programs: `okf.json`, `llms.txt`, and each concept as Markdown."""
+"""`okf.json`, which lists the published concepts."""
 
-import json
 from collections.abc import Iterator
-from datetime import datetime
-
-from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.site.site import Site
-from mkdocs_okf.site.text import Text
 
-MANIFEST_FORMAT = 1
-RESERVED_FILES = ("okf.json", "llms.txt", "sitemap.xml.gz", "search/search_index.json")
+MANIFEST_FILE = "okf.json"
+FORMAT = 1
 
 
-def exports(
-    site: Site, config: MkDocsConfig, text: Text, now: datetime
-) -> Iterator[tuple[str, str]]:
-    """Each file's path under site_dir, and its content."""
-    manifest = {"format": MANIFEST_FORMAT, "concepts": list(_concepts(site))}
-    yield "okf.json", json.dumps(manifest, ensure_ascii=False, separators=(",", ":"))
+def manifest(site: Site) -> dict[str, object]:
+    return {"format": FORMAT, "concepts": list(_concepts(site))}
 
 
 def _concepts(site: Site) -> Iterator[dict[str, object]]:

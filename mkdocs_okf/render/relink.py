@@ -1,0 +1,77 @@
+"""Rewrites the links in a body's Markdown, and leaves every other byte as it was."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import pyromark
+
+from mkdocs_okf.bundle.links import is_external
+from mkdocs_okf.bundle.markdown import tokens
+from mkdocs_okf.bundle.model import Reference, Role
+from mkdocs_okf.bundle.outline import reference_in
+from mkdocs_okf.bundle.tokens import Is, Token
+
+_SPECIAL = re.compile(r"[\\\[\]<>*`]|\b_|_\b")
+_WIKILINK = re.compile(rb"(?<!\\)(!?)\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
+
+Resolve = Callable[[Reference], str | None]
+"""The new target of a reference, or None if it leads nowhere and is to become plain text."""
+
+_Edit = tuple[int, int, str]
+
+
+def as_text(text: str) -> str:
+    """Text that stays text when it is put into Markdown."""
+    return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def relink(body: str, resolve: Resolve) -> str:
+    source, parts, done = body.encode(), [], 0
+    for start, end, text in sorted((*_link_edits(body, source, resolve), *_definitions(body))):
+        if start >= done:
+            parts += [source[done:start], text.encode()]
+            done = end
+    return b"".join((*parts, source[done:])).decode(errors="replace")
+
+
+def _definitions(body: str) -> Iterator[_Edit]:
+    """Links that used them are now inline."""
+    if "]:" in body:
+        for label, found in pyromark.reference_definitions(body).items():
+            if not label.startswith("^") and not _stays(found["dest"]):
+                yield found["span"]["start"], found["span"]["end"], ""
+
+
+def _stays(target: str) -> bool:
+    return is_external(target) or target.startswith("#")
+
+
+def _link_edits(body: str, source: bytes, resolve: Resolve) -> Iterator[_Edit]:
+    opened: tuple[Token, str | None] | None = None
+    label_end = cursor = 0
+    for token in tokens(body):
+        if opened and token.kind is Is.CLOSE and token.start == opened[0].start:
+            (link, url), opened = opened, None
+            yield source.find(b"]", label_end), link.end, f"]({url})" if url else ""
+            if not url:
+                yield link.start, link.start + 1, ""
+        label_end = token.end
+        reference = reference_in(token) if token.kind is Is.OPEN else None
+        if reference is None or (reference.role is Role.LINK and _stays(reference.text)):
+            continue
+        url = resolve(reference)
+        if reference.role is Role.WIKILINK:
+            if found := _WIKILINK.search(source, max(cursor, token.start), token.end):
+                cursor, label = found.end(), (found[3] or found[2]).decode().strip()
+                yield *found.span(), f"{found[1].decode()}[{label}]({url})" if url else label
+        elif source.startswith(b"![", token.start) and token.text == "img":
+            alt = as_text(token.attributes["alt"]) if "alt" in token.attributes else ""
+            yield token.start, token.end, f"![{alt}]({url})" if url else alt
+        elif source.startswith(b"[", token.start):
+            opened, label_end = (token, url), token.start
+        elif found := _attribute(reference.text).search(source, token.start):
+            yield *found.span(1), url or ""
+
+
+def _attribute(target: str) -> re.Pattern[bytes]:
+    return re.compile(rb"""(?i:href|src)\s*=\s*["']?(%s)""" % re.escape(target.encode()))

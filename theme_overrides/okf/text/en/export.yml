@@ -1,0 +1,11 @@
+# llms.txt, and concepts as Markdown.
+verdict: "**Verdict as of {date}: {verdict}.**"
+fresh: stale from {date}
+relies: It relies on {link}, which is stale or deprecated.
+will_rely: It relies on {link}, which is stale from {date}.
+about: Each link leads to a concept as Markdown, which states at its top how far to trust it.
+concepts: Concepts
+folders: Folders
+part: {one: "{first}", other: "{count} concepts, from {first} to {last}"}
+data: Data
+manifest: Every concept with its verdict and links, as JSON.
