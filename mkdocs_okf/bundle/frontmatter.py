@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.keys import TOP_KEYS, normalise
+from mkdocs_okf.bundle.keys import INNER_KEYS, TOP_KEYS, normalise
 from mkdocs_okf.bundle.limits import MAX_FRONTMATTER_BYTES
 from mkdocs_okf.bundle.yaml_tree import Node, Pairs, parse_yaml
 
@@ -16,6 +16,8 @@ _UNCLOSED = re.compile(
     r"(?:\n*+(?:[\w\"'-]++:(?=\s|\Z)|[ \t]).*+\n?|- .*+\n?)*+"
 )
 _ENTRY = re.compile(r"(?P<indent>[ ]*+(?:-[ ]++)*+)(?P<key>\w[\w.-]*+):[ \t]++(?P<value>\S.*)")
+_KNOWN_KEYS = "|".join(sorted(TOP_KEYS.union(*INNER_KEYS.values())))
+_KNOWN_KEY = re.compile(rf"[ \xa0-]*+(?:{_KNOWN_KEYS})\xa0?:\xa0?", re.I | re.A)
 _COLON = re.compile(r":(?:\s|$)")
 _NOT_PLAIN = tuple("\"'[{|>&!#")
 
@@ -67,10 +69,13 @@ def read_frontmatter(parts: Split, report: Report) -> Pairs:
 
 
 def _parse(parts: Split, report: Report) -> Node | None:
+    lines = parts.head.split("\n")
+    for index in _replace_no_break_spaces(lines):
+        message = "A no-break space beside the key was read as a space; type an ordinary one."
+        report.add("bad-frontmatter", parts.head_line + index, message)
     try:
-        return parse_yaml(parts.head, parts.head_line)
+        return parse_yaml("\n".join(lines), parts.head_line)
     except UnreadableError as error:
-        lines = parts.head.split("\n")
         repaired = _quote_colons(lines) if error.name == "bad-frontmatter" else []
         if not repaired:
             raise
@@ -79,6 +84,16 @@ def _parse(parts: Split, report: Report) -> Node | None:
         message = "The value holds an unquoted `: `, and was read as text; put it in quotes."
         report.add("bad-frontmatter", parts.head_line + index, message)
     return root
+
+
+def _replace_no_break_spaces(lines: list[str]) -> list[int]:
+    """Pasted indentation would otherwise turn `generated.at` into an unknown key, silently."""
+    repaired = []
+    for index, line in enumerate(lines):
+        if "\xa0" in line and (key := _KNOWN_KEY.match(line)) and "\xa0" in key[0]:
+            lines[index] = key[0].replace("\xa0", " ") + line[key.end() :]
+            repaired.append(index)
+    return repaired
 
 
 def _quote_colons(lines: list[str]) -> list[int]:

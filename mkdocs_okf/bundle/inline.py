@@ -12,22 +12,23 @@ _PATTERN = re.compile(
     rf"|(?<![A-Za-z0-9/.@-])(?P<url>(?:https?://|www\.)\w(?:(?!\[\^)[^\s<>\"{_CJK_PUNCTUATION}])*+)"
     r"|(?<![A-Za-z0-9_.+:/-])(?P<email>[A-Za-z0-9_.+-]{1,64}+@(?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}\b)"
 )
-_HINT = re.compile(r"\[[\[^]|://|www\.|@")
+_BRACKETED = re.compile(r"\\?\[(?:\\?\[[^\[\]]*+\]\\?|\\?\^[^\[\]]*+)\]")
+_ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _TRAILING = "?!.,:;*_~'"
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
 def may_hold_more(text: str) -> bool:
-    return _HINT.search(text) is not None
+    return "[[" in text or "[^" in text or "://" in text or "www." in text or "@" in text
 
 
 def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[Token]:
     """Split one run of text. The pieces all keep the run's range, which lies on one line."""
     written = source[max(start - 1, 0) : end].decode(errors="ignore").replace("\\|", "|")
-    has_escapes = "\\[" in written
+    escaped = _only_escaped(written) if "\\[" in written else set()
     done = 0
     for match in _PATTERN.finditer(text):
-        if has_escapes and match[0].endswith("]") and _is_escaped(match[0], written):
+        if match[0].removeprefix("!") in escaped:
             continue
         if match.start() > done:
             yield Token(Is.TEXT, text[done : match.start()], start, end)
@@ -54,8 +55,10 @@ def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[To
         yield Token(Is.TEXT, text[done:], start, end)
 
 
-def _is_escaped(found: str, written: str) -> bool:
-    return written.count(found) == written.count(f"\\{found}")
+def _only_escaped(written: str) -> set[str]:
+    """What reads as a wikilink or footnote in the text, but has a backslash in the source."""
+    spellings = set(_BRACKETED.findall(written))
+    return {_ESCAPE.sub("", each) for each in spellings if "\\[" in each} - spellings
 
 
 def _trimmed(url: str) -> str:

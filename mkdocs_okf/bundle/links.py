@@ -22,7 +22,7 @@ from mkdocs_okf.bundle.model import (
 )
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md(?:#\S*)?|[\w-]+/\S*\.\w{1,5}")
+_LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
 _MAY_BE_PROSE = frozenset({Role.RESOURCE, Role.SOURCE})
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from mkdocs_okf.bundle.findings import Report
+from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.markdown import tokens
-from mkdocs_okf.bundle.model import Document, Reference
+from mkdocs_okf.bundle.model import Document, Outline, Reference
 from mkdocs_okf.bundle.outline import reference_in, scan
-from mkdocs_okf.bundle.tokens import HEADINGS, Is, Token
+from mkdocs_okf.bundle.tokens import HEADINGS, NO_ATTRIBUTES, Is, Token
 
 _Span = tuple[int, int]
 
@@ -15,6 +15,7 @@ _Span = tuple[int, int]
 @dataclass(slots=True)
 class _Item:
     start: int
+    is_html: bool
     doomed: bool = False
 
 
@@ -25,12 +26,16 @@ def redact(document: Document, is_hidden: Callable[[Reference], bool]) -> Docume
     cuts: list[_Span] = []
     for token in tokens(document.body):
         if token.kind is Is.CLOSE and token.text == "li" and items:
-            if (item := items.pop()).doomed:
+            item = items[-1]
+            if (item.is_html or token.start == item.start) and items.pop().doomed:
                 cuts.append(_whole_lines(source, item.start, token.end))
         elif token.kind is not Is.OPEN:
             continue
         elif token.text == "li":
-            items.append(_Item(token.start))
+            # An HTML tag inside a Markdown item neither starts another item nor ends that one.
+            is_html = token.attributes is not NO_ATTRIBUTES
+            if not is_html or not items or items[-1].is_html:
+                items.append(_Item(token.start, is_html))
         elif token.text in HEADINGS and not items:
             headings.append(token)
         elif items and (reference := reference_in(token)) and is_hidden(reference):
@@ -42,7 +47,10 @@ def redact(document: Document, is_hidden: Callable[[Reference], bool]) -> Docume
         _erase(kept, start, end)
     _erase_emptied_sections(kept, headings)
     body = kept.replace(b"\0", b"").decode(errors="replace")
-    outline = scan(body, document.body_line, (), Report(document.path))
+    try:
+        outline = scan(body, document.body_line, (), Report(document.path))
+    except UnreadableError:  # the dropped items held end tags, and what is left nests too deeply
+        body, outline = "", Outline()
     return replace(document, body=body, outline=outline)
 
 

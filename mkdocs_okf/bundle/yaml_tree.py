@@ -52,11 +52,15 @@ def parse_yaml(text: str, first_line: int) -> Node | None:
     try:
         return _Builder(yaml.parse(text, _LOADER), first_line).document()
     except yaml.MarkedYAMLError as error:
+        if "maximum nesting" in (error.problem or ""):  # libyaml looks ahead, and may stop first
+            line = error.problem_mark.line if error.problem_mark else 0
+            raise _too_deep(first_line + line) from error
         # An unclosed bracket or quote is noticed far below the line that needs mending.
         unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if unclosed else error.problem_mark
         cause = " ".join(filter(None, (error.problem, error.context)))
-        raise _not_yaml(first_line + (mark.line if mark else 0), cause) from error
+        line = min(mark.line if mark else 0, text.rstrip().count("\n"))
+        raise _not_yaml(first_line + line, cause) from error
     except yaml.reader.ReaderError as error:
         line = first_line + text.encode().count(b"\n", 0, error.position)
         raise _not_yaml(line, "it holds a control character") from error
@@ -82,6 +86,11 @@ def spelled(node: Node) -> str:
 def _not_yaml(line: int, cause: str) -> UnreadableError:
     remedy = "check the brackets and indentation here, and quote text that holds punctuation"
     return UnreadableError("bad-frontmatter", line, f"This is not valid YAML ({cause}); {remedy}.")
+
+
+def _too_deep(line: int) -> UnreadableError:
+    message = f"The frontmatter is nested more than {MAX_DEPTH} levels deep; flatten it."
+    return UnreadableError("over-limit", line, message)
 
 
 class _Builder:
@@ -148,5 +157,4 @@ class _Builder:
     def _reach(self, depth: int, line: int) -> None:
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            message = f"The frontmatter is nested more than {MAX_DEPTH} levels deep; flatten it."
-            raise UnreadableError("over-limit", line, message)
+            raise _too_deep(line)
