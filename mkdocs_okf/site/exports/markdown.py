@@ -97,8 +97,8 @@ class ConceptMarkdown:
             yield fill_plain(words["confirmed"], actor=as_text(check.by), date=check.at.text)
         if meta.generated_by:
             phrase = words["written"]["by_at" if meta.generated_at else "by"]
-            date = meta.generated_at and as_text(meta.generated_at.text)
-            yield fill_plain(phrase, actor=as_text(meta.generated_by), date=date)
+            written = meta.generated_at and as_text(meta.generated_at.text)
+            yield fill_plain(phrase, actor=as_text(meta.generated_by), date=written)
 
     def _before_body(self) -> Iterator[str]:
         if self._concept.outline.opening_heading != self._entry.title:
