@@ -37,9 +37,14 @@ function related(node, relation) {
   return groups.filter(([, nodes]) => nodes.length);
 }
 
+function day(date) {
+  const { day: pattern, months } = text.page.date;
+  return format(pattern, { day: date.getUTCDate(), month: months[date.getUTCMonth()], year: `${date.getUTCFullYear()}` });
+}
+
 function notices(node, select) {
   const { standing, successor } = node;
-  const date = standing.stale_after?.slice(0, 10);
+  const date = standing.stale_after && day(new Date(standing.stale_after));
   const count = weakFoundations(node).length;
   const notice = (kind, ...content) => h("p", { class: `okf-graph__notice okf-icon okf-mark--${kind}` }, h("span", {}, content));
   return [

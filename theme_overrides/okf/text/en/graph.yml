@@ -83,6 +83,6 @@ neighbourhood:
   incoming: Linked from
   outgoing: Links to
   centre: This page
-  none: Nothing
+  none: No concept
   more: "and {count} more"
   open: Explore in the graph
