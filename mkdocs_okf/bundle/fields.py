@@ -86,7 +86,9 @@ class _Fields:
 
     def timestamp(self, key: str) -> Timestamp | None:
         node = self.nodes.pop(key, None)
-        return node and read_timestamp(self._at + key, spelled(node), node.line, self.report)
+        if node is None:
+            return None
+        return read_timestamp(self._at + key, spelled(node), node.line, self.report)
 
     def peek_texts(self, key: str) -> tuple[str, ...]:
         items = _items(self.nodes.get(key))

@@ -10,7 +10,7 @@ from pyromark import Options
 
 from mkdocs_okf.bundle.inline import inline_tokens, may_hold_more
 from mkdocs_okf.bundle.raw_html import closed_elements, html_tokens
-from mkdocs_okf.bundle.tokens import ALERT, NO_ATTRIBUTES, Is, Token
+from mkdocs_okf.bundle.tokens import ALERT, CLOSE, CODE, NO_ATTRIBUTES, OPEN, TEXT, Is, Token
 
 # Wikilinks are found in `inline`: the parser's own option would misread `[[1]](url)`.
 _PARSER = pyromark.Markdown(
@@ -28,7 +28,7 @@ _SIMPLE = {
     "Strikethrough": "del",
     "TableRow": "tr",
 }
-_BREAKS = {"SoftBreak": (Is.TEXT, "\n"), "HardBreak": (Is.OPEN, "br"), "Rule": (Is.OPEN, "hr")}
+_BREAKS = {"SoftBreak": (TEXT, "\n"), "HardBreak": (OPEN, "br"), "Rule": (OPEN, "hr")}
 _LITERAL = frozenset({"a", "code", "pre", "kbd", "samp", "tt"})
 _NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
@@ -67,22 +67,26 @@ class _Reader:
                 if self._literal is None and may_hold_more(value):
                     yield from inline_tokens(value, start, end, self._source)
                 else:
-                    yield Token(Is.TEXT, value, start, end)
+                    yield Token(TEXT, value, start, end)
+            elif kind == "Start" and value.__class__ is str and value in _SIMPLE:
+                self._open.append(_SIMPLE[value])
+                yield Token(OPEN, _SIMPLE[value], start, end)
             elif kind == "Start":
                 yield from self._start(value, start, end)
             elif kind == "End":
                 yield from self._end(start, end)
             elif kind == "Code":
-                yield Token(Is.CODE, value, start, end)
+                yield Token(CODE, value, start, end)
             elif kind == "FootnoteReference":
                 yield Token(Is.CITATION, value, start, end)
             elif kind == "TaskListMarker":
                 state = {"type": "checkbox", **({"checked": ""} if value else {})}
-                yield Token(Is.OPEN, "input", start, end, state)
+                yield Token(OPEN, "input", start, end, state)
             else:
                 yield from self._html(value, start)
 
     def _start(self, tag: Any, start: int, end: int) -> Iterator[Token]:
+        data: Any
         name, data = (tag, None) if tag.__class__ is str else next(iter(tag.items()))
         if name == "HtmlBlock":
             yield from self._html(self._text_to_end(), start)
@@ -94,20 +98,18 @@ class _Reader:
             yield Token(Is.FENCED, self._text_to_end(), start, end, {"language": language})
         elif name == "Image":
             image = {"src": data["dest_url"], "title": data["title"], "alt": self._text_to_end()}
-            yield Token(Is.OPEN, "img", start, end, image)
+            yield Token(OPEN, "img", start, end, image)
         elif name == "FootnoteDefinition":
             self._open.append("")
             yield Token(Is.NOTE_OPEN, data, start, end)
         else:
             element, attributes = self._element(name, data)
             self._open.append(element)
-            yield Token(Is.OPEN, element, start, end, attributes)
+            yield Token(OPEN, element, start, end, attributes)
             if element == "thead":
-                yield Token(Is.OPEN, "tr", start, end)
+                yield Token(OPEN, "tr", start, end)
 
     def _element(self, name: str, data: Any) -> tuple[str, Mapping[str, str]]:
-        if name in _SIMPLE:
-            return _SIMPLE[name], NO_ATTRIBUTES
         if name == "Link":
             self._literal = "a"
             scheme = "mailto:" if data["link_type"] == "Email" else ""
@@ -133,14 +135,14 @@ class _Reader:
         if element in ("a", "p", "li", "td"):
             self._literal = None
         elif element == "thead":
-            yield Token(Is.CLOSE, "tr", start, end)
-        yield Token(Is.CLOSE if element else Is.NOTE_CLOSE, element, start, end)
+            yield Token(CLOSE, "tr", start, end)
+        yield Token(CLOSE if element else Is.NOTE_CLOSE, element, start, end)
 
     def _html(self, source: str, start: int) -> Iterator[Token]:
         for token in html_tokens(source, start, self._closed):
-            if token.kind is Is.CLOSE and token.text == self._literal:
+            if token.kind is CLOSE and token.text == self._literal:
                 self._literal = None
-            elif token.kind is Is.OPEN and token.text in _LITERAL:
+            elif token.kind is OPEN and token.text in _LITERAL:
                 is_anchor = token.text == "a" and token.target is None
                 self._literal = self._literal or (None if is_anchor else token.text)
             yield token

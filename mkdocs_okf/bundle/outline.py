@@ -8,7 +8,7 @@ from mkdocs_okf.bundle.limits import MAX_DEPTH
 from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role
 from mkdocs_okf.bundle.raw_html import ELEMENTS, SELF_CLOSING
-from mkdocs_okf.bundle.tokens import HEADINGS, VOID, WIKI, Is, Token
+from mkdocs_okf.bundle.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, VOID, WIKI, Is, Token
 
 _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 
@@ -53,14 +53,14 @@ class _Scanner:
 
     def take(self, token: Token) -> None:
         kind = token.kind
-        if kind is Is.TEXT or kind is Is.CODE:
+        if kind is TEXT or kind is CODE:
             if self._heading is not None:
                 self._heading.append(token.text)
             elif self._at_start and token.text.strip():
                 self._at_start = False
-        elif kind is Is.OPEN:
+        elif kind is OPEN:
             self._opens(token)
-        elif kind is Is.CLOSE:
+        elif kind is CLOSE:
             self._closes(token.text)
         elif kind is Is.CITATION:
             self._citations.setdefault(token.text, self._line_of(token))

@@ -20,6 +20,9 @@ class Is(Enum):
     NOTE_CLOSE = auto()
 
 
+# Looking up an enum's member is slow in Python 3.11, and nearly every token is one of these.
+TEXT, OPEN, CLOSE, CODE = Is.TEXT, Is.OPEN, Is.CLOSE, Is.CODE
+
 NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 
 # These attributes hold a space, so raw HTML can't spell them.

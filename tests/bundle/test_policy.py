@@ -56,7 +56,9 @@ def test_stubs_assets_and_folders_follow_what_is_published(load: Load) -> None:
     }
     view = published(load, files)
     assert view.stubs == {"old.md": Reason.DEPRECATED, "linked.md": Reason.DRAFT}
-    assert (view.assets, view.folders, list(view.documents)) == ({"shown.png"}, {""}, ["a.md"])
+    assert view.assets == {"shown.png"}
+    assert view.folders == {""}
+    assert list(view.documents) == ["a.md"]
 
 
 def test_a_hidden_page_is_not_published_as_a_computation(load: Load) -> None:
