@@ -3,7 +3,7 @@
 import gzip
 import json
 import logging
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import lxml.html
 import yaml
@@ -44,7 +44,7 @@ class Page:
 
     def resolve(self, href):
         """From the site's root, if it is internal."""
-        return href if urlsplit(href).scheme else unquote(urljoin(f"/{self.url}", href)[1:])
+        return href if urlsplit(href).scheme else unquote(urljoin(f"/{quote(self.url)}", href)[1:])
 
     def links(self, selector="article"):
         """Each link's text, and where it leads."""

@@ -74,6 +74,7 @@ def _erase_emptied_sections(text: bytearray, headings: list[Token]) -> None:
     for heading in reversed(headings):
         level = HEADINGS[heading.text]
         section = text[heading.end : ends[level]]
-        if b"\0" in section and not section.strip(b"\0 \t\n") and heading.start > 0:
+        is_title = heading.start == 0 and level == 1
+        if b"\0" in section and not section.strip(b"\0 \t\n") and not is_title:
             _erase(text, heading.start, ends[level])
         ends.update({deeper: heading.start for deeper in ends if deeper >= level})

@@ -53,7 +53,7 @@ def with_marks(html: str, page_url: str, marks_for: Callable[[str], str]) -> str
     def marked(link: re.Match[str]) -> str:
         if not link[1] or is_external(link[1]):
             return link[0]
-        return link[0] + marks_for(urljoin(f"/{page_url}", unescape(link[1]))[1:])
+        return "".join((link[0], marks_for(urljoin(f"/{page_url}", unescape(link[1]))[1:])))
 
     return _LINK.sub(marked, html)
 

@@ -1,0 +1,54 @@
+"""Runs a development server on a free loopback port."""
+
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+PATIENCE_SECONDS = 60
+
+
+class Server:
+    def __init__(self, url, process):
+        self.url, self.process = url, process
+
+    def get(self, path):
+        try:
+            with build_opener(ProxyHandler({})).open(
+                self.url + path, timeout=PATIENCE_SECONDS
+            ) as r:
+                return r.read().decode()
+        except HTTPError as error:
+            return f"HTTP {error.code}"
+        except OSError:
+            return ""
+
+    def wait_for(self, path, text):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while text not in (found := self.get(path)):
+            assert self.process.poll() is None, "the server has stopped"
+            assert time.monotonic() < deadline, f"{path} never showed {text!r}"
+            time.sleep(0.05)
+        return found
+
+
+@contextmanager
+def serving(folder, program, *args):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    command = [Path(sys.executable).with_name(program), *args, "-a", address]
+    with subprocess.Popen(command, cwd=folder) as process:
+        try:
+            yield Server(f"http://{address}/", process)
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:  # a background job starts with SIGINT ignored
+                process.kill()

@@ -1,0 +1,94 @@
+"""What a reader sees of a body, and what a body can't do."""
+
+import lxml.html
+import pytest
+
+from mkdocs_okf.render.body import Destination, render_body
+from mkdocs_okf.render.safety import is_safe_link
+from tests.sites import words
+
+LABELS = {name: name.title() for name in ("note", "warning", "permalink", "task")}
+
+
+def destination(reference):
+    is_usable = reference.text.isalpha() or is_safe_link(reference.text)
+    return Destination(reference.text if is_usable else None, is_image=True)
+
+
+def rendered(markdown, title="Title"):
+    body = render_body(markdown, title=title, sources=(), destination=destination, words=LABELS)
+    return lxml.html.fragment_fromstring(body.html, create_parent="main")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "selector", "texts"),
+    [
+        ("Do:\n- one\n  - two\n", "ul ul li", ["two"]),
+        ("3. a\n   ```sh\n   ls\n   ```\n", "ol[start='3'] li pre", ["ls"]),
+        ("Sum:\n| a | b |\n|--|-:|\n| 1 | 2 |\n", "tbody td[align=right]", ["2"]),
+        ("> [!WARNING]\n> Hot.\n", ".okf-alert--warning p", ["Warning", "Hot."]),
+        ("- [x] a\n- [ ] b\n", "input[type=checkbox][checked][disabled]", [""]),
+        ("~~old~~", "del", ["old"]),
+        ("```mermaid\nA --> B\n```", "pre.mermaid", ["A --> B"]),
+        ("```sql\nSELECT 1\n```", ".highlight .k", ["SELECT"]),
+        ("```no-such-language\n<b>\n```", "pre", ["<b>"]),
+        ("From $3 to $4", "p", ["From $3 to $4"]),
+        ("MAP<KEY, ARRAY<INT>> in <db>.<table>", "p", ["MAP<KEY, ARRAY<INT>> in <db>.<table>"]),
+        ("<details><summary>More</summary>\n\n*x*\n\n</details>", "details em", ["x"]),
+        ("(see https://a.example/x_(y)).", "a", ["https://a.example/x_(y)"]),
+        ("见https://a.example/x。", "a", ["https://a.example/x"]),
+        ("`https://a.example` `[[b]]`", "a", []),
+        ("[[1]](https://a.example)", "a[href='https://a.example']", ["[1]"]),
+        ("# Title\n## A\n", "h1, h2", ["A"]),
+        ("# One\n## Two\n###### Six\n", "h2, h3, h6", ["One", "Two", "Six"]),
+        ("Text.\n\n<h1>Raw</h1>\n", "h2#raw", ["Raw"]),
+        ("## A & B\n## 名前\n## A & B\n", "#a--b, #名前, #a--b-1", ["A & B", "名前", "A & B"]),
+        ("## `__init__`\n## `__config`\n", "#__init__, #__config", ["__init__"]),
+    ],
+)
+def test_markdown(markdown, selector, texts):
+    assert [words(found) for found in rendered(markdown).cssselect(selector)] == texts
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "<script>go()</script>",
+        "a <script>go()</script>",
+        "<script src=x>",
+        "<style>p{}</style>",
+        "<iframe src='x'></iframe>",
+        "<svg onload=go()></svg>",
+        "<form action=x><input type=text></form>",
+        "<img src=x onerror=go()>",
+        "[a](javascript:go())",
+        "<a href=' JaVaScRiPt:go()'>a</a>",
+        "<a href='java&#9;script:go()'>a</a>",
+        "[a](data:text/html,x)",
+        "<p style='position:fixed'>a</p>",
+        "<div class='okf-banner' data-okf-banner data-okf-html='<b>'>a</div>",
+        "<div data-okf-code='0'></div>",
+        "<p id='__config'>a</p><a name='okf:note:1'></a>",
+        '```"><script>go()</script>\nx\n```',
+        '[a](x "\\" onclick=go()")',
+        "<meta http-equiv=refresh content=0><base href=x><link rel=stylesheet href=x>",
+    ],
+)
+def test_a_body_holds_nothing_active_or_disguised(markdown):
+    tree = rendered(markdown)
+    assert not tree.cssselect("script, style, iframe, svg, form, input, meta, base, link")
+    assert not tree.cssselect(".okf-banner, [style], [id]")
+    assert not tree.xpath(".//@*[starts-with(name(), 'on') or starts-with(name(), 'data-')]")
+    assert not [url for url in tree.xpath(".//@href") if ":" in url]
+
+
+def test_stray_tags_stay_inside_the_body():
+    html = render_body(
+        "</div></div><details open=1>\n\ntext",
+        title="",
+        sources=(),
+        destination=destination,
+        words=LABELS,
+    ).html
+    assert "</div>" not in html
+    assert html.strip().endswith("</details>")
