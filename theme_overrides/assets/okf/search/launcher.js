@@ -1,39 +1,33 @@
 // The search button and its shortcuts. Everything else loads when one of them is used.
 import { h, text } from "../site.js";
 
-let early = null; // what is typed while the dialog loads
+const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio])";
 
 async function launch() {
-  if (early) return;
-  early = { typed: "", entered: false };
-  try {
-    (await import("./dialog.js")).open(early);
-  } finally {
-    early = null;
-  }
-}
-
-function remember(key) {
-  if (key === "Enter") early.entered = true;
-  else if (key === "Backspace") early.typed = early.typed.slice(0, -1);
-  else if (key.length === 1) early.typed += key;
-  else return false;
-  return true;
+  // An unseen field takes what is typed while the dialog loads, and raises a phone's keyboard.
+  const early = h("input", { class: "okf-search-early", "aria-label": text.search.name });
+  const opener = document.activeElement;
+  let entered = false;
+  early.addEventListener("keydown", ({ key }) => (entered ||= key === "Enter"));
+  document.body.append(early);
+  early.focus();
+  const { open } = await import("./dialog.js").finally(() => {
+    opener.focus({ preventScroll: true }); // the dialog returns the focus to where it found it
+    early.remove();
+  });
+  open({ typed: early.value, entered });
 }
 
 function onKey(event) {
-  if (event.isComposing || !event.key || document.querySelector(".okf-search[open]")) return;
+  if (event.isComposing || document.querySelector(".okf-search[open], .okf-search-early")) return;
   const [target] = event.composedPath();
-  const isTyping =
-    target.isContentEditable ||
-    target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])");
+  const isTyping = target.isContentEditable || target.matches?.(FIELDS);
   const hasModifier = event.ctrlKey || event.metaKey;
-  if (early && !hasModifier) {
-    if (!remember(event.key)) return;
-  } else if (hasModifier ? event.key === "k" : event.key === "/" && !isTyping) launch();
-  else return;
-  event.preventDefault();
-  event.stopPropagation();
+  if (hasModifier ? event.key === "k" : event.key === "/" && !isTyping) {
+    event.preventDefault();
+    event.stopPropagation();
+    launch();
+  }
 }
 
 function place(button) {
