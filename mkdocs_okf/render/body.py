@@ -194,7 +194,7 @@ class _Writer:
         if cited is None:
             return escape(f"[^{label}]")
         number, count = cited
-        link = f'<a id="okf:cite:{number}:{count}" href="#okf:note:{number}">{number}</a>'
+        link = f'<a id="__okf-cite-{number}-{count}" href="#__okf-note-{number}">{number}</a>'
         return f'<sup class="okf-cite">{link}</sup>'
 
 

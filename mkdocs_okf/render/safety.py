@@ -11,7 +11,7 @@ _SCHEMES = frozenset({"ftp", "http", "https", "mailto", "tel"})
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _RASTER = re.compile(r"data:image/(?:avif|gif|jpe?g|png|webp)[;,]", re.I)
 _RESERVED_ID = re.compile(
-    r"okf[:-]|__(?:annotation|code|config|consent|drawer|md|nav|palette|search|tabbed|toc)(?:_|$)"
+    r"__(?:annotation|code|config|consent|drawer|md|nav|okf|palette|search|tabbed|toc)(?:[-_]|$)"
 )
 
 _COMMON = frozenset({"align", "dir", "id", "lang", "title"})

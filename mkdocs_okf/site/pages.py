@@ -55,7 +55,7 @@ class ViewPage(Page):
             markdown_url=self.markdown_url,
         )
         body = rendered.body
-        title_anchor = (body and body.title_anchor) or "okf:title"
+        title_anchor = (body and body.title_anchor) or "__okf-title"
         self.content = rendered.html
         self.body_html = body.html if body else ""
         self.toc = _toc(Heading(1, self.view.entry.title, title_anchor), rendered.headings)

@@ -68,8 +68,8 @@ class Templates:
 
         def section(title: str, name: str, level: int = 2) -> str:
             """Enter one of our own headings in the table of contents, and give its id."""
-            headings.append(Heading(level, title, f"okf:{name}"))
-            return f"okf:{name}"
+            headings.append(Heading(level, title, f"__okf-{name}"))
+            return f"__okf-{name}"
 
         html = self._env.get_template(f"okf/{view.template}.html").render(
             {**view.context, **extra},

@@ -43,6 +43,7 @@ def rendered(markdown, title="Title"):
         ("# One\n## Two\n###### Six\n", "h2, h3, h6", ["One", "Two", "Six"]),
         ("Text.\n\n<h1>Raw</h1>\n", "h2#raw", ["Raw"]),
         ("## A & B\n## 名前\n## A & B\n", "#a--b, #名前, #a--b-1", ["A & B", "名前", "A & B"]),
+        ("## OKF tools\n", "#okf-tools", ["OKF tools"]),
         ("## `__init__`\n## `__config`\n", "#__init__, #__config", ["__init__"]),
     ],
 )
@@ -68,7 +69,7 @@ def test_markdown(markdown, selector, texts):
         "<p style='position:fixed'>a</p>",
         "<div class='okf-banner' data-okf-banner data-okf-html='<b>'>a</div>",
         "<div data-okf-code='0'></div>",
-        "<p id='__config'>a</p><a name='okf:note:1'></a>",
+        "<p id='__config'>a</p><a name='__okf-note-1'></a>",
         '```"><script>go()</script>\nx\n```',
         '[a](x "\\" onclick=go()")',
         "<meta http-equiv=refresh content=0><base href=x><link rel=stylesheet href=x>",

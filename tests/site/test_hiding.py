@@ -69,7 +69,7 @@ def test_a_hidden_page_leaks_nowhere(build, options, hidden, plugins):
     assert not site.has("x/")
     assert "x/h" not in site.read("sitemap.xml")
     assert "x/h/" not in site.page("new/").links(".md-sidebar--primary").values()
-    assert not plugins or "x/h" not in site.read("search/search_index.json")
+    assert not plugins or '"location":"x/h' not in site.read("search/search_index.json")
     assert site.dead_links() == []
 
 

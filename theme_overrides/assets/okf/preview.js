@@ -57,7 +57,7 @@ async function partsFor(link) {
 async function show(link) {
   const parts = await partsFor(link);
   if (link !== current || !link.isConnected || !parts.length) return;
-  card = h("div", { class: "okf-preview md-typeset", id: "okf:preview", role: "tooltip" }, parts);
+  card = h("div", { class: "okf-preview md-typeset", id: "__okf-preview", role: "tooltip" }, parts);
   document.body.append(card);
   link.setAttribute("aria-describedby", card.id);
   const box = link.getBoundingClientRect();
