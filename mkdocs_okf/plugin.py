@@ -1,8 +1,8 @@
 """The MkDocs plugin. Its events only delegate."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
@@ -12,51 +12,54 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_okf.config import OkfConfig
-from mkdocs_okf.site.build import Build
-from mkdocs_okf.site.search.index import Indexer
+from mkdocs_okf.site.run import Run
+from mkdocs_okf.site.serve.live import Live
+from mkdocs_okf.site.theme import speed_up_navigation
 
 
 class OkfPlugin(BasePlugin[OkfConfig]):
     def __init__(self) -> None:
-        self._indexer = Indexer()
-        self._serving = False
+        self._run = Run()
+        self._live: Live | None = None
 
-    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._serving = command == "serve"
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._run.serving = command == "serve"
 
     def on_config(self, config: MkDocsConfig) -> None:
-        self._indexer.cancel()
-        self._build = Build(self.config, config, serving=self._serving)
+        self._run.start_build(self.config, config)
 
     @event_priority(-100)  # last, since MkDocs lists docs_dir straight afterwards
-    def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self._build.hide_bundles_from_mkdocs()
+    def on_pre_build(self, **_: Any) -> None:
+        self._run.build.before_listing()
 
     @event_priority(100)  # first, so that other plugins see the bundles' pages
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        return self._build.add_files(files)
+    def on_files(self, files: Files, /, **_: Any) -> Files:
+        return self._run.build.add_files(files)
 
-    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
-        return self._build.nav.complete(nav)
+    def on_nav(self, nav: Navigation, /, **_: Any) -> Navigation:
+        return self._run.build.nav.complete(nav)
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
-        return self._build.mark_links(html, page)
+        return self._run.build.rendered(html, page)
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, **_: Any) -> None:
+        speed_up_navigation(env, config)
+        self._run.env = env
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
-        context["nav"] = self._build.nav.around(page)
+        context["nav"] = self._run.build.nav_for(page)
 
     def on_template_context(self, context: TemplateContext, /, **_: Any) -> None:
-        context["nav"] = self._build.nav.around(None)
+        context["nav"] = self._run.build.nav_for(None)
 
     @event_priority(-50)  # after the search plugin has written its index, and before `offline`
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self._build.finish(self._indexer)
+    def on_post_build(self, **_: Any) -> None:
+        self._run.build.finish(self._run.indexer, serving=self._run.serving)
 
-    def on_serve(
-        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
-    ) -> None:
-        for root in self._build.roots_outside_docs():
-            server.watch(str(root))
+    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        self._live = Live(self._run, server)
 
     def on_shutdown(self) -> None:
-        self._indexer.cancel()
+        self._run.indexer.cancel()
+        if self._live:
+            self._live.stop()

@@ -30,13 +30,18 @@ def load_bundle(path: str | os.PathLike[str]) -> Bundle:
 
 
 def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
+    inventory = list_bundle(root, excluded)
+    return assemble(root, inventory, {p: read_document(root, p) for p in inventory.markdown})
+
+
+def list_bundle(root: Path, excluded: Excluded) -> Inventory:
     inventory = take_inventory(root, excluded)
     if not inventory.markdown:
         raise BundleError(
             f"The bundle '{root}' has no Markdown files to publish; "
             "add one, or check the path and what is excluded."
         )
-    return assemble(root, inventory, {p: read_document(root, p) for p in inventory.markdown})
+    return inventory
 
 
 def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]) -> Bundle:

@@ -21,15 +21,18 @@ _PARSER = pyromark.Markdown(
     | Options.ENABLE_GFM
 )
 _SIMPLE = {
-    "Paragraph": "p",
-    "Item": "li",
-    "Emphasis": "em",
-    "Strong": "strong",
-    "Strikethrough": "del",
-    "TableRow": "tr",
+    "Paragraph": ("p", NO_ATTRIBUTES),
+    "Item": ("li", NO_ATTRIBUTES),
+    "Emphasis": ("em", NO_ATTRIBUTES),
+    "Strong": ("strong", NO_ATTRIBUTES),
+    "Strikethrough": ("del", NO_ATTRIBUTES),
+    "TableRow": ("tr", NO_ATTRIBUTES),
 }
+_PLAIN = frozenset({*_SIMPLE, "TableCell"})
+_ENDS_LITERAL = frozenset({"a", "p", "li", "td", "th"})
 _BREAKS = {"SoftBreak": (TEXT, "\n"), "HardBreak": (OPEN, "br"), "Rule": (OPEN, "hr")}
 _LITERAL = frozenset({"a", "code", "pre", "kbd", "samp", "tt"})
+_new = tuple.__new__  # a third of the cost of `Token(...)`, for the commonest tokens
 _NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
 
@@ -67,14 +70,21 @@ class _Reader:
                 if self._literal is None and may_hold_more(value):
                     yield from inline_tokens(value, start, end, self._source)
                 else:
-                    yield Token(TEXT, value, start, end)
-            elif kind == "Start" and value.__class__ is str and value in _SIMPLE:
-                self._open.append(_SIMPLE[value])
-                yield Token(OPEN, _SIMPLE[value], start, end)
+                    yield _new(Token, (TEXT, value, start, end, NO_ATTRIBUTES))
+            elif kind == "End":
+                element = self._open.pop()
+                if element in _ENDS_LITERAL:
+                    self._literal = None
+                elif element == "thead":
+                    yield Token(CLOSE, "tr", start, end)
+                closing = CLOSE if element else Is.NOTE_CLOSE
+                yield _new(Token, (closing, element, start, end, NO_ATTRIBUTES))
+            elif kind == "Start" and value.__class__ is str and value in _PLAIN:
+                element, attributes = _SIMPLE.get(value) or self._cell()
+                self._open.append(element)
+                yield _new(Token, (OPEN, element, start, end, attributes))
             elif kind == "Start":
                 yield from self._start(value, start, end)
-            elif kind == "End":
-                yield from self._end(start, end)
             elif kind == "Code":
                 yield Token(CODE, value, start, end)
             elif kind == "FootnoteReference":
@@ -123,20 +133,13 @@ class _Reader:
         if name == "Table":
             self._alignments, self._column = data, 0
             return "table", NO_ATTRIBUTES
-        if name == "TableHead":
-            return "thead", NO_ATTRIBUTES
+        return "thead", NO_ATTRIBUTES
+
+    def _cell(self) -> tuple[str, Mapping[str, str]]:
         alignment = self._alignments[self._column % len(self._alignments)]
         self._column += 1
         cell = "th" if self._open[-1] == "thead" else "td"
         return cell, NO_ATTRIBUTES if alignment == "None" else {"align": alignment.lower()}
-
-    def _end(self, start: int, end: int) -> Iterator[Token]:
-        element = self._open.pop()
-        if element in ("a", "p", "li", "td"):
-            self._literal = None
-        elif element == "thead":
-            yield Token(CLOSE, "tr", start, end)
-        yield Token(CLOSE if element else Is.NOTE_CLOSE, element, start, end)
 
     def _html(self, source: str, start: int) -> Iterator[Token]:
         for token in html_tokens(source, start, self._closed):

@@ -8,7 +8,7 @@ from html import escape
 from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Reference, Source
 from mkdocs_okf.bundle.outline import reference_in
-from mkdocs_okf.bundle.tokens import ALERT, HEADINGS, Is, Token
+from mkdocs_okf.bundle.tokens import ALERT, CLOSE, CODE, HEADINGS, OPEN, TEXT, Is, Token
 from mkdocs_okf.render.citations import Citations, split_notes
 from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.headings import Anchors, Heading, drop_repeated_title, heading_at
@@ -76,8 +76,8 @@ def render_body(
 
 
 def _only_names(definition: list[Token], source: Source) -> bool:
-    text = "".join(t.text for t in definition if t.kind not in (Is.OPEN, Is.CLOSE)).strip()
-    targets = {t.target for t in definition if t.kind is Is.OPEN} - {None, source.resource.text}
+    text = "".join(t.text for t in definition if t.kind not in (OPEN, CLOSE)).strip()
+    targets = {t.target for t in definition if t.kind is OPEN} - {None, source.resource.text}
     return not targets and text in ("", source.title, source.resource.text)
 
 
@@ -103,18 +103,18 @@ class _Writer:
         self._endings: dict[str, list[str]] = {}  # what closes each element that we changed
 
     def write(self, stream: Sequence[Token]) -> str:
-        self._shift = any(t.kind is Is.OPEN and t.text == "h1" for t in stream)
+        self._shift = any(t.kind is OPEN and t.text == "h1" for t in stream)
         self._endings = {}
         out = []
         for index, token in enumerate(stream):
             kind, text = token.kind, token.text
-            if kind is Is.TEXT:
+            if kind is TEXT:
                 out.append(escape(text, quote=False))
-            elif kind is Is.OPEN:
+            elif kind is OPEN:
                 out.append(self._heading(stream, index) if text in HEADINGS else self._open(token))
-            elif kind is Is.CLOSE:
+            elif kind is CLOSE:
                 out.append(self._close(text))
-            elif kind is Is.CODE:
+            elif kind is CODE:
                 out.append(f"<code>{escape(text, quote=False)}</code>")
             elif kind is Is.CITATION:
                 out.append(self._citation(text))

@@ -11,11 +11,12 @@ def split_notes(tokens: Iterable[Token]) -> tuple[list[Token], dict[str, list[To
     """The body without its footnote definitions, and each definition by its folded label."""
     notes: dict[str, list[Token]] = {}
     stack: list[list[Token]] = [[]]
+    opens, closes = Is.NOTE_OPEN, Is.NOTE_CLOSE
     for token in tokens:
-        if token.kind is Is.NOTE_OPEN:
+        if token.kind is opens:
             stack.append([])
             notes.setdefault(token.text.casefold(), stack[-1])
-        elif token.kind is Is.NOTE_CLOSE:
+        elif token.kind is closes:
             stack.pop()
         else:
             stack[-1].append(token)

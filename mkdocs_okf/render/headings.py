@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.markdown import anchor_of
-from mkdocs_okf.bundle.tokens import HEADINGS, Is, Token
+from mkdocs_okf.bundle.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, Token
 from mkdocs_okf.render.safety import is_reserved_id
 
 
@@ -45,26 +45,26 @@ def heading_at(tokens: Sequence[Token], start: int) -> tuple[str, int]:
     end = start + 1
     while end < len(tokens) and not _is_heading_tag(tokens[end]):
         end += 1
-    parts = (t.text for t in tokens[start:end] if t.kind is Is.TEXT or t.kind is Is.CODE)
+    parts = (t.text for t in tokens[start:end] if t.kind is TEXT or t.kind is CODE)
     return "".join(parts).strip().replace("\n", " "), end
 
 
 def drop_repeated_title(tokens: list[Token], title: str) -> str | None:
     """Remove an opening H1 that repeats the title, and return its text."""
     for index, token in enumerate(tokens):
-        if token.kind is Is.OPEN and token.text == "h1":
+        if token.kind is OPEN and token.text == "h1":
             text, end = heading_at(tokens, index)
             if _comparable(text) != _comparable(title):
                 return None
             del tokens[index : end + 1]
             return text
-        if token.kind not in (Is.OPEN, Is.CLOSE) and token.text.strip():
+        if token.kind not in (OPEN, CLOSE) and token.text.strip():
             break
     return None
 
 
 def _is_heading_tag(token: Token) -> bool:
-    return token.text in HEADINGS and token.kind in (Is.OPEN, Is.CLOSE)
+    return token.text in HEADINGS and token.kind in (OPEN, CLOSE)
 
 
 def _comparable(title: str) -> str:

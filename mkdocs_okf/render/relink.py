@@ -9,7 +9,7 @@ from mkdocs_okf.bundle.links import is_external
 from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Reference, Role
 from mkdocs_okf.bundle.outline import reference_in
-from mkdocs_okf.bundle.tokens import Is, Token
+from mkdocs_okf.bundle.tokens import CLOSE, OPEN, Token
 
 _SPECIAL = re.compile(r"[\\\[\]<>*`]|\b_|_\b")
 _WIKILINK = re.compile(rb"(?<!\\)(!?)\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
@@ -50,13 +50,13 @@ def _link_edits(body: str, source: bytes, resolve: Resolve) -> Iterator[_Edit]:
     opened: tuple[Token, str | None] | None = None
     label_end = cursor = 0
     for token in tokens(body):
-        if opened and token.kind is Is.CLOSE and token.start == opened[0].start:
+        if opened and token.kind is CLOSE and token.start == opened[0].start:
             (link, url), opened = opened, None
             yield source.find(b"]", label_end), link.end, f"]({url})" if url else ""
             if not url:
                 yield link.start, link.start + 1, ""
         label_end = token.end
-        reference = reference_in(token) if token.kind is Is.OPEN else None
+        reference = reference_in(token) if token.kind is OPEN else None
         if reference is None or (reference.role is Role.LINK and _stays(reference.text)):
             continue
         url = resolve(reference)

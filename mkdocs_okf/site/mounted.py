@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from urllib.parse import quote
@@ -160,6 +160,11 @@ class MountedBundle:
             )
             for path, verdict in verdicts.items()
         }
+
+    def reword(self, document: Document) -> None:
+        """Take in a document that differs only in its wording, which nothing else depends on."""
+        documents = {**self.publication.documents, document.path: document}
+        self.publication = replace(self.publication, documents=documents)
 
     def linked(self, path: str) -> list[str]:
         """The other published documents that one refers to."""

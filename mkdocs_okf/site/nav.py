@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any
 
 from markupsafe import escape
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
@@ -32,6 +33,16 @@ class Folder(Section):
         self.positions = {id(member): position for position, member in enumerate(members)}
 
 
+class Shortcut(Link):
+    """A page other than the reader's, or a closed folder."""
+
+    is_plain = True
+
+    def __init__(self, title: str, url: str, *, is_folder: bool = False) -> None:
+        super().__init__(title, url)
+        self.is_folder = is_folder
+
+
 class Retitled:
     """A page under another title."""
 
@@ -52,15 +63,14 @@ class Nav:
         pages: Mapping[str, ViewPage],
         templates: Templates,
         text: Text,
-        *,
-        is_explicit: bool,
-        features: Sequence[str],
+        config: MkDocsConfig,
     ) -> None:
         self._site, self._pages, self._templates, self._text = site, pages, templates, text
-        self._is_explicit, self._features = is_explicit, features
+        self._is_explicit = config.nav is not None
+        self._shortcuts: dict[int, Shortcut] = {}
         self._top: list[Item] = []
         self._root: Folder | None = None  # a bundle at the site's root, unfolded in the top level
-        self._whole = Navigation([], [])
+        self.whole = Navigation([], [])
 
     def complete(self, nav: Navigation) -> Navigation:
         self._top = self._with_folders(nav.items) if self._is_explicit else self._automatic(nav)
@@ -68,14 +78,14 @@ class Nav:
         nav.items, nav.pages = items, list(_pages_in(items, None))
         nav.homepage = next((page for page in nav.pages if page.is_homepage), nav.homepage)
         self._chain(nav.pages)
-        self._whole = nav
+        self.whole = nav
         return nav
 
     def around(self, page: Page | None) -> Navigation:
         """The navigation as one page shows it."""
         near = self._stand_in(page)
         path = {id(item) for item in (near, *near.ancestors)} if near else set()
-        shown = copy(self._whole)
+        shown = copy(self.whole)
         shown.items = self._shown(self._top, path)
         return shown
 
@@ -140,20 +150,23 @@ class Nav:
         for item in items:
             if isinstance(item, Folder) and item is self._root:
                 shown += self._window(item, path)
+            elif id(item) in self._shortcuts and id(item) not in path:
+                shown.append(self._shortcuts[id(item)])
             elif isinstance(item, Folder):
                 shown.append(self._folder(item, path))
+            elif isinstance(item, ViewPage):
+                shown.append(self._page(item, path))
             elif item.is_section:
                 shown.append(_showing(item, self._shown(item.children, path), path))
             else:
-                shown.append(self._marked(item))
+                shown.append(item)
         return shown
 
     def _folder(self, folder: Folder, path: set[int]) -> Item:
-        if id(folder) in path or len(self._whole.pages) <= SMALL_SITE:
+        if id(folder) in path or len(self.whole.pages) <= SMALL_SITE:
             return _showing(folder, self._window(folder, path), path)
-        if "navigation.prune" in self._features:
-            return _showing(folder, [folder.listing], path)
-        return Link(folder.title, folder.listing.url)
+        shortcut = Shortcut(folder.title, folder.listing.url, is_folder=True)
+        return self._shortcuts.setdefault(id(folder), shortcut)
 
     def _window(self, folder: Folder, path: set[int]) -> list[Item]:
         members = folder.members
@@ -161,14 +174,14 @@ class Nav:
             return self._shown(folder.children, path)
         position = next((folder.positions[item] for item in path if item in folder.positions), 0)
         start = max(min(position - WINDOW // 2, len(members) - WINDOW), 0)
-        rest = Link(fill(self._text["listing"]["all"], count=len(members)), folder.listing.url)
+        rest = Shortcut(escape(self._text["listing"]["all"]), folder.listing.url)
         return [*self._shown([folder.listing, *members[start : start + WINDOW]], path), rest]
 
-    def _marked(self, item: Item) -> Item:
-        if not isinstance(item, ViewPage):
-            return item
-        marks = self._templates.marks(item.view.entry.standing, "trouble")
-        return Retitled(item, f"{item.title}{marks}") if marks else item
+    def _page(self, page: ViewPage, path: set[int]) -> Item:
+        title = f"{page.title}{self._templates.marks(page.view.entry.standing, 'trouble')}"
+        if id(page) in path or page.is_index:  # themes treat both in ways of their own
+            return Retitled(page, title)
+        return self._shortcuts.setdefault(id(page), Shortcut(title, page.url))
 
 
 def _showing(section: Section, children: list[Item], path: set[int]) -> Section:
@@ -186,25 +199,3 @@ def _pages_in(items: Sequence[Item], parent: Section | None) -> Iterator[Page]:
             yield item
         elif item.children:
             yield from _pages_in(item.children, item)
-
-
-def prepare_explicit(entries: Any, find: Mapping[str, ViewPage | None]) -> Any:
-    """A `nav` setting without its hidden pages, and with its titles applied to ours.
-
-    `find` maps each name of a bundle's page or folder to the page, or to None if it is hidden.
-    """
-    kept = []
-    for entry in entries if isinstance(entries, list) else [{k: v} for k, v in entries.items()]:
-        for title, value in entry.items() if isinstance(entry, dict) else [(None, entry)]:
-            if not isinstance(value, str):
-                children = prepare_explicit(value, find)
-                value = children if children or not value else None
-            elif value.lstrip("/") in find and (page := find[value.lstrip("/")]):
-                page.title = title or page.title
-                page.unfolds = value.endswith("/")
-                value = page.file.src_uri
-            elif value.lstrip("/") in find:
-                value = None
-            if value is not None:
-                kept.append({title: value} if title else value)
-    return kept

@@ -1,6 +1,6 @@
 """Presents views to MkDocs as files and pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -60,17 +60,6 @@ class ViewPage(Page):
         self.body_html = body.html if body else ""
         self.toc = _toc(Heading(1, self.view.entry.title, title_anchor), rendered.headings)
         self.present_anchor_ids = set(body.anchors) if body else set()
-
-
-class AliasedFiles(Files):
-    """Finds a bundle's file by any of its names, as for a link or an entry of `nav`."""
-
-    def __init__(self, files: Iterable[File]) -> None:
-        super().__init__(files)
-        self.aliases: dict[str, File] = {}
-
-    def get_file_from_path(self, path: str) -> File | None:
-        return super().get_file_from_path(path) or self.aliases.get(path)
 
 
 def _file(view: View, source: str, config: MkDocsConfig, repository: Repository) -> File:

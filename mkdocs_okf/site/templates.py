@@ -6,8 +6,10 @@ from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import BytecodeCache, Environment, FileSystemLoader
+from jinja2.bccache import Bucket
 from markupsafe import Markup
+from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.model import Document, Kind, Reference
 from mkdocs_okf.bundle.timestamps import rfc_3339
@@ -16,6 +18,7 @@ from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.headings import Heading
 from mkdocs_okf.site.entries import Standing
 from mkdocs_okf.site.mounted import Gap, MountedBundle
+from mkdocs_okf.site.site import Site
 from mkdocs_okf.site.text import Text, fill, fill_plain
 from mkdocs_okf.site.views import View
 
@@ -26,6 +29,23 @@ THEME_DIR = next(
 )
 
 
+class _Compiled(BytecodeCache):
+    """Spares each rebuild the compiling. Jinja checks that a template's source is the same."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key in self._code:
+            bucket.bytecode_from_string(self._code[bucket.key])
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
+
+
 @dataclass(frozen=True, slots=True)
 class Rendered:
     html: str
@@ -34,10 +54,20 @@ class Rendered:
 
 
 class Templates:
-    def __init__(self, theme_dirs: Sequence[str], text: Text, shared: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        config: MkDocsConfig,
+        text: Text,
+        site: Site,
+        urls: Mapping[str, str],
+        now: datetime,
+        *,
+        live: bool,
+    ) -> None:
         self._text = text
         self._env = Environment(
-            loader=FileSystemLoader(theme_dirs),
+            loader=FileSystemLoader(config.theme.dirs),
+            bytecode_cache=_COMPILED,
             autoescape=True,
             auto_reload=False,
             trim_blocks=True,
@@ -45,7 +75,16 @@ class Templates:
         )
         # Every link may carry marks, and a site has few distinct ones.
         self.marks = cache(self._marks)
-        self._env.globals.update(shared, text=text, marks=self.marks)
+        self._env.globals.update(
+            text=text,
+            marks=self.marks,
+            urls=urls,
+            tag_urls=site.tags.urls,
+            type_urls=site.types.urls,
+            now=now,
+            live=live,
+            features=config.theme.get("features") or [],
+        )
         self._env.filters.update(fill=fill, rfc_3339=rfc_3339, day=self._day, code=_code)
 
     def _marks(self, standing: Standing, style: str = "all") -> Markup:

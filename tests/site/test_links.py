@@ -52,6 +52,11 @@ def test_every_file_has_a_page_of_its_own(build, directory_urls):
     assert site.warnings == site.dead_links() == []
 
 
+def test_a_path_field_may_name_the_root(build):
+    page = build({"d/a.md": concept(sources=["/"], resource="/index.md")}).page("d/a/")
+    assert page.links("[data-okf-sources]") == page.links(".okf-resource") == {"Test site": ""}
+
+
 def test_only_assets_that_something_refers_to_are_published(build):
     files = {
         "a.md": concept("[data](d.csv)"),

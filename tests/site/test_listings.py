@@ -51,7 +51,7 @@ def test_a_large_folder_is_paged_and_its_navigation_bounded(build):
     assert list(second.links(".okf-rows")) == [f"p{number}" for number in range(200, 205)]
     nav = site.page("big/p100/").links(NAV)
     assert [title for title in nav if title.startswith("p")] == [f"p{n:03}" for n in range(90, 110)]
-    assert nav["All 205 in this folder…"] == "big/"
+    assert nav["All in this folder…"] == "big/"
     assert "p000" not in site.page("").links(NAV)
 
 

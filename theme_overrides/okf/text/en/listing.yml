@@ -1,7 +1,7 @@
 # Listings, the home page and the navigation.
 home: Home
 explore: Explore
-all: All {count} in this folder…
+all: All in this folder…
 draft: "{title} (draft)"
 also: Also in this folder
 folders: Folders

@@ -1,0 +1,1 @@
+"""Measures builds and live edits. Run `python -m benchmarks --help`."""

@@ -1,0 +1,125 @@
+"""Builds the same generated bundles with mkdocs-okf and its peers, and prints Markdown tables."""
+
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import astuple, dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import click
+import psutil
+import yaml
+
+from benchmarks import bundles
+from benchmarks.live import live_edits
+from benchmarks.measure import Cost, measure, median
+
+BIN = Path(sys.executable).parent
+PARTS = ("peers", "scale", "live", "shapes", "huge")
+SHAPES = {
+    "One page, KB": (bundles.large_page, 5_000),
+    "Links on one page": (bundles.many_links, 10_000),
+    "Backlinks to one concept": (bundles.many_backlinks, 10_000),
+    "Chain of sources": (bundles.source_chain, 5_000),
+}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    program: str
+    plugins: Sequence[object]
+    features: Sequence[str] = ()
+
+
+OKF = Tool("mkdocs-okf", "mkdocs", ["okf"])
+MATERIAL = Tool("Material, pruned, with search", "mkdocs", ["search"], ["navigation.prune"])
+ZENSICAL = Tool("Zensical, pruned", "zensical", ["search"], ["navigation.prune"])
+
+
+def lay_out(folder: Path, tool: Tool, write: Callable[[Path], None]) -> None:
+    features = ["navigation.indexes", "navigation.footer", *tool.features]
+    config = {
+        "site_name": "Benchmark",
+        "site_url": "https://example.org/",
+        "theme": {"name": "material", "font": False, "features": features},
+        "markdown_extensions": ["footnotes", "pymdownx.superfences", "pymdownx.highlight"],
+        "plugins": tool.plugins,
+    }
+    (folder / "mkdocs.yml").write_text(yaml.safe_dump(config))
+    write(folder / "docs")
+
+
+def build(tool: Tool, write: Callable[[Path], None]) -> Cost:
+    """Each build starts in a new folder, so no tool has a cache or an old site to delete."""
+    with tempfile.TemporaryDirectory() as folder:
+        lay_out(Path(folder), tool, write)
+        return measure([BIN / tool.program, "build"], Path(folder))
+
+
+def compare(title: str, cases: dict[str, Callable[[], Cost]], repeats: int) -> None:
+    """The cases take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [{name: case() for name, case in cases.items()} for _ in range(repeats)]
+    head = (title, "CPU s", "Wall s", "Memory MB", "Child MB", "Output MB", "Mean page KB")
+    table(head, ((name, *astuple(median([r[name] for r in rounds]))) for name in cases))
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    lines = [head, ["---", *["--:"] * (len(head) - 1)], *rows]
+    for line in lines:
+        cells = (f"{c:,.{0 if c >= 100 else 1}f}" if isinstance(c, float) else c for c in line)
+        click.echo(f"| {' | '.join(map(str, cells))} |")
+    click.echo()
+
+
+def generated(tool: Tool, pages: int, *, flat: bool = False) -> Callable[[], Cost]:
+    return lambda: build(tool, bundles.Writer(pages, flat=flat).write)
+
+
+def shaped(make: Callable[[int], dict[str, str]], size: int) -> Callable[[], Cost]:
+    return lambda: build(OKF, partial(bundles.write_files, files=make(size)))
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--repeats", default=3, show_default=True, help="Runs to take the median of.")
+def main(parts: tuple[str, ...], repeats: int) -> None:
+    """Run the named PARTS, or all but `huge`, which builds 60,000 pages once."""
+    parts = parts or PARTS[:-1]
+    if "peers" in parts and not shutil.which(BIN / ZENSICAL.program):
+        raise click.ClickException("Zensical is missing; run `make benchmark`.")
+    memory = psutil.virtual_memory().total / 1024**3
+    click.echo(f"{os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
+    if "peers" in parts:
+        click.echo(", ".join(f"{name} {version(name)}" for name in ("mkdocs-material", "zensical")))
+        cases = {tool.name: generated(tool, 1_000) for tool in (OKF, MATERIAL, ZENSICAL)}
+        cases[f"{OKF.name}, one flat folder"] = generated(OKF, 1_000, flat=True)
+        compare("1,000 pages", cases, repeats)
+    if "scale" in parts:
+        cases = {f"{pages:,}": generated(OKF, pages) for pages in (1_000, 10_000)}
+        cases["10,000, one flat folder"] = generated(OKF, 10_000, flat=True)
+        compare("Pages", cases, repeats)
+    if "live" in parts:
+        writer = bundles.Writer(10_000, flat=False)
+        with tempfile.TemporaryDirectory() as folder:
+            lay_out(Path(folder), OKF, writer.write)
+            results = live_edits(BIN / "mkdocs", Path(folder), writer, repeats)
+        table(("Edit at 10,000 pages", "Seconds (idle: % of a core)"), results.items())
+    if "shapes" in parts:
+        cases = {
+            f"{name}: {size:,}": shaped(make, size)
+            for name, (make, full) in SHAPES.items()
+            for size in (full // 5, full)
+        }
+        compare("Shape", cases, 1)
+    if "huge" in parts:
+        compare("Pages", {"60,000": generated(OKF, 60_000)}, 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Times `mkdocs serve` from saving a file to receiving the fresh page."""
+
+import json
+import signal
+import socket
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+
+from benchmarks.bundles import Writer
+
+_IDLE_SECONDS = 10
+_PATIENCE_SECONDS = 900
+
+
+class _Session:
+    def __init__(self, process: psutil.Popen, url: str) -> None:
+        self._process, self._url = process, url
+
+    def wait_for(self, path: str, text: str) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while text not in self._get(path):
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                raise SystemExit(f"The server never showed {text!r} at {path}.")
+            time.sleep(0.02)
+
+    def settle(self) -> None:
+        self.wait_for("_okf/search/status.json", json.dumps("ready"))
+
+    def time(self, change: Callable[[], object], path: str, text: str) -> float:
+        self.settle()
+        started = time.monotonic()
+        change()
+        self.wait_for(path, text)
+        return time.monotonic() - started
+
+    def _get(self, path: str) -> str:
+        try:
+            with build_opener(ProxyHandler({})).open(self._url + path) as response:
+                return response.read().decode()
+        except HTTPError as error:
+            return f"HTTP {error.code}"
+        except OSError:
+            return ""
+
+
+def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict[str, float]:
+    """Median seconds for each kind of edit, and under `idle` the percentage of a core."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    command = [mkdocs, "serve", "--quiet", "-a", address]
+    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            session = _Session(process, f"http://{address}/")
+            session.settle()
+            idle = process.cpu_percent(_IDLE_SECONDS)
+            rounds = [_round(session, folder / "docs", writer, n) for n in range(repeats)]
+        finally:
+            process.send_signal(signal.SIGINT)
+            if psutil.wait_procs([process], timeout=30)[1]:
+                process.kill()
+    return {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]} | {"idle": idle}
+
+
+def _round(session: _Session, docs: Path, writer: Writer, number: int) -> dict[str, float]:
+    name = writer.path(7 + number)
+    file, url = docs / name, name.removesuffix(".md") + "/"
+    new, new_url = file.with_name("added.md"), name.rpartition("/")[0] + "/added/"
+
+    def swap(old: str, text: str) -> Callable[[], object]:
+        return lambda: file.write_text(file.read_text().replace(old, text, 1))
+
+    link = f"[Linked](../{writer.path(0)}) Reworded"
+    return {
+        "body": session.time(swap("## Schema", "Reworded.\n\n## Schema"), url, "Reworded"),
+        "frontmatter": session.time(swap("title: ", "title: Retitled "), url, "Retitled"),
+        "links": session.time(swap("Reworded", link), url, ">Linked</a>"),
+        "new file": session.time(
+            lambda: new.write_text("---\ntype: A\n---\nNew."), new_url, "New."
+        ),
+        "deleted file": session.time(new.unlink, new_url, "HTTP 404"),
+    }

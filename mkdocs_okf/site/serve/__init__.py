@@ -1,0 +1,1 @@
+"""Keeps `mkdocs serve` quick at any size."""

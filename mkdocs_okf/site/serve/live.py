@@ -1,0 +1,114 @@
+"""Rebuilds the served site with as little work as a change allows."""
+
+import posixpath
+import time
+from collections.abc import Callable, Iterable, Mapping
+from threading import RLock
+from typing import Any
+
+from mkdocs.exceptions import MkDocsException
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure.files import set_exclusions
+from mkdocs.structure.nav import get_navigation
+
+from mkdocs_okf.site.build import Build
+from mkdocs_okf.site.progress import Progress
+from mkdocs_okf.site.reading import Readings, Stamp
+from mkdocs_okf.site.report import log
+from mkdocs_okf.site.run import Run
+from mkdocs_okf.site.serve import host
+from mkdocs_okf.site.serve.changes import edited_prose, needs_whole_builds
+from mkdocs_okf.site.serve.edition import Edition
+from mkdocs_okf.site.serve.watch import Watcher, stamps_outside
+
+
+class Live:
+    """Stands between the server and both its builder and its requests."""
+
+    def __init__(self, run: Run, server: LiveReloadServer) -> None:
+        self._run, self._server = run, server
+        self._build_whole = server.builder
+        self._lock = RLock()
+        self._generation = 0
+        self._watcher = Watcher(server)
+        self._edition = Edition(run.build, run.env)
+        self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
+        self._watcher.follow(run.build.readings, run.build.config.docs_dir)
+        server.builder = self.rebuild
+        server.set_app(self.respond)
+
+    def stop(self) -> None:
+        self._watcher.stop()
+
+    def rebuild(self) -> None:
+        """MkDocs would leave every request hanging after an error, so none gets through."""
+        with self._lock:
+            self._generation += 1
+            # After a failure, only a whole build is sure to put things right.
+            before, self._outside = self._outside, None
+            try:
+                outside = self._stamps_outside()
+                if outside != before or needs_whole_builds(self._edition.build):
+                    self._build_whole()
+                    self._edition = Edition(self._run.build, self._run.env)
+                else:
+                    self._update()
+                self._outside = outside
+                self._watcher.follow(self._run.build.readings, self._run.build.config.docs_dir)
+            except Exception as error:
+                self._run.build = self._edition.build
+                message = f"The rebuild failed ({error}). Mend the cause, and save again."
+                log.error("%s", message, exc_info=not isinstance(error, MkDocsException))
+
+    def respond(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if path.startswith("/livereload/") or not path.startswith(self._server.mount_path):
+            return self._server.serve_request(environ, start)
+        file = path.removeprefix(self._server.mount_path)
+        head: list[Any] = []
+        while True:  # the server waits for a rebuild that began meanwhile, which outdates the file
+            with self._lock:
+                generation = self._generation
+                self._edition.provide(file)
+                self._edition.provide(posixpath.join(file, "index.html"))
+            body = self._server.serve_request(environ, lambda *args: head.append(args))
+            if generation == self._generation:
+                start(*head[-1])
+                return body
+            getattr(body, "close", list)()
+
+    def _update(self) -> None:
+        started, run, edition = time.monotonic(), self._run, self._edition
+        run.indexer.cancel()
+        build = edition.build
+        readings = run.read(build.options, build.config, Progress())
+        edited = edited_prose(build, readings)
+        if edited is None:
+            self._edition = self._plan(readings)
+            self._edition.replace(edition)
+        else:
+            build.readings = readings
+            edition.reword(edited)
+        run.build.index(run.indexer, background=True)
+        log.info("%s", f"Updated in {time.monotonic() - started:.2f} seconds")
+
+    def _plan(self, readings: Readings) -> Edition:
+        """The steps of a build up to its first page, with the same files beside the bundles."""
+        earlier = self._edition.build
+        config, progress = earlier.config, Progress()
+        progress.stop()
+        config.nav = earlier.nav_setting
+        self._run.build = build = Build(earlier.options, config, readings, progress)
+        for file in earlier.others:
+            file.page = None
+        files = config.plugins.on_files(earlier.others, config=config)
+        set_exclusions(files, config)
+        config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
+        return Edition(build, self._edition.env)
+
+    def _stamps_outside(self) -> Mapping[str, Stamp]:
+        build = self._edition.build
+        config = build.config
+        paths = {*host.watched_paths(self._server), config.docs_dir, *config.watch}
+        paths |= {config.theme.custom_dir} if config.theme.custom_dir else set()
+        return stamps_outside(paths, {mount.root for mount in build.readings})
