@@ -18,11 +18,16 @@ _OUR_PREFIX = "x-okf-"
 
 
 def digest(bundle: Bundle, concept: Document) -> str:
-    frontmatter = read_frontmatter(Split(concept.head, 1, "", 1), Report(concept.path))
     computation = bundle.computations.get(concept.path)
+    return digest_of(concept, computation.code if computation and computation.file else None)
+
+
+def digest_of(concept: Document, computation_file: str | None = None) -> str:
+    """`computation_file` is the text of the file that `computation` names."""
+    frontmatter = read_frontmatter(Split(concept.head, 1, "", 1), Report(concept.path))
     content = {
         "body": _text(concept.body),
-        "computation": _text(computation.code) if computation and computation.file else None,
+        "computation": None if computation_file is None else _text(computation_file),
         "frontmatter": _frontmatter(frontmatter),
     }
     data = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))

@@ -1,9 +1,11 @@
 """Reads one Markdown file as a document. A bad file gives findings, never an exception."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.fields import read_metadata
-from mkdocs_okf.bundle.files import read_text
+from mkdocs_okf.bundle.files import as_text, read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter, split
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline
@@ -15,9 +17,18 @@ _CONVENTIONAL_HEADINGS = frozenset({"schema", "examples", "computation", "citati
 
 
 def read_document(root: Path, path: str) -> Document:
+    return _read(path, partial(read_text, root / path))
+
+
+def parse_document(path: str, data: bytes) -> Document:
+    """For a version that is not on the disk: a past one, or one about to be written."""
+    return _read(path, partial(as_text, data))
+
+
+def _read(path: str, text: Callable[[Report], str]) -> Document:
     report = Report(path)
     try:
-        return _document(split(read_text(root / path, report)), report)
+        return _document(split(text(report)), report)
     except UnreadableError as error:
         report.add(error.name, error.line, error.message)
     kind = _RESERVED.get(path.rpartition("/")[2], Kind.PAGE)

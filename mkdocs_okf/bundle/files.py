@@ -126,6 +126,10 @@ def read_text(file: Path, report: Report) -> str:
     if data is None:
         message = f"The file is larger than {MAX_FILE_BYTES >> 20} MB; split it, or exclude it."
         raise UnreadableError("over-limit", 1, message)
+    return as_text(data, report)
+
+
+def as_text(data: bytes, report: Report) -> str:
     text = _decode(data, report).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text and not text.startswith("---\n"):
         message = "The file is binary, or UTF-16 without a byte order mark; save it as UTF-8 text."

@@ -32,6 +32,7 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "skipped-file": Level.WARNING,
     "stale": Level.WARNING,
     "unreadable-date": Level.WARNING,
+    "unreviewed-change": Level.WARNING,
     "comma-in-tags": Level.NOTE,
     "loose-date": Level.NOTE,
     "loose-link": Level.NOTE,

@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.model import DEPRECATED, Bundle, Document, Verification
 from mkdocs_okf.bundle.reliance import Edges, Reach, direct_reliance, reversed_edges
 
-_CLOCK_SKEW = timedelta(days=1)
+CLOCK_SKEW = timedelta(days=1)
 _ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 MAX_NAMED_FOUNDATIONS = 5
@@ -146,7 +146,7 @@ def _lapse(
     written = generated.instant if generated else _ALWAYS
     if at is None or written is None:
         return Lapse.UNDATED
-    if at - now > _CLOCK_SKEW:
+    if at - now > CLOCK_SKEW:
         return Lapse.FUTURE
     if at < written:
         return Lapse.CHANGED
