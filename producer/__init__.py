@@ -1,0 +1,1 @@
+"""Whatever changes a bundle. Every change goes through `writer.Writer`."""

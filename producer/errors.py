@@ -1,0 +1,8 @@
+"""Why a change was not made."""
+
+
+class RefusedError(Exception):
+    """The message is one line: the file, the cause and the remedy."""
+
+    def __init__(self, path: str, message: str, line: int | None = None) -> None:
+        super().__init__(f"{path}:{line}: {message}" if line else f"{path}: {message}")

@@ -1,0 +1,71 @@
+"""Finds where each value of a YAML text starts and ends."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+import yaml
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as the parser counts lines
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+
+
+class Shape(Enum):
+    ABSENT = auto()
+    """Null, or an empty string."""
+    SCALAR = auto()
+    ALIAS = auto()
+    LIST = auto()
+    MAPPING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    shape: Shape
+    start: int
+    end: int
+    """Just past its last character, so before any comment that follows."""
+    is_block: bool = False
+    text: str = ""
+    quote: str = ""
+    children: tuple["Span", ...] = ()
+    """A mapping's are its keys and values in turn."""
+
+    def pair(self, key: str) -> "tuple[Span, Span] | None":
+        """The format reads its own keys in any letter case."""
+        pairs = list(zip(self.children[::2], self.children[1::2], strict=True))
+        exact = (pair for pair in pairs if pair[0].text == key)
+        return next(exact, None) or next((p for p in pairs if p[0].text.lower() == key), None)
+
+
+def find_spans(head: str, offset: int) -> Span | None:
+    """The root of valid YAML that starts `offset` characters into a file, if it has one."""
+    lines = [offset, *(offset + match.end() for match in _LINE_BREAK.finditer(head))]
+    events = yaml.parse(head, _LOADER)
+    first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
+    return _span(first, events, lines) if first else None
+
+
+def _span(event: yaml.Event, events: Iterator[yaml.Event], lines: list[int]) -> Span:
+    start, end = _offset(event.start_mark, lines), _offset(event.end_mark, lines)
+    if isinstance(event, yaml.ScalarEvent):
+        is_absent = not event.value or (not event.style and event.value in _NULLS)
+        quote = event.style if event.style in ("'", '"') else ""
+        shape = Shape.ABSENT if is_absent else Shape.SCALAR
+        return Span(shape, start, end, event.style in ("|", ">"), event.value, quote)
+    if not isinstance(event, yaml.CollectionStartEvent):
+        return Span(Shape.ALIAS, start, end)
+    children = []
+    while isinstance(child := next(events), yaml.NodeEvent):
+        children.append(_span(child, events, lines))
+    shape = Shape.LIST if isinstance(event, yaml.SequenceStartEvent) else Shape.MAPPING
+    end = _offset(child.end_mark, lines) if event.flow_style else children[-1].end
+    return Span(shape, start, end, not event.flow_style, children=tuple(children))
+
+
+def _offset(mark: Any, lines: list[int]) -> int:
+    # A mark's own index counts bytes in some builds of libyaml, and characters in others.
+    return int(lines[mark.line] + mark.column)
