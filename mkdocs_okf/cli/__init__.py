@@ -7,7 +7,12 @@ import click
 _COMMANDS = {
     "serve": "Serve a bundle as a site, and reload it on each change.",
     "build": "Build a bundle into a static site.",
-    "init": "Write a mkdocs.yml for a bundle.",
+    "init": "Write a mkdocs.yml for a bundle, and a workflow that publishes it.",
+    "check": "List what is wrong with a bundle, or what a change introduced.",
+    "review": "Show what needs a review, or what changed since a sign-off.",
+    "verify": "Sign off concepts as they now are.",
+    "deprecate": "Retire a concept.",
+    "index": "Bring each folder's index.md up to date.",
 }
 
 

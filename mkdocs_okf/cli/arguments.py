@@ -1,0 +1,89 @@
+"""Turns what the user typed into a bundle, a concept or a time."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from difflib import get_close_matches
+from pathlib import Path
+
+from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_excluded
+from mkdocs_okf.bundle.load import load
+from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.policy import Policy
+from mkdocs_okf.bundle.timestamps import parse_instant
+from mkdocs_okf.cli.terminal import Failure, WrongUsage
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """What a mkdocs.yml says about one bundle."""
+
+    excluded: Excluded = nothing_excluded
+    rules: Mapping[str, str] = field(default_factory=dict)
+    policy: Policy = field(default_factory=Policy)
+    now: datetime | None = None
+
+
+def find_root(bundle: str) -> Path:
+    try:
+        return bundle_root(bundle)
+    except BundleError as error:
+        raise WrongUsage(error) from error
+
+
+def find_settings(config: str | None, root: Path) -> Settings:
+    if config is None:
+        return Settings()
+    from mkdocs_okf.cli.site_config import read_settings  # imports MkDocs
+
+    return read_settings(config, root)
+
+
+def read_bundle(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
+    try:
+        return load(root, excluded)
+    except BundleError as error:
+        raise WrongUsage(error) from error
+
+
+def find_concept(bundle: Bundle, name: str) -> Document:
+    """By its id, its path from the root, or its path from the current folder."""
+    documents = bundle.documents
+    inside = os.path.normpath(name).replace(os.sep, "/").lstrip("/")
+    file = Path(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
+    from_here = file.relative_to(bundle.root).as_posix() if file.is_relative_to(bundle.root) else ""
+    paths = [p for base in (inside, from_here) for p in (base, f"{base}.md") if p in documents]
+    if not paths:
+        raise WrongUsage(
+            f"The bundle has no concept '{name}'; {_nearest(bundle, from_here or inside)}"
+        )
+    document = documents[paths[0]]
+    if len(set(paths)) > 1 and from_here in paths and inside in paths:
+        raise WrongUsage(f"'{name}' could be '{inside}' or '{from_here}'; give an id instead.")
+    if document.fault:
+        fault = document.findings[-1]
+        raise Failure(f"{document.path}:{fault.line}: {fault.message}")
+    if document.id not in bundle.concepts:
+        remedy = "give it a `type`" if document.is_content else "name one of the pages it lists"
+        raise WrongUsage(f"'{document.path}' is not a concept; {remedy}.")
+    return document
+
+
+def _nearest(bundle: Bundle, name: str) -> str:
+    typed = name.removesuffix(".md").casefold()
+    names: dict[str, list[str]] = {}
+    for id_ in bundle.concepts:
+        for spelling in {id_.casefold(), id_.rpartition("/")[2].casefold()}:
+            names.setdefault(spelling, []).append(id_)
+    near = dict.fromkeys(id_ for each in get_close_matches(typed, names) for id_ in names[each])
+    if not near:
+        return "give a file's path from the bundle's root."
+    return f"did you mean {' or '.join(repr(id_) for id_ in list(near)[:3])}?"
+
+
+def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:
+    try:
+        return parse_instant(text.strip())
+    except ValueError as error:
+        raise WrongUsage(f"{option} is '{text}', which {error}; write it as {forms}.") from error

@@ -1,0 +1,35 @@
+"""What the commands that change a bundle have in common."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.cli.terminal import Failure, say, show_diff, shown
+from producer.draft import Draft
+from producer.errors import RefusedError
+from producer.writer import Writer, writing
+
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show the changes as a diff, and write nothing."
+)
+
+
+@contextmanager
+def changing(root: Path, *, dry_run: bool) -> Iterator[Writer]:
+    try:
+        with writing(root, dry_run=dry_run) as writer:
+            yield writer
+    except RefusedError as error:
+        raise Failure(error) from error
+    except OSError as error:
+        name = error.filename or root
+        raise Failure(f"{name}: {error.strerror}; check its permissions.") from error
+
+
+def show_dry_run(bundle: str, drafts: Iterable[Draft]) -> None:
+    for draft in drafts:
+        old = None if draft.original is None else Draft.of(draft.path, draft.original).text
+        show_diff(shown(bundle, draft.path), old, draft.text)
+    say("This was a dry run, so nothing was written.")

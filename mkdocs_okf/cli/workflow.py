@@ -1,0 +1,92 @@
+"""The CI workflow that checks and publishes a bundle, and where it installs this project from."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from importlib import metadata, resources
+from pathlib import Path
+from urllib.parse import urlsplit, urlunsplit
+from urllib.request import url2pathname
+
+from mkdocs_okf.bundle.git import HistoryError, Repository
+from mkdocs_okf.cli.terminal import WrongUsage
+
+_FILES = {"github": ".github/workflows/okf.yml", "gitlab": ".gitlab-ci.yml"}
+_NEXT_STEPS = {
+    "github": 'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
+    "gitlab": "Under Build > Pipeline schedules, add a daily schedule for the default branch.",
+}
+_SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)/?(.+)")
+_ARCHIVES = (".whl", ".tar.gz", ".zip")
+
+
+@dataclass(frozen=True, slots=True)
+class Workflow:
+    file: Path
+    text: str
+    advice: tuple[str, ...]
+
+
+def plan_workflow(host: str, root: Path, config: Path, install_from: str | None) -> Workflow:
+    try:
+        top = Repository.around(config.parent).top
+    except HistoryError:
+        top = config.parent  # it may become a repository later
+    if not root.is_relative_to(top):
+        raise WrongUsage(f"CI can't see '{root}'; move it into '{top}', or run this above both.")
+    source = _source(_installed_from() if install_from is None else install_from, top)
+    values = {"SOURCE": source, "BUNDLE": _from(top, root), "CONFIG": _from(top, config)}
+    for value in values.values():
+        if "$" in value or not value.isprintable():
+            raise WrongUsage(f"CI would not read '{value}' as it is written; use a plainer name.")
+    template = (resources.files(__package__) / "workflows" / f"{host}.yml").read_text("utf-8")
+    text = re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), template)
+    advice = f"It installs mkdocs-okf from {source}"
+    if os.path.isabs(source) or "file://" in source:
+        advice += ", which a hosted runner won't have: set OKF_INSTALL_FROM in it to a git URL"
+    return Workflow(top / _FILES[host], text, (f"{advice}.", _NEXT_STEPS[host]))
+
+
+def _installed_from() -> str:
+    """pip records this for anything that did not come from an index."""
+    record = metadata.distribution("mkdocs-okf").read_text("direct_url.json")
+    if not record:
+        raise WrongUsage("It is unknown where mkdocs-okf came from; give --install-from a git URL.")
+    origin = json.loads(record)
+    url, folder = str(origin["url"]), origin.get("subdirectory")
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    elif url.startswith("file:"):
+        return os.path.join(url2pathname(urlsplit(url).path), folder or "")
+    return f"{url}#subdirectory={folder}" if folder else url
+
+
+def _source(given: str, top: Path) -> str:
+    """Never a bare name, for which pip would install whatever an index has under it."""
+    if scp := _SCP_STYLE.fullmatch(given):
+        given = f"ssh://{scp[1]}/{scp[2]}"
+    if re.match(r"[a-z+]+://", given):
+        return _without_credentials(given)
+    path = Path(given).resolve()
+    if not (given and path.exists()):
+        raise WrongUsage(f"'{given}' is neither a URL nor a path; give --install-from a git URL.")
+    return _from(top, path) if path.is_relative_to(top) else path.as_posix()
+
+
+def _without_credentials(url: str) -> str:
+    try:
+        scheme, authority, path, _query, fragment = urlsplit(url)
+    except ValueError as error:
+        raise WrongUsage(f"The URL to install from is invalid ({error}); correct it.") from error
+    account, _, host = authority.rpartition("@")
+    if account and scheme.endswith("ssh"):  # there the user's name is part of the address
+        host = f"{account.partition(':')[0]}@{host}"
+    if "+" not in scheme and not path.endswith(_ARCHIVES):
+        scheme = f"git+{scheme}"
+    return f"{scheme}://{host}{urlunsplit(('', '', path, '', fragment))}"
+
+
+def _from(top: Path, path: Path) -> str:
+    """With `./`, so that it reads as neither an option nor a package's name."""
+    return "/".join((".", *path.relative_to(top).parts))

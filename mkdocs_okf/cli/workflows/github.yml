@@ -1,0 +1,68 @@
+# Checks pull requests, and publishes the site to GitHub Pages.
+# In the repository's settings, under Pages, set the source to "GitHub Actions".
+name: Knowledge site
+
+on:
+  pull_request:
+  push:
+  schedule:
+    - cron: "17 4 * * *"  # pages go stale without a commit
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  OKF_INSTALL_FROM: @SOURCE@
+  OKF_BUNDLE: @BUNDLE@
+  OKF_CONFIG: @CONFIG@
+
+jobs:
+  check:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # --since reads the history
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install "$OKF_INSTALL_FROM"
+      - name: Check what this pull request introduces
+        run: >-
+          okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
+          --since "origin/$GITHUB_BASE_REF" --fail-on warning --format github
+
+  build:
+    if: >-
+      github.event_name == 'schedule' ||
+      github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install "$OKF_INSTALL_FROM"
+      - run: mkdocs build --config-file "$OKF_CONFIG" --site-dir "$RUNNER_TEMP/site"
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: ${{ runner.temp }}/site
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    concurrency: pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4

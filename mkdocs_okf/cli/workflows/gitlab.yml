@@ -1,0 +1,33 @@
+# Checks merge requests, and publishes the site to GitLab Pages.
+# Pages go stale without a commit, and GitLab keeps schedules outside this file:
+# under Build > Pipeline schedules, add a daily one for the default branch.
+default:
+  image: python:3.13
+  before_script:
+    - python -m pip install "$OKF_INSTALL_FROM"
+
+variables:
+  OKF_INSTALL_FROM: @SOURCE@
+  OKF_BUNDLE: @BUNDLE@
+  OKF_CONFIG: @CONFIG@
+
+check:
+  stage: test
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0"  # --since reads the history
+  script:
+    - >-
+      okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
+      --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --fail-on warning
+
+pages:
+  stage: deploy
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH  # a push, or the schedule
+  resource_group: pages
+  script:
+    - mkdocs build --config-file "$OKF_CONFIG" --site-dir "$CI_PROJECT_DIR/public"
+  artifacts:
+    paths: [public]

@@ -1,0 +1,137 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.sites import concept
+
+PROJECT = Path(__file__).parents[2]
+URL = "git+https://git.example.org/okf.git"
+FILES = {"github": ".github/workflows/okf.yml", "gitlab": ".gitlab-ci.yml"}
+
+
+@pytest.fixture(autouse=True)
+def _bundle(_isolated, kb, monkeypatch):
+    kb.write({"a.md": concept()})
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+def workflow(host):
+    return yaml.safe_load(Path(FILES[host]).read_text())
+
+
+def run_job(host, job, **variables):
+    """Run a job's own shell commands, apart from the installation."""
+    flow = workflow(host)
+    if host == "github":
+        script = [step["run"] for step in flow["jobs"][job]["steps"] if "run" in step][1:]
+    else:
+        script = flow[job]["script"]
+    env = {**os.environ, **flow.get("env", flow.get("variables")), **variables}
+    return subprocess.run(["sh", "-ec", "\n".join(script)], env=env, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("host", "job", "out"), [("github", "build", "site"), ("gitlab", "pages", "public")]
+)
+def test_the_workflows_commands_check_a_change_and_build_the_site(okf, kb, repo, host, job, out):
+    top = Path.cwd()
+    (top / "my team").mkdir()
+    os.chdir("my team")
+    okf(f"init ../kb --ci {host} --install-from {URL}")
+    os.chdir(top)
+    repo.commit()
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    kb.write({"b.md": concept("[x](gone.md)")})
+    checked = run_job(host, "check", GITHUB_BASE_REF="main", CI_MERGE_REQUEST_DIFF_BASE_SHA="main")
+    assert (checked.returncode, "kb/b.md" in checked.stdout) == (1, True)
+    built = run_job(host, job, RUNNER_TEMP=str(top), CI_PROJECT_DIR=str(top))
+    assert (top / out / "a/index.html").is_file(), built.stderr
+
+
+def test_github_publishes_on_pushes_and_daily(okf):
+    okf(f"init kb --ci github --install-from {URL}")
+    triggers = workflow("github")[True]  # YAML 1.1 reads `on` so
+    assert triggers.keys() >= {"push", "pull_request"}
+    assert triggers["schedule"][0]["cron"].endswith(" * * *")
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        (f"{URL}@v1", f"{URL}@v1"),
+        ("https://me:secret@git.example.org/okf.git?token=secret", URL),
+        ("git@git.example.org:team/okf.git", "git+ssh://git@git.example.org/team/okf.git"),
+        ("https://example.org/okf.whl", "https://example.org/okf.whl"),
+        ("kb", "./kb"),
+    ],
+)
+def test_the_install_source_is_a_url_without_credentials_or_a_path(okf, given, written):
+    assert "secret" not in okf(f"init kb --ci github --install-from {given}")
+    assert workflow("github")["env"]["OKF_INSTALL_FROM"] == written
+
+
+@pytest.mark.parametrize(
+    ("record", "status", "said"),
+    [
+        (
+            {
+                "url": "https://token@git.example.org/okf.git",
+                "vcs_info": {"vcs": "git", "commit_id": "abc"},
+                "subdirectory": "py",
+            },
+            0,
+            f"from {URL}@abc#subdirectory=py.",
+        ),
+        ({"url": PROJECT.as_uri(), "dir_info": {}}, 0, "which a hosted runner won't have"),
+        (None, 2, "give --install-from"),
+    ],
+)
+def test_the_default_source_is_where_pip_got_it(okf, monkeypatch, record, status, said):
+    real = metadata.PathDistribution.read_text
+
+    def read_text(self, name):
+        return record and json.dumps(record) if name == "direct_url.json" else real(self, name)
+
+    monkeypatch.setattr(metadata.PathDistribution, "read_text", read_text)
+    assert said in okf("init kb --ci gitlab", status=status)
+
+
+def test_a_bare_package_name_is_refused_before_anything_is_written(okf):
+    assert "neither a URL nor a path" in okf("init kb --ci github --install-from okf", status=2)
+    assert os.listdir() == ["kb"]
+
+
+def test_nothing_is_overwritten(okf):
+    Path("mkdocs.yml").write_text("ours")
+    assert "left as it is" in okf("init kb", status=1)
+    assert "Kept mkdocs.yml" in okf(f"init kb --ci gitlab --install-from {URL}")
+    Path(".gitlab-ci.yml").write_text("ours")
+    assert "left as it is" in okf(f"init kb --ci gitlab --install-from {URL}", status=1)
+    assert Path("mkdocs.yml").read_text() == Path(".gitlab-ci.yml").read_text() == "ours"
+
+
+def test_the_pre_commit_hooks_run_as_declared(okf):
+    hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    said = {hook["id"]: okf(*shlex.split(hook["entry"])[1:], *hook["args"]) for hook in hooks}
+    assert said["okf-check"] == "No findings in 1 file.\n"
+    assert "Wrote kb/index.md" in said["okf-index"]
+
+
+def test_gh_deploy_pushes_the_site(okf, repo):
+    repo.git("init", "--bare", "../remote.git")
+    repo.git("remote", "add", "origin", "../remote.git")
+    okf("init kb")
+    okf("verify kb a --by human:steward")
+    repo.commit()
+    subprocess.run(["mkdocs", "gh-deploy", "--strict"], check=True, capture_output=True)
+    remote = ("--git-dir=../remote.git",)
+    files = repo.git(*remote, "ls-tree", "-r", "--name-only", "gh-pages").splitlines()
+    assert {".nojekyll", "_okf/review/index.html", "okf.json"} <= set(files)
+    assert 'data-tier="human-reviewed"' in repo.git(*remote, "show", "gh-pages:a/index.html")
