@@ -1,5 +1,6 @@
 """Turns what the user typed into a bundle, a concept or a time."""
 
+import gc
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,9 +8,17 @@ from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
-from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_excluded
-from mkdocs_okf.bundle.load import load
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import (
+    BundleError,
+    Excluded,
+    bundle_root,
+    nothing_excluded,
+    take_inventory,
+)
+from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.parallel import read_in_parallel
 from mkdocs_okf.bundle.policy import Policy
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
@@ -40,11 +49,26 @@ def find_settings(config: str | None, root: Path) -> Settings:
     return read_settings(config, root)
 
 
-def read_bundle(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
+def read_bundle(
+    root: Path, excluded: Excluded = nothing_excluded, *, in_parallel: bool = False
+) -> Bundle:
+    """Not `in_parallel` under the writer's lock, which the workers would inherit."""
+    inventory = take_inventory(root, excluded)
+    paths = inventory.markdown
+    if not paths:
+        raise WrongUsage(
+            f"The bundle '{root}' has no Markdown files; check the path, and what is excluded."
+        )
+    gc.disable()  # the model holds no cycles, and looking for them takes a tenth of the time
     try:
-        return load(root, excluded)
-    except BundleError as error:
-        raise WrongUsage(error) from error
+        documents = (
+            read_in_parallel(root, paths)
+            if in_parallel
+            else [read_document(root, path) for path in paths]
+        )
+        return assemble(root, inventory, dict(zip(paths, documents, strict=True)))
+    finally:
+        gc.enable()
 
 
 def find_concept(bundle: Bundle, name: str) -> Document:

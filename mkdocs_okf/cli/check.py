@@ -61,7 +61,7 @@ def check(
     settings = find_settings(config, root)
     clock = aware(settings.now if now is None else read_instant("--now", now))
     levels = {**settings.rules, **given}
-    loaded = read_bundle(root, settings.excluded)
+    loaded = read_bundle(root, settings.excluded, in_parallel=True)
     if since is None:
         findings = check_bundle(loaded, clock, rules=levels)
     else:

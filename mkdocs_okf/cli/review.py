@@ -27,7 +27,7 @@ def review(bundle: str, concept: str | None, config: str | None, verbose: bool) 
     """
     root = find_root(bundle)
     settings = find_settings(config, root)
-    loaded, now = read_bundle(root, settings.excluded), aware(settings.now)
+    loaded, now = read_bundle(root, settings.excluded, in_parallel=True), aware(settings.now)
     if concept is None:
         from mkdocs_okf.cli.queue import show_queue  # imports MkDocs
 
