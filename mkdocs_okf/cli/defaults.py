@@ -12,7 +12,7 @@ from markupsafe import escape
 
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import BundleError, bundle_root, take_inventory
-from mkdocs_okf.site.mounted import humanised, index_title
+from mkdocs_okf.site.names import humanised, index_title
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every finding.")
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from mkdocs_okf.bundle.model import DEPRECATED, Document, Target, TargetKind
 from mkdocs_okf.bundle.trust import Verdict
 from mkdocs_okf.site.entries import Entry
-from mkdocs_okf.site.mounted import Lead, MountedBundle
+from mkdocs_okf.site.mounted import Gap, Lead, MountedBundle
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,8 @@ class Foundation:
 class Banner:
     verdict: Verdict | None
     successor: Entry | None
+    names_replacement: bool = False
+    """Whether `superseded_by` gives no successor, and yet names something worth showing."""
     foundations: tuple[Foundation, ...] = ()
     unnamed_foundations: int = 0
 
@@ -43,7 +45,10 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
     weak = [_foundation(bundle, path, True) for path in below.weak]
     expiring = [_foundation(bundle, path, False) for path in below.expiring]
     known = (*weak, *(each for each in expiring if each.since))
-    return Banner(verdict, successor, known, below.weak_count - len(weak))
+    named = document.meta.superseded_by
+    lead = bundle.lead(document.path, named) if named and not successor else None
+    names_replacement = lead is not None and lead.gap is not Gap.UNPUBLISHED
+    return Banner(verdict, successor, names_replacement, known, below.weak_count - len(weak))
 
 
 def _foundation(bundle: MountedBundle, path: str, is_weak: bool) -> Foundation:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind, ancestors, index_of
 from mkdocs_okf.bundle.policy import Reason
@@ -108,5 +108,6 @@ def _folder_views(
         context["banner"] = banner(bundle, document)
     if not folder:
         context["summary"] = summary(bundle)
-    first = View(bundle.places[path], entries[path], "folder", context, bundle, path)
+    entry = replace(entries[path], title=bundle.heading(folder) or entries[path].title)
+    first = View(bundle.places[path], entry, "folder", context, bundle, path)
     yield from paged(first, rows, bundle.mount.site_path(folder), urls)

@@ -1,6 +1,5 @@
 """A publication with its place in the site: the URL and the entry of everything in it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,12 +23,8 @@ from mkdocs_okf.render.safety import is_safe_image, is_safe_link
 from mkdocs_okf.site.assets import Copy, SourceCode, is_image, treatment
 from mkdocs_okf.site.entries import Entry, Node, Standing
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.names import folder_label, index_title
 from mkdocs_okf.site.urls import Place, UrlSpace
-
-# Generators head an index with these, or with a type; neither names the folder.
-_GENERIC_HEADINGS = frozenset(
-    {"index", "contents", "concepts", "files", "subdirectories", "subfolders", "table of contents"}
-)
 
 
 class Gap(Enum):
@@ -118,7 +113,8 @@ class MountedBundle:
         for folder in publication.folders:
             path = index_of(folder)
             written = entries.get(path, Entry("", self.places[path].url))
-            title = self._folder_title(folder)
+            heading = self.heading(folder)
+            title = folder_label(folder, heading) if folder else heading or self._name
             entries[path] = Entry(title, written.url, written.description, None, written.standing)
         return entries
 
@@ -203,23 +199,11 @@ class MountedBundle:
             return Lead(url, is_image=is_image(path))
         return Lead(url, entry=entry, standing=entry.standing)
 
-    def _folder_title(self, folder: str) -> str:
+    def heading(self, folder: str) -> str | None:
+        """The title that a folder's index gives it."""
         documents = self.publication.documents
         types = (documents[path].type for path in self.contents[folder])
-        named = index_title(documents.get(index_of(folder)), {t for t in types if t})
-        return named or (humanised(folder.rpartition("/")[2]) if folder else self._name)
-
-
-def index_title(index: Document | None, types: Collection[str] = ()) -> str | None:
-    if index is None or index.meta.title:
-        return index.title if index else None
-    is_generic = index.title.lower() in _GENERIC_HEADINGS or index.title in types
-    return None if is_generic else index.title
-
-
-def humanised(name: str) -> str:
-    words = re.sub(r"(?<=[^\W\d])[-_]+|[-_]+(?=[^\W\d])", " ", name.lstrip(".")).strip() or name
-    return words.capitalize() if words.islower() else words
+        return index_title(documents.get(index_of(folder)), {t for t in types if t})
 
 
 def _is_untitled_log(document: Document) -> bool:

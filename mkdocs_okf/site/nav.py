@@ -27,8 +27,8 @@ Item = Any  # MkDocs and its themes take pages, sections and links by duck typin
 class Folder(Section):
     """A bundle's folder. Its first child is its listing."""
 
-    def __init__(self, listing: ViewPage, members: list[Item]) -> None:
-        super().__init__(escape(listing.view.entry.title), [listing, *members])
+    def __init__(self, title: str, listing: ViewPage, members: list[Item]) -> None:
+        super().__init__(escape(title), [listing, *members])
         self.listing, self.members = listing, members
         self.positions = {id(member): position for position, member in enumerate(members)}
 
@@ -126,7 +126,8 @@ class Nav:
         )
         members: list[Item] = [self._tree(bundle, subfolder) for subfolder in subfolders]
         members += [self._pages[entries[path].url] for path in paths]
-        return Folder(self._pages[entries[index_of(folder)].url], members)
+        own = entries[index_of(folder)]
+        return Folder(own.title, self._pages[own.url], members)
 
     def _chain(self, pages: Sequence[Page]) -> None:
         """Previous and next skip deprecated pages, and say that a draft is one."""

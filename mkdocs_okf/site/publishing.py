@@ -13,8 +13,9 @@ from mkdocs_okf.bundle.model import Bundle
 from mkdocs_okf.bundle.policy import publish
 from mkdocs_okf.bundle.trust import judge
 from mkdocs_okf.config import OkfConfig
-from mkdocs_okf.site.mounted import MountedBundle, humanised
+from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.names import humanised
 from mkdocs_okf.site.outputs import RESERVED_FILES
 from mkdocs_okf.site.outside import linked_from, named_by_config
 from mkdocs_okf.site.report import log, log_findings

@@ -29,6 +29,12 @@ BANNERS = {
         ["Deprecated."],
         ["Use bare instead"],
     ),
+    "moved": (
+        {"status": "deprecated", "superseded_by": "https://new.example/x"},
+        "unverified",
+        ["Deprecated."],
+        ["It names https://new.example/x as its replacement"],
+    ),
     "stale": ({"stale_after": "2026-10-01"}, "unverified", ["Stale."], ["1 Oct 2026"]),
     "undated": ({"stale_after": "soon"}, "unverified", ["Unreadable date."], ["“soon”"]),
     "rewritten": (

@@ -64,3 +64,23 @@ def test_an_explicit_nav_is_respected(build):
     assert "Gone" not in site.page("c/").text(NAV)
     assert site.page("b/").texts("h1") == ["B"]
     assert site.warnings == []
+
+
+def test_a_folder_is_named_by_its_index_unless_a_generator_headed_that(build):
+    indexes = {
+        "guides": "# How to\n\nProse.\n\n# More\n\n- x",
+        "notes": "# Note\n\n- x",
+        "parts": "# Subdirectories\n\n- x",
+        "sections": "# One\n\n- x\n\n# Two\n\n- y",
+        "web-pages": "# /web-pages: a listing\n\n- x",
+    }
+    files = {f"{folder}/index.md": text for folder, text in indexes.items()}
+    site = build({**files, "notes/a.md": concept()})
+    assert list(site.page("").links(".okf-rows")) == [
+        "How to",
+        "Notes",
+        "Parts",
+        "Sections",
+        "Web pages",
+    ]
+    assert site.page("web-pages/").texts("article h1, article h2") == ["/web-pages: a listing"]

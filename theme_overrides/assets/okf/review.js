@@ -1,17 +1,10 @@
 // Redraws the review queue by the reader's clock and filters, which are kept in the URL.
-import { format, h, isStale, marks, now, siteUrl, text } from "./site.js";
+import { day, format, h, isStale, marks, now, siteUrl, text } from "./site.js";
 
 const words = text.review;
 const MORE = 50;
 
 const holds = ([, start, end]) => !(now() < Date.parse(start)) && !(now() >= Date.parse(end));
-
-function day(instant) {
-  const date = new Date(instant);
-  const { day: pattern, months } = text.page.date;
-  const month = months[date.getUTCMonth()];
-  return format(pattern, { day: date.getUTCDate(), month, year: `${date.getUTCFullYear()}` });
-}
 
 function row(task) {
   const { dependants, backlinks, reviewer, stale_after } = task;

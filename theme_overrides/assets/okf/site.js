@@ -17,6 +17,14 @@ export function format(template, values = {}) {
   return form.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(settings.language));
 }
 
+/** A day in UTC, as the templates write it. */
+export function day(instant) {
+  const date = new Date(instant);
+  const { day: pattern, months } = text.page.date;
+  const month = months[date.getUTCMonth()];
+  return format(pattern, { day: date.getUTCDate(), month, year: `${date.getUTCFullYear()}` });
+}
+
 /** An element. Strings among the children become text, so bundle text is safe in them. */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);

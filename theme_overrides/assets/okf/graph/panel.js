@@ -1,5 +1,5 @@
 // The side panel for the selected concept: its verdict, its page, and the concepts around it.
-import { format, h, isStale, marks, siteUrl, text } from "../site.js";
+import { day, format, h, isStale, marks, siteUrl, text } from "../site.js";
 import { swatch } from "./legend.js";
 import { button, conceptList } from "./list.js";
 import { ranked, reach, RELATIONS, weakFoundations } from "./model.js";
@@ -37,14 +37,9 @@ function related(node, relation) {
   return groups.filter(([, nodes]) => nodes.length);
 }
 
-function day(date) {
-  const { day: pattern, months } = text.page.date;
-  return format(pattern, { day: date.getUTCDate(), month: months[date.getUTCMonth()], year: `${date.getUTCFullYear()}` });
-}
-
 function notices(node, select) {
   const { standing, successor } = node;
-  const date = standing.stale_after && day(new Date(standing.stale_after));
+  const date = standing.stale_after && day(standing.stale_after);
   const count = weakFoundations(node).length;
   const notice = (kind, ...content) => h("p", { class: `okf-graph__notice okf-icon okf-mark--${kind}` }, h("span", {}, content));
   return [

@@ -17,6 +17,7 @@ status: "Status: {status}."
 as_of: As of {date}.
 deprecated: This page is no longer current.
 successor: Use {link} instead.
+replacement: "It names {link} as its replacement. "
 draft: This page is unfinished, and may change.
 stale: It was due for a check on {date}. It may still be right, but check before you rely on it.
 unreadable_date:

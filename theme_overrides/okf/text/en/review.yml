@@ -1,6 +1,6 @@
 # The review queue.
 title: Review queue
-intro: What needs a person's attention, most pressing first. Each list starts with the concepts that most depends on. Deprecated concepts are left out.
+intro: What needs a person's attention, most pressing first. Within a list, the concepts that others rely on most come first. Deprecated concepts are left out.
 summary: Concepts by tier and freshness
 tier: Tier
 total: Total
