@@ -23,7 +23,7 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         self._live: Live | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._run.serving = command == "serve"
+        self._run.start(command)
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._run.start_build(self.config, config)
@@ -60,6 +60,7 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         self._live = Live(self._run, server)
 
     def on_shutdown(self) -> None:
-        self._run.indexer.cancel()
+        self._run.stop()
         if self._live:
             self._live.stop()
+            self._live = None

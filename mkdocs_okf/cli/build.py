@@ -6,7 +6,8 @@ import click
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
 
-from mkdocs_okf.cli.defaults import WrongUsage, open_bundle, temporary_config, verbose_option
+from mkdocs_okf.cli.defaults import open_bundle, temporary_config, verbose_option
+from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.site.mounts import may_be_emptied
 
 
@@ -34,4 +35,4 @@ def build(bundle: str, out: str, strict: bool, verbose: bool) -> None:
             finally:
                 config.plugins.on_shutdown()
     except OSError as error:
-        raise click.ClickException(f"The site can't be written to '{out}': {error}") from error
+        raise Failure(f"The site can't be written to '{out}': {error}") from error

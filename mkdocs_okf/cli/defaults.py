@@ -11,24 +11,17 @@ import yaml
 from markupsafe import escape
 
 from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import BundleError, bundle_root, take_inventory
+from mkdocs_okf.bundle.files import take_inventory
+from mkdocs_okf.cli.arguments import find_root
+from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.site.names import humanised, index_title
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every finding.")
 
 
-class WrongUsage(click.ClickException):
-    """One line, without the usage text that click adds to its own."""
-
-    exit_code = 2
-
-
 def open_bundle(path: str) -> tuple[Path, str]:
     """The bundle's root and its name."""
-    try:
-        root = bundle_root(path)
-    except BundleError as error:
-        raise WrongUsage(str(error)) from error
+    root = find_root(path)
     markdown = take_inventory(root).markdown
     if not markdown:
         raise WrongUsage(f"The bundle '{path}' has no Markdown files; add one, or check the path.")

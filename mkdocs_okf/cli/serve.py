@@ -6,6 +6,7 @@ import click
 from mkdocs.commands.serve import serve as mkdocs_serve
 
 from mkdocs_okf.cli.defaults import open_bundle, temporary_config, verbose_option
+from mkdocs_okf.cli.terminal import Failure
 
 
 @click.command()
@@ -29,4 +30,4 @@ def serve(bundle: str, dev_addr: str, verbose: bool) -> None:
             if error.errno not in (errno.EADDRINUSE, errno.EADDRNOTAVAIL, errno.EACCES):
                 raise
             message = f"Can't listen on {dev_addr} ({error.strerror}); choose another with -a."
-            raise click.ClickException(message) from error
+            raise Failure(message) from error

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
@@ -31,6 +31,12 @@ class Folder(Section):
         super().__init__(escape(title), [listing, *members])
         self.listing, self.members = listing, members
         self.positions = {id(member): position for position, member in enumerate(members)}
+
+
+class Tools(Section):
+    """The generated views."""
+
+    is_tools = True
 
 
 class Shortcut(Link):
@@ -96,7 +102,7 @@ class Nav:
         trees = [self._tree(bundle, "") for bundle in self._site.bundles]
         self._root = next((tree for tree in trees if tree.listing.is_homepage), None)
         words = self._text["listing"]
-        tools = Section(escape(words["explore"]), [])
+        tools = Tools(escape(words["explore"]), [])
         tools.children = [self._pages[entry.url] for entry in self._site.tools.values()]
         home = [self._pages[self._site.home.place.url]] if self._site.home else []
         for page in (*home, *([self._root.listing] if self._root else [])):
@@ -113,7 +119,7 @@ class Nav:
             item.children = self._with_folders(item.children)
         elif isinstance(item, ViewPage) and item.unfolds and item.view.bundle:
             tree = self._tree(item.view.bundle, (item.view.path or "").rpartition("/")[0])
-            tree.title = item.title
+            tree.title = escape(Markup(item.title).striptags())  # it goes into an attribute too
             return tree
         return item
 

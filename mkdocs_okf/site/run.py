@@ -6,6 +6,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs_okf.config import OkfConfig
 from mkdocs_okf.site import theme
 from mkdocs_okf.site.build import Build
+from mkdocs_okf.site.collector import Collector
 from mkdocs_okf.site.progress import Progress
 from mkdocs_okf.site.reading import Readings, read_bundles
 from mkdocs_okf.site.search.index import Indexer
@@ -18,7 +19,16 @@ class Run:
     def __init__(self) -> None:
         self.serving = False
         self.indexer = Indexer()
+        self.collector = Collector()
         self._readings: Readings = {}
+
+    def start(self, command: str) -> None:
+        self.serving = command == "serve"
+        self.collector.relax()
+
+    def stop(self) -> None:
+        self.indexer.cancel()
+        self.collector.restore()
 
     def start_build(self, options: OkfConfig, config: MkDocsConfig) -> None:
         """Bundles are read before MkDocs empties site_dir, so a wrong path costs no site."""

@@ -27,6 +27,8 @@ def install(config: MkDocsConfig) -> None:
     script = ExtraScriptValue("assets/okf/okf.js")
     script.type = "module"
     config.extra_javascript.append(script)
+    if config.theme.name == "mkdocs" and "search" not in config.plugins:
+        config.theme["shortcuts"] = {**config.theme["shortcuts"], "search": 0}  # opens nothing
 
 
 def speed_up_navigation(env: Environment, config: MkDocsConfig) -> None:

@@ -186,6 +186,16 @@ def test_it_builds_whole_when_it_cannot_know(tmp_path, files, config, change):
         assert preview.whole_builds == 2
 
 
+def test_draft_docs_stay_in_the_preview(tmp_path):
+    write_files(tmp_path, {"docs/wip.md": "# Ordinary", "kb/wip.md": concept("First.")})
+    with Preview(tmp_path, MOUNTED, draft_docs="wip.md") as preview:
+        write_files(tmp_path, {"kb/wip.md": concept(title="Retitled")})
+        preview.server.builder()
+        assert b"Retitled</h1>" in preview.get("kb/wip/")
+        assert b"Ordinary</h1>" in preview.get("wip/")
+        assert preview.whole_builds == 1
+
+
 def test_a_failed_rebuild_leaves_the_site_served(tmp_path, caplog):
     write_files(tmp_path, {"docs/a.md": concept("First.")})
     with Preview(tmp_path, {}) as preview:

@@ -26,6 +26,7 @@ class Indexer:
         self._thread: Thread | None = None
         self._stop = Event()
         self._finished: dict[Path, list[str]] = {}  # the ids in each shard's folder
+        self._reduced: dict[str, tuple[Record, bytes]] = {}  # each URL's document, for a rebuild
 
     def index(
         self, records: Sequence[Record], site_dir: Path, language: str, *, background: bool
@@ -75,7 +76,11 @@ class Indexer:
         for record in records:
             if self._stop.is_set():
                 raise CancelledError
-            documents[record.entry.url] = document(record)
+            url = record.entry.url
+            if url not in self._reduced or self._reduced[url][0] != record:
+                self._reduced[url] = record, document(record)
+            documents[url] = self._reduced[url][1]
+        self._reduced = {url: self._reduced[url] for url in documents}
         shards = {folder / shard.name: shard for shard in split(documents, language)}
 
         present = {path for path in folder.iterdir() if path.is_dir()}

@@ -20,13 +20,14 @@ from mkdocs_okf.site.serve import host
 class Edition:
     """Nothing is kept from an earlier plan, so what is served can't differ from a clean build."""
 
-    def __init__(self, build: Build, env: Environment) -> None:
+    def __init__(self, build: Build, env: Environment, *, with_drafts: bool) -> None:
         self.build, self.env = build, env
-        self._pages = build.files.documentation_pages(inclusion=InclusionLevel.is_in_serve)
+        is_served = InclusionLevel.is_in_serve if with_drafts else InclusionLevel.is_included
+        self._pages = build.files.documentation_pages(inclusion=is_served)
         self._writers: dict[str, Callable[[], None]] = {}
         self._pending: set[str] = set()
         for file in build.files:
-            if file.inclusion is not InclusionLevel.EXCLUDED:
+            if is_served(file.inclusion):
                 self._writers[file.dest_uri] = partial(self._write, file)
         for name in build.config.theme.static_templates:
             self._writers[name] = partial(self._write_template, name)
@@ -46,10 +47,11 @@ class Edition:
             with suppress(OSError):
                 os.removedirs((site_dir / file).parent)  # as far up as they are empty
         self._pending = set(self._writers)
-        for page in (file.page for file in self._pages):
+        # One of `draft_docs` is in no navigation, so nothing has made a page for it yet.
+        for page in (file.page or Page(None, file, self.build.config) for file in self._pages):
             if isinstance(page, ViewPage):
                 self._carry_body(page, earlier.build.pages.get(page.view.place.url))
-            elif page:
+            else:
                 self._populate(page)  # the navigation needs its title
         self.provide("404.html")  # which the server reads without being asked for it
 

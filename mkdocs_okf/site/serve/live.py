@@ -31,7 +31,7 @@ class Live:
         self._lock = RLock()
         self._generation = 0
         self._watcher = Watcher(server)
-        self._edition = Edition(run.build, run.env)
+        self._edition = self._new_edition()
         self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
         self._watcher.follow(run.build.readings, run.build.config.docs_dir)
         server.builder = self.rebuild
@@ -50,9 +50,10 @@ class Live:
                 outside = self._stamps_outside()
                 if outside != before or needs_whole_builds(self._edition.build):
                     self._build_whole()
-                    self._edition = Edition(self._run.build, self._run.env)
+                    self._edition = self._new_edition()
                 else:
-                    self._update()
+                    with self._run.collector.paused():
+                        self._update()
                 self._outside = outside
                 self._watcher.follow(self._run.build.readings, self._run.build.config.docs_dir)
             except Exception as error:
@@ -98,13 +99,16 @@ class Live:
         config, progress = earlier.config, Progress()
         progress.stop()
         config.nav = earlier.nav_setting
-        self._run.build = build = Build(earlier.options, config, readings, progress)
+        self._run.build = Build(earlier.options, config, readings, progress)
         for file in earlier.others:
             file.page = None
         files = config.plugins.on_files(earlier.others, config=config)
         set_exclusions(files, config)
         config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
-        return Edition(build, self._edition.env)
+        return self._new_edition()
+
+    def _new_edition(self) -> Edition:
+        return Edition(self._run.build, self._run.env, with_drafts=self._run.serving)
 
     def _stamps_outside(self) -> Mapping[str, Stamp]:
         build = self._edition.build

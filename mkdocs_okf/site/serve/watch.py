@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
 from pathlib import Path
 
 from mkdocs.livereload import LiveReloadServer
@@ -9,7 +10,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from mkdocs_okf.site.reading import Readings, Stamp, stamp
+from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.reading import Stamp, stamp
 from mkdocs_okf.site.report import log
 from mkdocs_okf.site.serve import host
 
@@ -38,20 +40,17 @@ class Watcher:
         self._folders: set[Path] = set()
         self._observers: list[BaseObserver] = []
 
-    def follow(self, readings: Readings, docs_dir: str) -> None:
+    def follow(self, mounts: Iterable[Mount], docs_dir: str) -> None:
         """Watch each bundle that isn't watched yet. MkDocs polls docs_dir already."""
-        for mount, reading in readings.items():
+        for mount in mounts:
             in_docs = mount.docs_prefix is not None
             folder = Path(docs_dir) if in_docs else mount.root
             if folder in self._folders:
                 continue
-            size = len(reading.inventory.markdown) + len(reading.inventory.assets)
-            if size > MAX_POLLED_FILES and self._listen(folder):
+            if _is_large(folder) and self._listen(folder):
                 if in_docs:
                     self._server.unwatch(docs_dir)
-            elif in_docs:
-                continue
-            else:
+            elif not in_docs:
                 self._server.watch(str(folder))
             self._folders.add(folder)
 
@@ -70,6 +69,12 @@ class Watcher:
             return False
         self._observers.append(observer)
         return True
+
+
+def _is_large(folder: Path) -> bool:
+    """Polling takes in `.git` and the like, so those count too."""
+    totals = accumulate(len(names) for _, _, names in os.walk(folder))
+    return any(total > MAX_POLLED_FILES for total in totals)
 
 
 def stamps_outside(paths: Iterable[str], bundles: Collection[Path]) -> Mapping[str, Stamp]:
