@@ -43,7 +43,7 @@ class _Session:
     def _get(self, path: str) -> str:
         try:
             with build_opener(ProxyHandler({})).open(self._url + path) as response:
-                return response.read().decode()
+                return str(response.read(), "utf-8")
         except HTTPError as error:
             return f"HTTP {error.code}"
         except OSError:

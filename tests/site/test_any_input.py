@@ -1,4 +1,4 @@
-"""Whatever is in a file, it gets a page with nothing active in it, and the site has no dead link."""
+"""Whatever is in a file, it gets a page with nothing active in it and no dead link."""
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st

@@ -51,7 +51,7 @@ def test_a_custom_dir_overrides_frame_partials_and_text(build):
 def test_other_plugins_see_and_change_our_pages(build):
     hooks = (
         "def on_page_markdown(markdown, **_): return markdown + ' [added](/d/a.md)'\n"
-        "def on_page_content(html, page, **_): return html + f'<p id=seen>{page.file.src_uri}</p>'\n"
+        "def on_page_content(html, page, **_): return f'{html}<p id=seen>{page.file.src_uri}'\n"
     )
     page = build(FILES | {"../hooks.py": hooks}, {"hooks": ["hooks.py"]}).page("b/")
     assert page.links("[data-okf-body]") == {"added": "d/a/"}

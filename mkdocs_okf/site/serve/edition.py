@@ -22,6 +22,7 @@ class Edition:
 
     def __init__(self, build: Build, env: Environment, *, with_drafts: bool) -> None:
         self.build, self.env = build, env
+        is_served: Callable[[InclusionLevel], bool]
         is_served = InclusionLevel.is_in_serve if with_drafts else InclusionLevel.is_included
         self._pages = build.files.documentation_pages(inclusion=is_served)
         self._writers: dict[str, Callable[[], None]] = {}
