@@ -55,7 +55,7 @@ def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    command = [mkdocs, "serve", "--quiet", "-a", address]
+    command = [str(mkdocs), "serve", "--quiet", "-a", address]
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
             session = _Session(process, f"http://{address}/")

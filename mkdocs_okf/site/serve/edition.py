@@ -22,14 +22,12 @@ class Edition:
 
     def __init__(self, build: Build, env: Environment, *, with_drafts: bool) -> None:
         self.build, self.env = build, env
-        is_served: Callable[[InclusionLevel], bool]
-        is_served = InclusionLevel.is_in_serve if with_drafts else InclusionLevel.is_included
-        self._pages = build.files.documentation_pages(inclusion=is_served)
-        self._writers: dict[str, Callable[[], None]] = {}
+        unserved = {InclusionLevel.EXCLUDED, None if with_drafts else InclusionLevel.DRAFT}
+        files = [file for file in build.files if file.inclusion not in unserved]
+        self._pages = [file for file in files if file.is_documentation_page()]
+        self._writers: dict[str, Callable[[], None]]
+        self._writers = {file.dest_uri: partial(self._write, file) for file in files}
         self._pending: set[str] = set()
-        for file in build.files:
-            if is_served(file.inclusion):
-                self._writers[file.dest_uri] = partial(self._write, file)
         for name in build.config.theme.static_templates:
             self._writers[name] = partial(self._write_template, name)
         self._writers["sitemap.xml.gz"] = partial(self._write_template, "sitemap.xml")
