@@ -19,7 +19,7 @@ _IDLE_SECONDS = 10
 _PATIENCE_SECONDS = 900
 
 
-class _Session:
+class _Server:
     def __init__(self, process: psutil.Popen, url: str) -> None:
         self._process, self._url = process, url
 
@@ -58,10 +58,10 @@ def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict
     command = [str(mkdocs), "serve", "--quiet", "-a", address]
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
-            session = _Session(process, f"http://{address}/")
-            session.settle()
+            server = _Server(process, f"http://{address}/")
+            server.settle()
             idle = process.cpu_percent(_IDLE_SECONDS)
-            rounds = [_round(session, folder / "docs", writer, n) for n in range(repeats)]
+            rounds = [_round(server, folder / "docs", writer, n) for n in range(repeats)]
         finally:
             process.send_signal(signal.SIGINT)
             if psutil.wait_procs([process], timeout=30)[1]:
@@ -69,7 +69,7 @@ def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict
     return {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]} | {"idle": idle}
 
 
-def _round(session: _Session, docs: Path, writer: Writer, number: int) -> dict[str, float]:
+def _round(server: _Server, docs: Path, writer: Writer, number: int) -> dict[str, float]:
     name = writer.path(7 + number)
     file, url = docs / name, name.removesuffix(".md") + "/"
     new, new_url = file.with_name("added.md"), name.rpartition("/")[0] + "/added/"
@@ -79,11 +79,9 @@ def _round(session: _Session, docs: Path, writer: Writer, number: int) -> dict[s
 
     link = f"[Linked](../{writer.path(0)}) Reworded"
     return {
-        "body": session.time(swap("## Schema", "Reworded.\n\n## Schema"), url, "Reworded"),
-        "frontmatter": session.time(swap("title: ", "title: Retitled "), url, "Retitled"),
-        "links": session.time(swap("Reworded", link), url, ">Linked</a>"),
-        "new file": session.time(
-            lambda: new.write_text("---\ntype: A\n---\nNew."), new_url, "New."
-        ),
-        "deleted file": session.time(new.unlink, new_url, "HTTP 404"),
+        "body": server.time(swap("## Schema", "Reworded.\n\n## Schema"), url, "Reworded"),
+        "frontmatter": server.time(swap("title: ", "title: Retitled "), url, "Retitled"),
+        "links": server.time(swap("Reworded", link), url, ">Linked</a>"),
+        "new file": server.time(lambda: new.write_text("---\ntype: A\n---\nNew."), new_url, "New."),
+        "deleted file": server.time(new.unlink, new_url, "HTTP 404"),
     }

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from urllib.parse import urlsplit
 
 import nh3
 
 from mkdocs_okf.bundle.raw_html import ELEMENTS
 
 _SCHEMES = frozenset({"ftp", "http", "https", "mailto", "tel"})
-_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _RASTER = re.compile(r"data:image/(?:avif|gif|jpe?g|png|webp)[;,]", re.I)
 _RESERVED_ID = re.compile(
     r"__(?:annotation|code|config|consent|drawer|md|nav|okf|palette|search|tabbed|toc)(?:[-_]|$)"
@@ -43,12 +43,20 @@ def authored_attributes(element: str, attributes: Mapping[str, str]) -> dict[str
 
 
 def is_safe_link(url: str) -> bool:
-    scheme = _SCHEME.match(url)
-    return scheme[1].lower() in _SCHEMES if scheme else url.startswith("//")
+    return _scheme(url) in _SCHEMES
 
 
 def is_safe_image(url: str) -> bool:
-    return url.lower().startswith(("http:", "https:", "//")) or _RASTER.match(url) is not None
+    return _scheme(url) in ("http", "https") or _RASTER.match(url) is not None
+
+
+def _scheme(url: str) -> str | None:
+    """None for a malformed URL, on which the theme's scripts would fail."""
+    try:
+        scheme = urlsplit(url).scheme
+    except ValueError:
+        return None
+    return "https" if url.startswith("//") else scheme
 
 
 def is_reserved_id(anchor: str) -> bool:

@@ -66,6 +66,7 @@ def test_markdown(markdown, selector, texts):
         "<a href=' JaVaScRiPt:go()'>a</a>",
         "<a href='java&#9;script:go()'>a</a>",
         "[a](data:text/html,x)",
+        "[a](https://[oops/)",
         "<p style='position:fixed'>a</p>",
         "<div class='okf-banner' data-okf-banner data-okf-html='<b>'>a</div>",
         "<div data-okf-code='0'></div>",
