@@ -10,6 +10,7 @@ from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Kind, index_of
+from mkdocs_okf.site.entries import Entry
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.pages import ViewPage
 from mkdocs_okf.site.site import Site
@@ -72,14 +73,15 @@ class Nav:
         config: MkDocsConfig,
     ) -> None:
         self._site, self._pages, self._templates, self._text = site, pages, templates, text
-        self._is_explicit = config.nav is not None
+        self._config = config
         self._shortcuts: dict[int, Shortcut] = {}
         self._top: list[Item] = []
         self._root: Folder | None = None  # a bundle at the site's root, unfolded in the top level
         self.whole = Navigation([], [])
 
     def complete(self, nav: Navigation) -> Navigation:
-        self._top = self._with_folders(nav.items) if self._is_explicit else self._automatic(nav)
+        is_explicit = self._config.nav is not None  # another plugin may have set it by now
+        self._top = self._with_folders(nav.items) if is_explicit else self._automatic(nav)
         items = [i for top in self._top for i in self._unfolded(top)]
         nav.items, nav.pages = items, list(_pages_in(items, None))
         nav.homepage = next((page for page in nav.pages if page.is_homepage), nav.homepage)
@@ -150,7 +152,7 @@ class Nav:
     def _stand_in(self, page: Page | None) -> Page | None:
         """A later page of a listing is in no navigation, and shows that of the first."""
         first = page.view.context.get("first") if isinstance(page, ViewPage) else None
-        return self._pages.get(getattr(first, "url", None), page)  # type: ignore[arg-type]
+        return self._pages[first.url] if isinstance(first, Entry) else page
 
     def _shown(self, items: Sequence[Item], path: set[int]) -> list[Item]:
         shown: list[Item] = []

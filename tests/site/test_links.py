@@ -115,3 +115,13 @@ def test_nothing_outside_the_bundle_or_excluded_is_published(build, tmp_path):
     assert list(site.concepts) == ["a"]
     assert site.files_holding("Okapi") == []
     assert any("skipped-file" in line for line in site.log)
+
+
+def test_a_bundle_at_every_limit_of_nesting_builds(build):
+    deep = (
+        "---\ntype: Note\nx: " + "{a: " * 98 + "leaf" + "}" * 98 + "\n---\n" + "> " * 99 + "Text."
+    )
+    url = "d/" * 99 + "a/"
+    site = build({f"{url[:-1]}.md": deep})
+    assert site.warnings == []
+    assert "leaf" in site.read(url)
