@@ -16,7 +16,7 @@ from mkdocs_okf.config import OkfConfig
 from mkdocs_okf.site.mounts import Mount, exclusions, find_mounts
 from mkdocs_okf.site.progress import Progress
 
-_SETTLED_NANOSECONDS = 2 * 10**9
+_SECOND = 10**9
 
 Stamp = tuple[int, ...]
 """Changes whenever a file does."""
@@ -65,7 +65,7 @@ def read_bundles(
 def _read(
     mount: Mount, inventory: Inventory, earlier: Reading | None, progress: Progress, total: int
 ) -> Reading:
-    settled, root = time.time_ns() - _SETTLED_NANOSECONDS, str(mount.root)
+    now, root = time.time_ns(), str(mount.root)
     stamps = {path: stamp(f"{root}/{path}") for path in (*inventory.markdown, *inventory.assets)}
     known, known_stamps = (earlier.documents, earlier.stamps) if earlier else ({}, {})
     documents = {}
@@ -76,4 +76,11 @@ def _read(
             document = document if document and document == fresh else fresh
             progress.step("Reading files", total)
         documents[path] = document
-    return Reading(inventory, documents, {p: s for p, s in stamps.items() if s[0] < settled})
+    return Reading(
+        inventory, documents, {p: s for p, s in stamps.items() if _is_settled(s[0], now)}
+    )
+
+
+def _is_settled(changed: int, now: int) -> bool:
+    """File times move in ticks: of milliseconds mostly, but of two seconds on some disks."""
+    return now - changed > (_SECOND // 20 if changed % _SECOND else 2 * _SECOND)
