@@ -82,10 +82,10 @@ class Build:
 
     def rendered(self, html: str, page: Page) -> str:
         self.progress.step("Rendering pages", len(self.pages))
-        if self.options.now:
-            page.update_date = self.now.date().isoformat()
         if isinstance(page, ViewPage):
             return html
+        if self.options.now:
+            page.update_date = self.now.date().isoformat()
         self._ordinary[page.url] = page
         return with_marks(html, page.url, self._marks_for)
 

@@ -69,9 +69,10 @@ def exclusions(
     folders = {f"{folder}/" for folder in inside if folder}
     site_specs = [s for s in (config.exclude_docs, None if serving else config.draft_docs) if s]
     own_spec = options.exclude
+    negates = any(_negates(spec) for spec in (own_spec, *site_specs))
 
     def excluded(path: str) -> bool:
-        if path.endswith("/") and any(_negates(spec) for spec in (own_spec, *site_specs)):
+        if negates and path.endswith("/"):
             return path in folders  # a later `!pattern` may let a file of the folder back in
         return (
             path in folders

@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Kind, index_of
+from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Kind, index_of, parent
 from mkdocs_okf.site.entries import Entry
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.pages import ViewPage
@@ -120,7 +120,7 @@ class Nav:
         if item.is_section:
             item.children = self._with_folders(item.children)
         elif isinstance(item, ViewPage) and item.unfolds and item.view.bundle:
-            tree = self._tree(item.view.bundle, (item.view.path or "").rpartition("/")[0])
+            tree = self._tree(item.view.bundle, parent(item.view.path or ""))
             tree.title = escape(Markup(item.title).striptags())  # it goes into an attribute too
             return tree
         return item
@@ -200,10 +200,10 @@ def _showing(section: Section, children: list[Item], path: set[int]) -> Section:
     return shown
 
 
-def _pages_in(items: Sequence[Item], parent: Section | None) -> Iterator[Page]:
+def _pages_in(items: Sequence[Item], section: Section | None) -> Iterator[Page]:
     """Every page in reading order, telling each item its parent on the way."""
     for item in items:
-        item.parent = parent
+        item.parent = section
         if item.is_page:
             yield item
         elif item.children:

@@ -3,7 +3,6 @@ title: Review queue
 intro: What needs a person's attention, most pressing first. Within a list, the concepts that others rely on most come first. Deprecated concepts are left out.
 summary: Concepts by tier and freshness
 tier: Tier
-total: Total
 freshness:
   fresh: Fresh
   stale: Stale
