@@ -1,0 +1,1 @@
+"""Runs Attested Computations, and judges their receipts."""

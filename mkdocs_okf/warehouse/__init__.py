@@ -1,0 +1,1 @@
+"""Reaches databases and reads SQL, for the producer and for attestation alike."""

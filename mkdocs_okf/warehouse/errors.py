@@ -1,0 +1,9 @@
+"""Why a database gave no answer."""
+
+
+class WarehouseError(Exception):
+    """The message is one line, with the cause and the remedy, and holds no password."""
+
+
+class UnreachableError(WarehouseError):
+    """No other request would fare better: the service is down, or the credentials are missing."""

@@ -1,0 +1,1 @@
+"""Brings produced pages up to date around what people wrote in them."""

@@ -1,0 +1,42 @@
+"""A concept as a producer wants it, in named parts that are kept up to date one by one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mkdocs_okf.bundle.yaml_tree import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A part that a model may write."""
+
+    prose: str | None
+    """None if no model was asked in this run, which keeps what one wrote before."""
+    fallback: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A Markdown table whose cells are merged singly. A row's first cell identifies it."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str | Slot, ...], ...]
+    gone: str = ""
+    """Takes the second cell of a row that is gone but has to stay, since a person wrote in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    path: str
+    origin: str
+    """Who produces it. A page of another origin, or of none, is never changed."""
+    name: str
+    """What it describes, uniquely within the origin. It finds the page again if that is moved."""
+    author: str
+    """Becomes `generated.by` when the content changes."""
+    fields: Mapping[str, Value | Slot]
+    """The frontmatter. A tuple is merged item by item, and an empty value is left out."""
+    body: Mapping[str, str | Slot | Grid]
+    """Markdown, in order. A part is one or more whole blocks or list items, or else empty."""
+    memo: Mapping[str, str] = field(default_factory=dict)
+    """Short notes for the next run, such as the hash of what a model was shown."""

@@ -1,0 +1,1 @@
+"""Reads the facts that a bundle is made from."""
