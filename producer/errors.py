@@ -6,3 +6,4 @@ class RefusedError(Exception):
 
     def __init__(self, path: str, message: str, line: int | None = None) -> None:
         super().__init__(f"{path}:{line}: {message}" if line else f"{path}: {message}")
+        self.path = path

@@ -24,6 +24,12 @@ def require_readable(draft: Draft) -> None:
             raise RefusedError(draft.path, found.message, found.line)
 
 
+def get_value(draft: Draft, key: str) -> Value:
+    """A top-level value. One that is absent is the empty string."""
+    values = _read(draft)[1]
+    return values.get(_spelling(values, key), "")
+
+
 def set_value(draft: Draft, keys: Sequence[str], value: Value) -> Draft:
     """`keys` lead from the top level down to the value, as ("generated", "at") does."""
     root, before = _read(draft)
@@ -44,6 +50,34 @@ def append_item(draft: Draft, key: str, item: Value) -> Draft:
     else:
         splices = _set(draft.text, root, [key], (item,))
     return _checked(draft, key, _with(before, [key], (*items, item)), splices)
+
+
+def remove_key(draft: Draft, key: str) -> Draft:
+    root, before = _read(draft)
+    pair = root.pair(key)
+    if pair is None:
+        return draft
+    if not root.is_block:
+        return set_value(draft, [key], "")
+    after = {name: value for name, value in before.items() if name != pair[0].text}
+    return _checked(draft, key, after, [_without_lines(draft.text, pair[0].start, pair[1].end)])
+
+
+def remove_items(draft: Draft, key: str, where: Callable[[Value], bool]) -> Draft:
+    """From a top-level list, which goes with its last item."""
+    root, before = _read(draft)
+    old, pair = before.get(_spelling(before, key), ""), root.pair(key)
+    items = old if isinstance(old, tuple) else (old,)
+    kept = tuple(item for item in items if not where(item))
+    if pair is None or kept == items:
+        return draft
+    if not kept:
+        return remove_key(draft, key)
+    if not pair[1].is_block:
+        return set_value(draft, [key], kept)
+    spans = (span for item, span in zip(items, pair[1].children, strict=True) if where(item))
+    splices = [_without_lines(draft.text, span.start, span.end) for span in spans]
+    return _checked(draft, key, _with(before, [key], kept), splices)
 
 
 def set_in_items(
@@ -152,6 +186,10 @@ def _append(text: str, old: Span, item: Value) -> list[Splice]:
 def _below(text: str, block: Span, lines: str) -> Splice:
     start = text.index("\n", block.end - 1) + 1
     return Splice(start, start, lines)
+
+
+def _without_lines(text: str, start: int, end: int) -> Splice:
+    return Splice(start - _column(text, start), text.index("\n", end - 1) + 1, "")
 
 
 def _at_end_of_flow(flow: Span, entry: str) -> Splice:

@@ -30,6 +30,10 @@ class Note:
         return " ".join(f"**{self.kind}**: {link_to(concept)} {self.detail}".split())
 
 
+UNLOGGED = Note("", "")
+"""For a change of bookkeeping, which no reader could see."""
+
+
 def recorded(log: Draft, day: str, entries: Sequence[str]) -> Draft:
     """With the entries at the top of that day, which is added in its place if it is new."""
     if not log.text.strip():

@@ -17,6 +17,35 @@ def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", words)
 
 
+def code(text: str) -> str:
+    """A code span. Unseen characters are spelled out."""
+    text = "".join(c if c in "\u200c\u200d" else printable(c) for c in text) or " "
+    ticks = "`" * (_longest_ticks(text) + 1)
+    pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def code_in_cell(text: str) -> str:
+    """In a table, a bar needs its backslash even inside a code span."""
+    return code(text).replace("|", "\\|")
+
+
+def paragraph(text: str) -> str:
+    """Escaped, and unable to start a heading, a list or a quotation."""
+    return re.sub(r"^\d+(?=[.)])|^(?=[#>+=-])", r"\g<0>\\", escaped(text))
+
+
+def fenced(text: str, language: str = "") -> str:
+    lines = re.sub(r"\r\n?", "\n", text).strip("\n").rstrip().split("\n")
+    text = "\n".join("\t".join(map(printable, line.rstrip().split("\t"))) for line in lines)
+    fence = "`" * max(3, _longest_ticks(text) + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
 def link(title: str, path: str) -> str:
     return f"[{escaped(title)}]({quote(path)})"
 

@@ -16,7 +16,7 @@ from producer.draft import Draft
 from producer.errors import RefusedError
 from producer.frontmatter import require_readable, set_value
 from producer.lock import locked
-from producer.log import LOG, Note, recorded, unrecorded
+from producer.log import LOG, UNLOGGED, Note, recorded, unrecorded
 
 
 class Writer:
@@ -37,6 +37,9 @@ class Writer:
         require_readable(draft)
         return draft
 
+    def staged(self, path: str) -> Draft | None:
+        return self._staged.get(path)
+
     def stage(self, draft: Draft, note: Note | None = None, *, author: str | None = None) -> bool:
         """Queue a draft for the next commit, and say whether it changes anything.
 
@@ -54,7 +57,7 @@ class Writer:
                 raise ValueError(f"The change to {draft.path} needs a note for the log.")
             if digest_of(draft.document) != digest_of(before.document):
                 draft = self._regenerated(draft, author)
-        if note:
+        if note and note is not UNLOGGED:
             self._entries.append((draft.path, note.entry(draft.document)))
         self._staged[draft.path] = draft
         return True

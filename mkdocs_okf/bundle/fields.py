@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.keys import INNER_KEYS, currency
+from mkdocs_okf.bundle.keys import INNER_KEYS, PRODUCED, currency
 from mkdocs_okf.bundle.model import (
     DEPRECATED,
     DRAFT,
@@ -41,6 +41,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
     elif report.file == "index.md":
         _check_version(fields)
         meta = replace(meta, license=fields.line("license"))
+    fields.nodes.pop(PRODUCED, None)
     fields.finish()
     return replace(meta, extra=fields.extra)
 

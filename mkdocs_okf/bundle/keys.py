@@ -10,6 +10,9 @@ from mkdocs_okf.bundle.yaml_tree import Items, Node, Pairs, Scalar
 
 _NONE: frozenset[str] = frozenset()
 
+PRODUCED = "x-okf-produced"
+"""Holds a producer's hashes, which mean nothing to a reader."""
+
 TOP_KEYS = frozenset(
     {
         *("type", "title", "description", "resource", "tags", "aliases", "not"),

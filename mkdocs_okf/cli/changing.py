@@ -18,9 +18,14 @@ dry_run_option = click.option(
 
 @contextmanager
 def changing(root: Path, *, dry_run: bool) -> Iterator[Writer]:
+    with refusals_shown(root), writing(root, dry_run=dry_run) as writer:
+        yield writer
+
+
+@contextmanager
+def refusals_shown(root: Path) -> Iterator[None]:
     try:
-        with writing(root, dry_run=dry_run) as writer:
-            yield writer
+        yield
     except RefusedError as error:
         raise Failure(error) from error
     except OSError as error:

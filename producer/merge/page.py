@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from mkdocs_okf.bundle.yaml_tree import Value
 
@@ -13,6 +14,9 @@ class Slot:
     prose: str | None
     """None if no model was asked in this run, which keeps what one wrote before."""
     fallback: str = ""
+
+
+Part: TypeAlias = "Value | Slot"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Page:
     """What it describes, uniquely within the origin. It finds the page again if that is moved."""
     author: str
     """Becomes `generated.by` when the content changes."""
-    fields: Mapping[str, Value | Slot]
+    fields: Mapping[str, Part]
     """The frontmatter. A tuple is merged item by item, and an empty value is left out."""
     body: Mapping[str, str | Slot | Grid]
     """Markdown, in order. A part is one or more whole blocks or list items, or else empty."""

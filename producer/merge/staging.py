@@ -1,0 +1,105 @@
+"""Stages one produced page: writes it anew, or merges it into the file that is there."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from mkdocs_okf.bundle.keys import PRODUCED
+from mkdocs_okf.bundle.model import DEPRECATED
+from mkdocs_okf.bundle.timestamps import rfc_3339
+from producer.draft import Draft
+from producer.errors import RefusedError
+from producer.frontmatter import set_value
+from producer.log import UNLOGGED, Note
+from producer.markup import escaped
+from producer.merge.base import Base, Mark, fingerprint, mark_of, read_base
+from producer.merge.body import merge_body, new_body
+from producer.merge.changes import Changes, Conflict
+from producer.merge.fields import merge_fields, wanted_fields
+from producer.merge.page import Page
+from producer.writer import Writer
+from producer.yaml_text import pair_lines
+
+_RETIRED = Mark(fingerprint(DEPRECATED))
+
+
+class Result(Enum):
+    CREATED = "created"
+    UPDATED = "updated"
+    DEPRECATED = "deprecated"
+    UNCHANGED = "unchanged"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    result: Result
+    summary: str = ""
+    """Of an update, in Markdown."""
+    conflicts: tuple[Conflict, ...] = ()
+
+    def then(self, later: "Outcome") -> "Outcome":
+        """Of a page that was put twice in one run."""
+        if self.result is Result.CREATED or later.result is Result.UNCHANGED:
+            return self
+        summary = "; ".join(filter(None, (self.summary, later.summary)))
+        return Outcome(later.result, summary, self.conflicts + later.conflicts)
+
+
+class NotOursError(RefusedError):
+    """The file is a person's, or another source's."""
+
+
+def stage_page(writer: Writer, page: Page, note: Note | None = None) -> Outcome:
+    """`note` takes the place of the entry that the log would get."""
+    draft = writer.read(page.path)
+    if not draft.text and draft.original is None:
+        created = _new(draft, page, rfc_3339(writer.now))
+        writer.stage(created, note or Note("Creation", "was added."), author=page.author)
+        return Outcome(Result.CREATED)
+    old = read_base(draft.document)
+    if old is None or (old.origin, old.name) != (page.origin, page.name):
+        cause = f"It describes {old.name} of {old.origin}" if old else f"It has no `{PRODUCED}`"
+        message = f"{cause}, so it was left alone; move it away to have it produced."
+        raise NotOursError(page.path, message)
+    changes = Changes()
+    draft, body, grids = merge_body(draft, page.body, old, changes)
+    draft, fields = merge_fields(draft, page.fields, old.fields, changes)
+    draft = _with_base(draft, old, Base(old.origin, old.name, fields, body, grids, page.memo))
+    if not (summary := changes.summary()):
+        writer.stage(draft, UNLOGGED, author=page.author)
+        return Outcome(Result.UNCHANGED)
+    writer.stage(draft, note or Note("Update", f"was updated: {summary}."), author=page.author)
+    return Outcome(Result.UPDATED, summary, tuple(changes.conflicts))
+
+
+def stage_retirement(writer: Writer, path: str, reason: str) -> Outcome:
+    """Deprecate a page whose subject is gone, once. Producing the page again undoes this."""
+    draft = writer.read(path)
+    old = read_base(draft.document)
+    if old is None or is_retired(old) or draft.document.status == DEPRECATED:
+        return Outcome(Result.UNCHANGED)
+    draft = set_value(draft, ["status"], DEPRECATED)
+    draft = _with_base(draft, old, replace(old, fields={**old.fields, "status": (_RETIRED,)}))
+    writer.stage(draft, Note("Deprecation", f"was retired: {escaped(reason)}"))
+    return Outcome(Result.DEPRECATED, reason)
+
+
+def is_retired(base: Base) -> bool:
+    return mark_of(base.fields, "status") == _RETIRED
+
+
+def _new(empty: Draft, page: Page, now: str) -> Draft:
+    values, fields = wanted_fields(page.fields, {})
+    text, body, grids = new_body(page.body)
+    base = Base(page.origin, page.name, fields, body, grids, page.memo)
+    values["generated"] = {"by": page.author, "at": now}
+    head = "".join(pair_lines(key, value, 0) for key, value in values.items())
+    stored = "".join(pair_lines(key, value, 2) for key, value in base.written().items() if value)
+    return empty.appended(f"---\n{head}{PRODUCED}:\n{stored}---\n" + (text and f"\n{text}\n"))
+
+
+def _with_base(draft: Draft, old: Base, new: Base) -> Draft:
+    before = old.written()
+    for key, value in new.written().items():
+        if value != before[key]:
+            draft = set_value(draft, (PRODUCED, key), value)
+    return draft

@@ -1,0 +1,157 @@
+"""One run of a producer over a bundle: it puts pages in batches, and ends with the indexes."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import Inventory, take_inventory
+from mkdocs_okf.bundle.load import assemble
+from mkdocs_okf.bundle.model import Document
+from producer.draft import Draft
+from producer.errors import RefusedError
+from producer.index import update_indexes
+from producer.merge.base import Base, read_base
+from producer.merge.page import Page
+from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
+from producer.paths import candidates, file_stem, folded
+from producer.writer import Writer, writing
+
+_BATCH_SECONDS = 2
+
+
+class Upkeep:
+    """The lock is held only while a batch is written, so people can sign off during a long run."""
+
+    def __init__(self, root: Path, *, dry_run: bool = False, now: datetime | None = None) -> None:
+        self.root = root.resolve()
+        self.outcomes: dict[str, Outcome] = {}
+        self.failures: list[str] = []
+        self.notices: list[str] = []
+        self.drafts: list[Draft] = []
+        """What a dry run would have written."""
+        self.documents: dict[str, Document] = {}
+        self.bases: dict[str, Base] = {}
+        self._now = now
+        self._rehearsal = (
+            Writer(self.root, now or datetime.now(UTC), dry_run=True) if dry_run else None
+        )
+        self._queue: list[tuple[str, Callable[[Writer], Outcome]]] = []
+        self._flushed = time.monotonic()
+        self._placed: set[str] = set()
+        if self.root.is_dir():
+            for document in self._read(take_inventory(self.root)).values():
+                self._remember(document)
+
+    def pages_of(self, origin: str) -> dict[str, str]:
+        """Paths by name. Of a page and a copy of it, the one with the shorter path counts."""
+        paths = sorted(self.bases, key=lambda path: (len(path), path), reverse=True)
+        return {self.bases[path].name: path for path in paths if self.bases[path].origin == origin}
+
+    def place(self, origin: str, folder: str, wishes: Mapping[str, str]) -> dict[str, str]:
+        """A path for each name. A page keeps the one it has, even if a person moved it.
+
+        A person's file keeps its place too, and is reported when the page is put.
+        """
+        known = self.pages_of(origin)
+        taken = self._placed | {folded(path) for path in self.bases}
+        theirs = {folded(path): path for path in self.documents}
+        paths = {name: known[name] for name in wishes if name in known}
+        # A name that is a file name as it stands chooses first.
+        for name in sorted(wishes.keys() - known.keys(), key=lambda n: (file_stem(n) != n, n)):
+            choices = candidates(folder, f"{origin} {name}", wishes[name])
+            path = next(path for path in choices if folded(path) not in taken)
+            taken.add(folded(path))
+            paths[name] = theirs.get(folded(path), path)
+        self._placed = taken
+        return {name: paths[name] for name in wishes}
+
+    def put(self, page: Page) -> None:
+        self._add(page.path, partial(stage_page, page=page))
+
+    def retire(self, path: str, reason: str) -> None:
+        self._add(path, partial(stage_retirement, path=path, reason=reason))
+
+    def fail(self, message: object) -> None:
+        """Something was not produced, so the run will end as a failure."""
+        self.failures.append(str(message))
+
+    def notice(self, message: object) -> None:
+        self.notices.append(str(message))
+
+    def flush(self) -> None:
+        """Write what is queued. If one file can't be written, the others still are."""
+        queue, self._queue = self._queue, []
+        try:
+            if queue:
+                self._write(queue)
+        except RefusedError as error:
+            if not any(path == error.path for path, _ in queue):
+                raise
+            self.fail(error)
+            self._queue = [job for job in queue if job[0] != error.path]
+            self.flush()
+        self._flushed = time.monotonic()
+
+    def finish(self) -> None:
+        self.flush()
+        if not self.documents:
+            return
+        with self._writing() as writer:
+            # Read again, since people may have worked on other pages during the run.
+            inventory = take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
+            documents = self.documents if self._rehearsal else self._read(inventory)
+            self.failures += map(
+                str, update_indexes(writer, assemble(self.root, inventory, documents))
+            )
+        if self._rehearsal:
+            self.drafts = self._rehearsal.commit()
+
+    def counts(self) -> Counter[Result]:
+        return Counter(outcome.result for outcome in self.outcomes.values())
+
+    def _read(self, inventory: Inventory) -> dict[str, Document]:
+        return {path: read_document(self.root, path) for path in inventory.markdown}
+
+    def _remember(self, document: Document) -> None:
+        self.documents[document.path] = document
+        with suppress(RefusedError):  # it is reported if the page is put
+            if base := read_base(document):
+                self.bases[document.path] = base
+
+    def _add(self, path: str, stage: Callable[[Writer], Outcome]) -> None:
+        self._queue.append((path, stage))
+        if time.monotonic() - self._flushed > _BATCH_SECONDS:
+            self.flush()
+
+    def _write(self, queue: Sequence[tuple[str, Callable[[Writer], Outcome]]]) -> None:
+        outcomes, written, refusals = [], [], []
+        with self._writing() as writer:
+            for path, stage in queue:
+                try:
+                    outcomes.append((path, stage(writer)))
+                except RefusedError as error:
+                    refusals.append(error)
+                    continue
+                if (draft := writer.staged(path)) is not None:
+                    written.append(draft.document)
+        for path, outcome in outcomes:
+            self.outcomes[path] = self.outcomes.get(path, Outcome(Result.UNCHANGED)).then(outcome)
+        for document in written:
+            self._remember(document)
+        for refusal in refusals:
+            (self.notice if isinstance(refusal, NotOursError) else self.fail)(refusal)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        if self._rehearsal:
+            yield self._rehearsal
+            return
+        self.root.mkdir(parents=True, exist_ok=True)
+        with writing(self.root, self._now) as writer:
+            yield writer
+            writer.commit()
