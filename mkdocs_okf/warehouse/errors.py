@@ -7,3 +7,7 @@ class WarehouseError(Exception):
 
 class UnreachableError(WarehouseError):
     """No other request would fare better: the service is down, or the credentials are missing."""
+
+
+class NotFoundError(WarehouseError):
+    """The service says that the dataset, table, job or result doesn't exist."""
