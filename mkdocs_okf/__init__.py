@@ -3,7 +3,7 @@
 Only the names in `__all__` are public; `docs/python.md` lists their attributes.
 """
 
-from mkdocs_okf.bundle.check import check
+from mkdocs_okf.attest.check import check
 from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
 from mkdocs_okf.bundle.load import load_bundle

@@ -3,7 +3,7 @@
 import filecmp
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -19,7 +19,12 @@ from mkdocs_okf.bundle.trust import Verdict, judge
 
 
 def introduced(
-    bundle: Bundle, ref: str, now: datetime, rules: Mapping[str, str], excluded: Excluded
+    bundle: Bundle,
+    ref: str,
+    now: datetime,
+    rules: Mapping[str, str],
+    excluded: Excluded,
+    find_more: Callable[[Bundle], Iterable[Finding]],
 ) -> list[Finding]:
     """Both versions are judged at `now`, so the passing of time is never blamed on a change.
 
@@ -31,10 +36,10 @@ def introduced(
     verdicts = judge(bundle, now)
     known = Counter(
         (moved.get(found.file, found.file), found.name, found.message)
-        for found in all_findings(past, judge(past, now), {})
+        for found in all_findings(past, judge(past, now), {}, find_more(past))
     )
     findings = list(_unreviewed_changes(past, bundle, verdicts, moved))
-    for found in all_findings(bundle, verdicts, {}):
+    for found in all_findings(bundle, verdicts, {}, find_more(bundle)):
         key = found.file, found.name, found.message  # not the line, which any edit above moves
         known[key] -= 1
         if known[key] < 0:

@@ -1,12 +1,11 @@
 """Gathers every finding about a bundle: those from loading it, and those from its verdicts."""
 
-from collections.abc import Iterator, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Mapping
 
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
 from mkdocs_okf.bundle.model import DEPRECATED, Bundle, Document, Role, TargetKind
 from mkdocs_okf.bundle.reliance import Reach
-from mkdocs_okf.bundle.trust import Freshness, Lapse, Verdict, judge
+from mkdocs_okf.bundle.trust import Freshness, Lapse, Verdict
 
 _LAPSES = {
     Lapse.CHANGED: "is older than `generated.at`",
@@ -17,21 +16,13 @@ _LAPSES = {
 }
 
 
-def check(
-    bundle: Bundle, now: datetime | None = None, *, rules: Mapping[str, str] | None = None
-) -> list[Finding]:
-    """Every finding, by file and line.
-
-    `rules` maps a finding's name to `error`, `warning`, `note` or `ignore`; a wrong rule raises
-    ValueError.
-    """
-    return all_findings(bundle, judge(bundle, now), rules or {})
-
-
 def all_findings(
-    bundle: Bundle, verdicts: Mapping[str, Verdict], rules: Mapping[str, str]
+    bundle: Bundle,
+    verdicts: Mapping[str, Verdict],
+    rules: Mapping[str, str],
+    more: Iterable[Finding] = (),
 ) -> list[Finding]:
-    findings = [*bundle.findings, *_succession_findings(bundle)]
+    findings = [*bundle.findings, *more, *_succession_findings(bundle)]
     for id_, concept in bundle.concepts.items():
         _report_verdict(concept, verdicts[id_], Report(concept.path, findings))
     return sorted(apply_rules(dict.fromkeys(findings), rules))

@@ -2,8 +2,9 @@
 
 import click
 
+from mkdocs_okf.attest.check import check as check_bundle
+from mkdocs_okf.attest.check import sql_findings
 from mkdocs_okf.bundle.changes import introduced
-from mkdocs_okf.bundle.check import check as check_bundle
 from mkdocs_okf.bundle.findings import Level, validate_rules
 from mkdocs_okf.bundle.git import HistoryError
 from mkdocs_okf.bundle.trust import aware
@@ -66,7 +67,7 @@ def check(
         findings = check_bundle(loaded, clock, rules=levels)
     else:
         try:
-            findings = introduced(loaded, since, clock, levels, settings.excluded)
+            findings = introduced(loaded, since, clock, levels, settings.excluded, sql_findings)
         except HistoryError as error:
             raise WrongUsage(f"--since: {error}") from error
     if format_ == "json":

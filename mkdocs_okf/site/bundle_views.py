@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from mkdocs_okf.attest.run_line import run_line
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind, ancestors, index_of
 from mkdocs_okf.bundle.policy import Reason
 from mkdocs_okf.bundle.trust import Tier
@@ -75,6 +76,7 @@ def _document_views(
         "backlinks": backlinks[:MAX_BACKLINKS],
         "backlink_count": len(backlinks),
         "computation": bundle.publication.computations.get(path),
+        "run_line": run_line(document),
     }
     if document.kind is Kind.CONCEPT:
         outgoing = [bundle.entries[p] for p in bundle.linked(path) if p in bundle.nodes]

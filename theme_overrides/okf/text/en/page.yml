@@ -31,6 +31,8 @@ contract:
   receipt: Receipt
   attester: Attester
   none: Not given
+  run: Run it from the bundle's folder, with your own values for any words in capitals.
+  run_optional: An optional parameter takes one more --param.
   incomplete: No result can be attested until there is a runtime, an attester and a computation.
 sources:
   title: Sources

@@ -1,0 +1,30 @@
+"""Every finding about a bundle, with those about its SQL, which a site build leaves out."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from mkdocs_okf.attest.runtimes import runtime_of
+from mkdocs_okf.bundle.check import all_findings
+from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.bundle.model import Bundle
+from mkdocs_okf.bundle.trust import judge
+
+
+def check(
+    bundle: Bundle, now: datetime | None = None, *, rules: Mapping[str, str] | None = None
+) -> list[Finding]:
+    """Every finding, by file and line.
+
+    `rules` maps a finding's name to `error`, `warning`, `note` or `ignore`; a wrong rule raises
+    ValueError.
+    """
+    return all_findings(bundle, judge(bundle, now), rules or {}, sql_findings(bundle))
+
+
+def sql_findings(bundle: Bundle) -> Iterator[Finding]:
+    for path, computation in bundle.computations.items():
+        concept = bundle.documents[path]
+        if runtime := runtime_of(concept):
+            from mkdocs_okf.attest.sanctioned import query_findings  # imports sqlglot
+
+            yield from query_findings(concept, computation, runtime)

@@ -1,0 +1,26 @@
+"""The runtimes that we can run and attest."""
+
+from enum import StrEnum
+
+from mkdocs_okf.bundle.model import Document
+
+BUILT_IN_ATTESTER = "mkdocs-okf:builtin"
+
+
+class Runtime(StrEnum):
+    """Each value is also the name of sqlglot's dialect."""
+
+    BIGQUERY = "bigquery"
+    POSTGRES = "postgres"
+    SQLITE = "sqlite"
+
+
+_BY_NAME = {**{each.value: each for each in Runtime}, "postgresql": Runtime.POSTGRES}
+
+
+def runtime_of(concept: Document) -> Runtime | None:
+    """None unless it is an Attested Computation in one of ours."""
+    contract = concept.meta.contract
+    if contract is None or not concept.meta.is_computation:
+        return None
+    return _BY_NAME.get((contract.runtime or "").lower())
