@@ -2,16 +2,17 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory, take_inventory
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.trust import Tier, judge
 from producer.draft import Draft
 from producer.errors import RefusedError
 from producer.index import update_indexes
@@ -20,6 +21,8 @@ from producer.merge.page import Page
 from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
 from producer.paths import candidates, file_stem, folded
 from producer.writer import Writer, writing
+
+Job = Callable[[Writer], Outcome | None]
 
 _BATCH_SECONDS = 2
 
@@ -40,12 +43,24 @@ class Upkeep:
         self._rehearsal = (
             Writer(self.root, now or datetime.now(UTC), dry_run=True) if dry_run else None
         )
-        self._queue: list[tuple[str, Callable[[Writer], Outcome]]] = []
+        self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
         self._placed: set[str] = set()
-        if self.root.is_dir():
-            for document in self._read(take_inventory(self.root)).values():
-                self._remember(document)
+        for document in self._read(self._inventory()).values():
+            self._remember(document)
+
+    @cached_property
+    def reviewed(self) -> Set[str]:
+        """The paths of the concepts that were human-reviewed when this was first asked."""
+        verdicts = judge(assemble(self.root, self._inventory(), self.documents), self._now)
+        return {f"{id_}.md" for id_, each in verdicts.items() if each.tier is Tier.HUMAN_REVIEWED}
+
+    def would_change(self, page: Page) -> bool:
+        try:
+            with writing(self.root, dry_run=True) as writer:
+                return stage_page(writer, page).result is not Result.UNCHANGED
+        except RefusedError:
+            return False
 
     def pages_of(self, origin: str) -> dict[str, str]:
         """Paths by name. Of a page and a copy of it, the one with the shorter path counts."""
@@ -71,10 +86,16 @@ class Upkeep:
         return {name: paths[name] for name in wishes}
 
     def put(self, page: Page) -> None:
-        self._add(page.path, partial(stage_page, page=page))
+        self.apply(page.path, partial(stage_page, page=page))
 
     def retire(self, path: str, reason: str) -> None:
-        self._add(path, partial(stage_retirement, path=path, reason=reason))
+        self.apply(path, partial(stage_retirement, path=path, reason=reason))
+
+    def apply(self, path: str, stage: Job) -> None:
+        """Queue a change to one file."""
+        self._queue.append((path, stage))
+        if time.monotonic() - self._flushed > _BATCH_SECONDS:
+            self.flush()
 
     def fail(self, message: object) -> None:
         """Something was not produced, so the run will end as a failure."""
@@ -97,22 +118,27 @@ class Upkeep:
             self.flush()
         self._flushed = time.monotonic()
 
-    def finish(self) -> None:
+    def update_indexes(self) -> None:
         self.flush()
         if not self.documents:
             return
         with self._writing() as writer:
+            inventory = self._inventory()
             # Read again, since people may have worked on other pages during the run.
-            inventory = take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
             documents = self.documents if self._rehearsal else self._read(inventory)
-            self.failures += map(
-                str, update_indexes(writer, assemble(self.root, inventory, documents))
-            )
+            refused = update_indexes(writer, assemble(self.root, inventory, documents))
+        self.failures += [str(error) for error in refused if str(error) not in self.failures]
+
+    def finish(self) -> None:
+        self.update_indexes()
         if self._rehearsal:
             self.drafts = self._rehearsal.commit()
 
     def counts(self) -> Counter[Result]:
         return Counter(outcome.result for outcome in self.outcomes.values())
+
+    def _inventory(self) -> Inventory:
+        return take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
 
     def _read(self, inventory: Inventory) -> dict[str, Document]:
         return {path: read_document(self.root, path) for path in inventory.markdown}
@@ -123,17 +149,13 @@ class Upkeep:
             if base := read_base(document):
                 self.bases[document.path] = base
 
-    def _add(self, path: str, stage: Callable[[Writer], Outcome]) -> None:
-        self._queue.append((path, stage))
-        if time.monotonic() - self._flushed > _BATCH_SECONDS:
-            self.flush()
-
-    def _write(self, queue: Sequence[tuple[str, Callable[[Writer], Outcome]]]) -> None:
+    def _write(self, queue: Sequence[tuple[str, Job]]) -> None:
         outcomes, written, refusals = [], [], []
         with self._writing() as writer:
             for path, stage in queue:
                 try:
-                    outcomes.append((path, stage(writer)))
+                    if outcome := stage(writer):
+                        outcomes.append((path, outcome))
                 except RefusedError as error:
                     refusals.append(error)
                     continue

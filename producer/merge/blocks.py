@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
 from typing import Any, NamedTuple
@@ -63,6 +63,25 @@ def _outer_elements(text: str) -> Iterator[tuple[str, int, int]]:
                 depth += (kind == "Start") - (kind == "End")
 
 
+def text_of(body: str, mark: Mark) -> str:
+    """The part that has this mark. Empty if it was edited."""
+    blocks = blocks_of(body) if mark.hash else []
+    number = _find(body, blocks, mark, 0)
+    return "" if number is None else _text(body, blocks, number, mark.blocks)
+
+
+def _find(text: str, blocks: Sequence[Block], mark: Mark, first: int) -> int | None:
+    limit = len(blocks) - mark.blocks + 1 if mark.hash else 0
+    for number in chain(range(first, limit), range(min(first, limit))):
+        if fingerprint(_text(text, blocks, number, mark.blocks)) == mark.hash:
+            return number
+    return None
+
+
+def _text(text: str, blocks: Sequence[Block], number: int, count: int) -> str:
+    return text[blocks[number].start : blocks[number + count - 1].end]
+
+
 def gap(before: Shape, after: Shape) -> str:
     return "\n" if before is after is Shape.ITEM else "\n\n"
 
@@ -84,15 +103,11 @@ class Blocks:
         self.all = blocks_of(draft.text[self._body_start :], self._body_start)
 
     def text(self, number: int, count: int = 1) -> str:
-        return self.draft.text[self.all[number].start : self.all[number + count - 1].end]
+        return _text(self.draft.text, self.all, number, count)
 
     def find(self, mark: Mark) -> int | None:
         """Wherever a person may have moved it. Of two alike, the one after the cursor."""
-        limit = len(self.all) - mark.blocks + 1 if mark.hash else 0
-        numbers = chain(range(self.cursor, limit), range(min(self.cursor, limit)))
-        return next(
-            (n for n in numbers if fingerprint(self.text(n, mark.blocks)) == mark.hash), None
-        )
+        return _find(self.draft.text, self.all, mark, self.cursor)
 
     def replace(self, number: int, count: int, text: str) -> None:
         start, end = self.all[number].start, self.all[number + count - 1].end

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
 from typing import TypeAlias
 
 from mkdocs_okf.bundle.yaml_tree import Value
@@ -44,3 +46,16 @@ class Page:
     """Markdown, in order. A part is one or more whole blocks or list items, or else empty."""
     memo: Mapping[str, str] = field(default_factory=dict)
     """Short notes for the next run, such as the hash of what a model was shown."""
+
+
+MODEL = "model"
+"""The key in a memo that names the model whose prose the page holds."""
+
+
+def author(memo: Mapping[str, str]) -> str:
+    return f"okf-produce/{memo.get(MODEL) or _release()}"
+
+
+@cache
+def _release() -> str:
+    return version("mkdocs-okf")

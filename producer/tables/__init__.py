@@ -1,0 +1,1 @@
+"""Turns the tables of one dataset into concepts."""

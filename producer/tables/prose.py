@@ -1,0 +1,116 @@
+"""Has a model describe one table, unless it has seen that table as it now is."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.warehouse.errors import WarehouseError
+from producer.markup import fenced
+from producer.merge.page import MODEL
+from producer.sources.facts import Table
+from producer.tables.catalog import Catalog
+from producer.tables.grounding import broken_queries, sql_fault, vocabulary
+from producer.tables.pages import EXAMPLES, Prose
+from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, described
+from producer.upkeep import Upkeep
+
+_MOST_EXAMPLES = 3
+_MOST_RELATED = 8
+_LONGEST_VALUE = 100
+
+
+class ColumnNote(BaseModel):
+    name: str
+    note: str
+
+
+class Example(BaseModel):
+    question: str
+    sql: str
+
+
+class TableReply(BaseModel):
+    description: str
+    overview: str
+    columns: list[ColumnNote]
+    examples: list[Example]
+
+
+def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
+    """Keeps what a model wrote before, but for examples that would no longer run."""
+    path = catalog.paths[table.name]
+    base = upkeep.bases.get(path)
+    if base is None:
+        return Prose()
+    if broken_queries(upkeep.documents[path], base, EXAMPLES, catalog):
+        return Prose(examples="", memo={k: v for k, v in base.memo.items() if k != INPUT})
+    return Prose(memo=base.memo)
+
+
+def new_prose(
+    table: Table, earlier: Prose, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, rows: int
+) -> Prose:
+    """`rows` is the size of the sample that the model is shown."""
+    names = dict.fromkeys([*(key.table for key in table.foreign_keys), *table.reads])
+    related = [each for each in map(catalog.get, names) if each and each != table][:_MOST_RELATED]
+    material: dict[str, object] = {
+        "dialect": catalog.dataset.dialect,
+        "table": described(table),
+        "related": [described(each) for each in related],
+    }
+    seen = scribe.hash_of([material, rows])  # rows come and go, so they are no change of input
+    if earlier.memo.get(INPUT) == seen:
+        return earlier
+    path = catalog.paths[table.name]
+    try:
+        if rows:
+            material["sample_rows"] = [
+                _shortened(row) for row in catalog.source.sample(table, rows)
+            ]
+    except WarehouseError as error:
+        upkeep.notice(f"{path}: It is described without a sample. {error}")
+
+    def vet(reply: TableReply, vetting: Vetting) -> Prose:
+        return Prose(
+            vetting.plain("The description", reply.description),
+            vetting.markdown("The overview", reply.overview, PARAGRAPH),
+            _notes(reply, vetting, table),
+            _examples(reply, vetting, table, catalog),
+        )
+
+    prose = scribe.ask(path, "table", material, TableReply, vocabulary([table, *related]), vet)
+    if prose is None:
+        return earlier
+    has_text = (prose.description and not table.comment) or prose.overview or prose.examples
+    signed = {MODEL: scribe.name} if has_text or prose.notes else {}
+    return replace(prose, memo={**signed, INPUT: seen})
+
+
+def _notes(reply: TableReply, vetting: Vetting, table: Table) -> Mapping[str, str]:
+    columns = dict(table.all_columns())
+    notes = {}
+    for each in reply.columns:
+        name = each.name if each.name in columns else each.name.strip("`")
+        part = f"The note on {quoted(name)}"
+        is_real = vetting.passes(
+            part, None if name in columns else "is for no column of this table"
+        )
+        if is_real and not columns[name].comment and (note := vetting.markdown(part, each.note)):
+            notes[name] = note
+    return notes
+
+
+def _examples(reply: TableReply, vetting: Vetting, table: Table, catalog: Catalog) -> str:
+    examples = {}
+    for number, example in enumerate(reply.examples[:_MOST_EXAMPLES], start=1):
+        question = vetting.markdown(f"The question of example {number}", example.question)
+        fault = sql_fault(example.sql, catalog, about=table)
+        if vetting.passes(f"The SQL of example {number}", fault) and question:
+            examples[question] = f"{question}\n\n{fenced(example.sql.strip(), 'sql')}"
+    return "\n\n".join(["# Examples", *examples.values()]) if examples else ""
+
+
+def _shortened(row: Mapping[str, object]) -> Mapping[str, str | None]:
+    return {str(k): None if v is None else str(v)[:_LONGEST_VALUE] for k, v in row.items()}

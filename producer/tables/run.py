@@ -1,0 +1,145 @@
+"""Produces the pages of one dataset."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.warehouse.errors import WarehouseError
+from producer.merge.base import fingerprint
+from producer.merge.page import Page
+from producer.models.asker import Asker
+from producer.sources.facts import Source, Table
+from producer.tables.catalog import Catalog
+from producer.tables.pages import DATASET, Prose, dataset_page, table_key, table_page
+from producer.tables.proposals import Proposer, references, report_broken, uses
+from producer.tables.prose import earlier_prose, new_prose
+from producer.tables.scribe import Scribe
+from producer.tables.summaries import introduce
+from producer.upkeep import Upkeep
+
+Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
+"""Shows progress through some items, given a label and their number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    into: str = ""
+    patterns: Sequence[str] = ()
+    """If there are any, only the tables that match one are read."""
+    asker: Asker | None = None
+    sample_rows: int = 0
+
+
+def produce_dataset(
+    source: Source, upkeep: Upkeep, request: Request, track: Track = lambda items, *_: items
+) -> None:
+    """Raises WarehouseError, before any page is put, if the dataset as a whole can't be read."""
+    _Run(Catalog(source), upkeep, request, track).produce()
+
+
+class _Run:
+    def __init__(self, catalog: Catalog, upkeep: Upkeep, request: Request, track: Track) -> None:
+        self._catalog, self._upkeep, self._request, self._track = catalog, upkeep, request, track
+        self._scribe = Scribe(request.asker, upkeep) if request.asker else None
+        self._origin = catalog.dataset.resource
+        self._folder = f"{request.into}/tables".lstrip("/")
+        wish = {DATASET: catalog.dataset.name}
+        self._path = upkeep.place(self._origin, f"{request.into}/datasets", wish)[DATASET]
+        base = upkeep.bases.get(self._path)
+        self._memo = dict(base.memo) if base else {}
+
+    def produce(self) -> None:
+        catalog, upkeep = self._catalog, self._upkeep
+        tables = self._read()
+        is_whole = not self._request.patterns and len(tables) == len(catalog.names)
+        self._place(tables)
+        if is_whole:
+            self._read_references()
+        related = uses(catalog, upkeep)
+        for table in self._track(tables, "Writing pages", len(tables)):
+            self._put_table(table, related.get(table.name, {}))
+        prose = Prose(memo=self._memo)
+        if is_whole:
+            self._retire_the_gone()
+            report_broken(catalog, upkeep)
+            if tables and (scribe := self._scribe_for(self._dataset_page(prose))):
+                prose = introduce(self._path, tables, self._memo, catalog, scribe, upkeep)
+        upkeep.put(self._dataset_page(prose))
+
+    def _read(self) -> list[Table]:
+        patterns, names = self._request.patterns, list(self._catalog.names)
+        for pattern in patterns:
+            if not any(_matches(name, pattern) for name in names):
+                self._upkeep.fail(
+                    f"No table matches {quoted(pattern)}; check its spelling and case."
+                )
+        if patterns:
+            names = [name for name in names if any(_matches(name, each) for each in patterns)]
+        elif not names:
+            self._upkeep.notice(f"{self._catalog.dataset.name} has no tables.")
+        tables = []
+        for name, found in self._track(self._catalog.read(names), "Reading tables", len(names)):
+            if isinstance(found, WarehouseError):
+                self._upkeep.fail(f"The table {quoted(name)} was not read. {found}")
+            else:
+                tables.append(found)
+        return tables
+
+    def _place(self, tables: Sequence[Table]) -> None:
+        """A table that this run did not read is linked only if it has a page already."""
+        wishes = {table_key(table.name): table.name for table in tables}
+        paths = self._upkeep.pages_of(self._origin)
+        paths |= self._upkeep.place(self._origin, self._folder, wishes)
+        keys = {name: table_key(name) for name in self._catalog.names}
+        self._catalog.paths = {name: paths[key] for name, key in keys.items() if key in paths}
+
+    def _read_references(self) -> None:
+        if self._scribe is None:
+            return
+        proposer = Proposer(self._catalog, self._scribe, self._upkeep, self._request.into)
+        fetched = references(self._upkeep)
+        for url, reference in self._track(fetched.items(), "Reading references", len(fetched)):
+            if self._scribe.is_stopped:
+                return
+            key = f"reference:{fingerprint(url)}"
+            seen = proposer.read(url, reference, self._memo.get(key))
+            if seen and seen != self._memo.get(key):
+                self._memo[key] = seen
+                self._upkeep.put(self._dataset_page(Prose(memo=dict(self._memo))))
+                self._upkeep.flush()
+
+    def _put_table(self, table: Table, related: Mapping[str, str]) -> None:
+        catalog, upkeep = self._catalog, self._upkeep
+        earlier = earlier_prose(table, catalog, upkeep)
+        page = table_page(table, catalog, self._path, related, earlier)
+        if scribe := self._scribe_for(page):
+            prose = new_prose(table, earlier, catalog, scribe, upkeep, self._request.sample_rows)
+            if prose is not earlier:
+                upkeep.put(table_page(table, catalog, self._path, related, prose))
+                upkeep.flush()  # a reply was paid for, so not even a kill may lose it
+                return
+        upkeep.put(page)
+
+    def _scribe_for(self, page: Page) -> Scribe | None:
+        """No model is asked about a person's page, or one whose review would otherwise stand."""
+        upkeep = self._upkeep
+        if self._scribe is None or self._scribe.is_stopped:
+            return None
+        is_theirs = page.path in upkeep.documents and page.path not in upkeep.bases
+        is_settled = page.path in upkeep.reviewed and not upkeep.would_change(page)
+        return None if is_theirs or is_settled else self._scribe
+
+    def _retire_the_gone(self) -> None:
+        present = {table_key(name) for name in self._catalog.names}
+        for key, path in sorted(self._upkeep.pages_of(self._origin).items()):
+            if key.startswith(table_key("")) and key not in present:
+                self._upkeep.retire(path, f"it is no longer in {self._catalog.dataset.name}.")
+
+    def _dataset_page(self, prose: Prose) -> Page:
+        return dataset_page(self._catalog, self._path, self._folder, prose)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)

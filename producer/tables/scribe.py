@@ -1,0 +1,132 @@
+"""A model as one run uses it. Whatever goes wrong with it, the run goes on to write the facts."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from producer.markup import code, escaped, paragraph
+from producer.models import BudgetSpentError, ModelError
+from producer.models.asker import Asker
+from producer.prompts import instructions
+from producer.sources.facts import Table
+from producer.tables.grounding import prose_fault
+from producer.upkeep import Upkeep
+
+Reply = TypeVar("Reply", bound=BaseModel)
+Kept = TypeVar("Kept")
+
+INPUT = "input"
+"""The key in a memo that holds the hash of what the model was shown."""
+SENTENCE, PARAGRAPH = 300, 1500
+
+
+class Vetting:
+    """Goes through one reply, and collects why parts of it can't be used."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+        self.faults: list[str] = []
+
+    def passes(self, part: str, fault: str | None) -> bool:
+        if fault:
+            self.faults.append(f"{part} {fault}.")
+        return not fault
+
+    def plain(self, part: str, text: str, longest: int = SENTENCE) -> str:
+        """On one line, or empty if it fails."""
+        return self._checked(part, text, longest).replace("`", "")
+
+    def markdown(self, part: str, text: str, longest: int = SENTENCE) -> str:
+        """One paragraph in which only names are marked up, or empty if it fails."""
+        pieces = re.split(r"`([^`]+)`", self._checked(part, text, longest))
+        return "".join(
+            code(piece) if number % 2 else _spaced(piece, escaped if number else paragraph)
+            for number, piece in enumerate(pieces)
+        )
+
+    def _checked(self, part: str, text: str, longest: int) -> str:
+        text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        return text if self.passes(part, prose_fault(text, self._known, longest)) else ""
+
+
+class Scribe:
+    def __init__(self, asker: Asker, upkeep: Upkeep) -> None:
+        self.name = asker.name
+        self.is_stopped = False
+        self._asker, self._upkeep = asker, upkeep
+
+    def hash_of(self, material: object) -> str:
+        """Without the instructions, so that a new release rewrites nothing."""
+        return hashlib.sha256(json.dumps([self.name, material]).encode()).hexdigest()[:16]
+
+    def ask(
+        self,
+        subject: str,
+        task: str,
+        material: Mapping[str, object],
+        shape: type[Reply],
+        known: Collection[str],
+        vet: Callable[[Reply, Vetting], Kept],
+    ) -> Kept | None:
+        """What `vet` keeps of the last reply. None if there was no reply to vet."""
+
+        def faults(reply: Reply) -> list[str]:
+            vet(reply, vetting := Vetting(known))
+            return vetting.faults
+
+        text = json.dumps(material, ensure_ascii=False, default=str)
+        try:
+            answer = self._asker.ask(instructions(task), text, shape, faults)
+        except ModelError as error:
+            self.is_stopped = True
+            report = (
+                self._upkeep.notice if isinstance(error, BudgetSpentError) else self._upkeep.fail
+            )
+            report(f"{error} From {subject} on, this run writes only facts.")
+            return None
+        if answer.value is None:
+            self._upkeep.fail(
+                f"{subject}: The model gave no usable reply. {' '.join(answer.faults)}"
+            )
+            return None
+        kept = vet(answer.value, vetting := Vetting(known))
+        for fault in vetting.faults:
+            self._upkeep.notice(f"{subject}: Left out of the model's reply: {fault}")
+        return kept
+
+
+def described(table: Table) -> Mapping[str, object]:
+    """A table as a model is shown it."""
+    columns = [
+        _filled(name=name, type=column.type, repeated=column.repeated, comment=column.comment)
+        for name, column in table.all_columns()
+    ]
+    keys = [
+        {"columns": key.columns, "table": str(key.table), "referred": key.referred}
+        for key in table.foreign_keys
+    ]
+    return _filled(
+        name=table.name,
+        sql_name=table.sql_name,
+        comment=table.comment,
+        columns=columns,
+        primary_key=table.primary_key,
+        foreign_keys=keys,
+        definition=table.definition,
+        details=dict(table.details),
+    )
+
+
+def _filled(**values: object) -> Mapping[str, object]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _spaced(text: str, escape: Callable[[str], str]) -> str:
+    """Escaping trims the spaces that set a name off from its neighbours."""
+    if not text.strip():
+        return text
+    return " " * text.startswith(" ") + escape(text) + " " * text.endswith(" ")

@@ -1,0 +1,99 @@
+"""Has a model introduce a dataset, and each folder that holds its pages."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from pydantic import BaseModel
+
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.model import index_of
+from producer.markup import escaped
+from producer.merge.base import NOTHING, Mark, fingerprint
+from producer.merge.blocks import Blocks
+from producer.merge.page import MODEL
+from producer.sources.facts import Table
+from producer.tables.catalog import Catalog
+from producer.tables.grounding import vocabulary
+from producer.tables.pages import Prose
+from producer.tables.proposals import proposed
+from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting
+from producer.upkeep import Upkeep
+from producer.writer import Writer
+
+_MOST_TABLES, _MOST_COLUMNS = 150, 12
+
+
+class FolderSummary(BaseModel):
+    folder: str
+    summary: str
+
+
+class DatasetReply(BaseModel):
+    description: str
+    overview: str
+    folders: list[FolderSummary]
+
+
+def introduce(
+    path: str,
+    tables: Sequence[Table],
+    memo: Mapping[str, str],
+    catalog: Catalog,
+    scribe: Scribe,
+    upkeep: Upkeep,
+) -> Prose:
+    """Put the folders' summaries, and return the prose of the dataset's page, which is at `path`.
+
+    An index has no frontmatter, so the dataset's memo holds the hash of each summary.
+    """
+    dataset = catalog.dataset
+    folders: dict[str, list[object]] = {}
+    for table in tables[:_MOST_TABLES]:
+        columns = [column.name for column in table.columns[:_MOST_COLUMNS]]
+        entry = {"name": table.name, "comment": table.comment[:200], "columns": columns}
+        folders.setdefault(catalog.paths[table.name].rpartition("/")[0], []).append(entry)
+    for document, base in proposed(catalog, upkeep):
+        folders.setdefault(document.folder, []).append(base.memo.get("title"))
+    material = {"name": dataset.name, "comment": dataset.comment, "folders": folders}
+    if memo.get(INPUT) == (seen := scribe.hash_of(material)):
+        return Prose(memo=memo)
+
+    def vet(reply: DatasetReply, vetting: Vetting) -> tuple[str, str, Mapping[str, str]]:
+        summaries = {}
+        for each in reply.folders:
+            part = f"The summary of {quoted(each.folder)}"
+            if vetting.passes(part, None if each.folder in folders else "is for no given folder"):
+                summaries[each.folder] = vetting.markdown(part, each.summary, PARAGRAPH)
+        description = vetting.plain("The description", reply.description)
+        return description, vetting.markdown("The overview", reply.overview, PARAGRAPH), summaries
+
+    known = vocabulary(tables) | {dataset.name.casefold()}
+    kept = scribe.ask(path, "dataset", material, DatasetReply, known, vet)
+    if kept is None:
+        return Prose(memo=memo)
+    description, overview, summaries = kept
+    notes = {key: note for key, note in memo.items() if key != MODEL} | {INPUT: seen}
+    if overview or (description and not dataset.comment):
+        notes[MODEL] = scribe.name
+    upkeep.update_indexes()
+    for folder, summary in summaries.items():
+        if summary:  # an index has no banner to say who wrote it
+            text, key = f"{summary} *Written by {escaped(scribe.name)}.*", f"summary:{folder}"
+            old = Mark(notes[key]) if key in notes else NOTHING
+            upkeep.apply(index_of(folder), partial(_stage, index_of(folder), text, old, upkeep))
+            notes[key] = fingerprint(text)
+    return Prose(description, overview, memo=notes)
+
+
+def _stage(path: str, text: str, old: Mark, upkeep: Upkeep, writer: Writer) -> None:
+    blocks = Blocks(writer.read(path))
+    if blocks.find(Mark(fingerprint(text))) is not None:
+        return
+    if (number := blocks.find(old)) is not None:
+        blocks.replace(number, 1, text)
+    elif old.hash:
+        upkeep.notice(f"{path}: Kept a person's version of the folder's summary.")
+    else:
+        blocks.cursor = int(bool(blocks.all) and blocks.starts_section(0))
+        blocks.insert(text)
+    writer.stage(blocks.draft)
