@@ -1,0 +1,22 @@
+"""Why a model gave no reply. Each message is one line, and holds no key."""
+
+
+class ModelError(Exception):
+    """No further call would help. The message has the cause and the remedy."""
+
+
+class BudgetSpentError(ModelError):
+    """The run has made all the calls that it may."""
+
+
+class BusyError(ModelError):
+    """The same call may pass in a moment. The asker tries a few times before it lets this out."""
+
+    def __init__(self, message: str, seconds: float = 0) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+        """How long the service asked us to wait."""
+
+
+class DeclinedError(Exception):
+    """This question gets no reply, though others may. The asker makes it a fault of the answer."""

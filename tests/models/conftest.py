@@ -1,0 +1,23 @@
+import pytest
+from pydantic import BaseModel, Field
+
+from mkdocs_okf.cli.models import open_asker
+from tests.model_server import KEY, model_server  # noqa: F401
+
+
+class Note(BaseModel):
+    column: str = Field(description="A column of the table.")
+
+
+@pytest.fixture
+def server(model_server):  # noqa: F811
+    return model_server
+
+
+@pytest.fixture(params=["gemini", "openai"])
+def asker(request, server, monkeypatch):
+    """One for each protocol, through the real client."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    if request.param == "gemini":
+        return open_asker("gemini:small", None, 10)
+    return open_asker("openai:small", server.url, 10)
