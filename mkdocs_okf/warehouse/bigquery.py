@@ -42,8 +42,10 @@ def open_bigquery(project: str | None, endpoint: str | None = None) -> Iterator[
         raise UnreachableError(
             "BigQuery's client is not installed; run `pip install 'mkdocs-okf[bigquery]'`."
         ) from error
-    endpoint = _address(endpoint or os.environ.get("BIGQUERY_EMULATOR_HOST"))
-    if endpoint:
+    if endpoint := endpoint or os.environ.get("BIGQUERY_EMULATOR_HOST"):
+        endpoint = endpoint_url(endpoint)
+        if not endpoint:
+            raise UnreachableError("BigQuery's endpoint is not a URL like http://localhost:9050.")
         credentials: Any = AnonymousCredentials()  # type: ignore[no-untyped-call]
         own_project = os.environ.get("GOOGLE_CLOUD_PROJECT")
     else:
@@ -74,23 +76,23 @@ class BigQuery:
     def dataset(self, dataset: "sdk.DatasetReference") -> "sdk.Dataset":
         return self._call(lambda: self._client.get_dataset(dataset, **_bounds()))
 
-    def table_ids(self, dataset: "sdk.DatasetReference") -> list[str]:
-        """From every page, or not at all."""
-        ids: list[str] = []
+    def table_types(self, dataset: "sdk.DatasetReference") -> dict[str, str]:
+        """Such as TABLE or VIEW, by each table's id. From every page, or not at all."""
+        types: dict[str, str] = {}
         tokens: list[str | None] = [None]
 
         def next_page() -> str | None:
             listing = self._client.list_tables(
                 dataset, page_size=_PAGE, page_token=tokens[-1], **_bounds()
             )
-            ids.extend([item.table_id for item in next(listing.pages)])
+            types.update({item.table_id: item.table_type for item in next(listing.pages)})
             return listing.next_page_token or None
 
         while token := self._call(next_page):
             if token in tokens:
                 raise WarehouseError("BigQuery's list of tables repeats a page; try again later.")
             tokens.append(token)
-        return ids
+        return types
 
     def table(self, table: "sdk.TableReference") -> "sdk.Table":
         return self._call(lambda: self._client.get_table(table, **_bounds()))
@@ -184,13 +186,12 @@ def _bounds() -> dict[str, Any]:
     return {"retry": _NO_RETRY, "timeout": REQUEST_SECONDS}
 
 
-def _address(endpoint: str | None) -> str | None:
-    if not endpoint:
-        return None
+def endpoint_url(endpoint: str) -> str | None:
+    """None unless it is an HTTP address with nothing secret in it."""
     url = endpoint if "://" in endpoint else f"http://{endpoint}"  # as emulators print theirs
     with suppress(ValueError):
         parts = urlsplit(url)
         is_plain = not (parts.username or parts.password or parts.query or parts.fragment)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and is_plain:
             return url.rstrip("/")
-    raise UnreachableError("BigQuery's endpoint is not a URL such as http://localhost:9050.")
+    return None

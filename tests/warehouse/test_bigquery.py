@@ -32,7 +32,7 @@ def client(server):
 
 
 def test_tables_and_rows_come_from_every_page_without_credentials(server, client):
-    assert client.table_ids(SHOP) == list("abcde")
+    assert client.table_types(SHOP) == dict.fromkeys("abcde", "TABLE")
     assert len(server.requests) == 3
     assert [row["id"] for row in client.first_rows(client.table(SHOP.table("a")), 3)] == [1, 2, 3]
     assert not any("authorization" in request.headers for request in server.requests)
@@ -41,13 +41,13 @@ def test_tables_and_rows_come_from_every_page_without_credentials(server, client
 def test_a_page_that_fails_for_a_while_is_asked_for_again(server, client):
     server.fail("/tables", 429, after=1, times=2)
     server.fail("/tables", DROP, after=1, times=1)
-    assert client.table_ids(SHOP) == list("abcde")
+    assert client.table_types(SHOP) == dict.fromkeys("abcde", "TABLE")
 
 
 def test_a_listing_that_goes_round_in_circles_ends(server, client):
     server.fail("/tables", (200, {"nextPageToken": "again"}))
     with pytest.raises(WarehouseError, match="repeats a page"):
-        client.table_ids(SHOP)
+        client.table_types(SHOP)
 
 
 @pytest.mark.parametrize(
