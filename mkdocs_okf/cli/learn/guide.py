@@ -1,0 +1,11 @@
+"""`okf learn guide`"""
+
+import click
+
+from producer.learn.requests import prompt
+
+
+@click.command()
+def guide() -> None:
+    """Print a SKILL.md that teaches an agent to drive a workspace. Save it among its skills."""
+    click.echo(prompt("SKILL"), nl=False)

@@ -1,0 +1,79 @@
+"""A user's consent to run a workspace's scorer. It is kept outside every workspace."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from producer.errors import RefusedError
+from producer.learn.events import Scorer
+from producer.learn.journal import replace_file
+
+_BETWEEN_NAMES = re.compile(r"""[\s=;&|<>()'"]+""")
+
+
+def approve(root: Path, scorer: Scorer) -> None:
+    record = {"format": 1, "workspace": str(root.resolve()), "digest": _digest(root, scorer)}
+    replace_file(_file(root), json.dumps(record).encode(), 0o600)
+
+
+def objection(root: Path, scorer: Scorer) -> str | None:
+    """Why the scorer may not run, if it may not."""
+    file = _file(root)
+    try:
+        record = json.loads(file.read_bytes())
+        version, digest = record["format"], record["digest"]
+    except (OSError, ValueError, KeyError, TypeError):
+        cause = "is not approved for this workspace"
+    else:
+        if version != 1:
+            raise RefusedError(str(file), "It was written by a later release; upgrade mkdocs-okf.")
+        if digest == _digest(root, scorer):
+            return None
+        cause = "or one of its files has changed since it was approved"
+    remedy = f"read it, then run `okf learn trust {shlex.quote(str(root))}`"
+    return f"The scorer `{shlex.join(scorer.command)}` {cause}; {remedy}."
+
+
+def program_of(scorer: Scorer) -> str | None:
+    name = scorer.command[0]
+    found = shutil.which(os.path.join(scorer.folder, name) if os.path.dirname(name) else name)
+    return found and os.path.abspath(found)
+
+
+def files_of(scorer: Scorer) -> list[Path]:
+    """The program, and each file or Python module that an argument names."""
+    arguments = scorer.command[1:]
+    words = [*arguments, *(word for each in arguments for word in _BETWEEN_NAMES.split(each))]
+    found = [Path(program)] if (program := program_of(scorer)) else []
+    for word in filter(None, words):
+        named, module = Path(scorer.folder, word), Path(scorer.folder, *word.split("."))
+        found += [named, Path(f"{module}.py")]
+        for package in (named, module):
+            if os.path.isfile(package / "__main__.py"):
+                found += sorted(package.rglob("*.py"))
+    return list(dict.fromkeys(file for file in found if os.path.isfile(file)))
+
+
+def hash_of(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _digest(root: Path, scorer: Scorer) -> str:
+    files = [[str(file), hash_of(file)] for file in files_of(scorer)]
+    bound = [str(root.resolve()), scorer.command, scorer.folder, files]
+    return hashlib.sha256(json.dumps(bound).encode()).hexdigest()
+
+
+def _file(root: Path) -> Path:
+    folder = user_state_path("mkdocs-okf", appauthor=False).resolve() / "scorers"
+    if folder.is_relative_to(root.resolve()):
+        message = f"It holds the approvals of scorers ({folder}); use another folder."
+        raise RefusedError(str(root), message)
+    return folder / f"{hashlib.sha256(os.fsencode(root.resolve())).hexdigest()}.json"

@@ -1,0 +1,84 @@
+"""What the journal records. SPEC.md defines it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from producer.learn.shapes import Line, Number, Prose, Reply, Shape, Skill, Tasks
+
+Direction = Literal["maximize", "minimize"]
+Outcome = Literal["improved", "required", "unmet", "worse", "tie", "too_small"]
+
+
+class Scorer(Shape):
+    command: list[str] = Field(min_length=1)
+    folder: str
+    seconds: Number = Field(gt=0)
+
+
+class Started(Shape):
+    """Opens a batch. Only the first has a skill; a later one takes over the retained skill."""
+
+    kind: Literal["started"] = "started"
+    tasks: Tasks
+    files: dict[str, Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]] = Field({})
+    skill: Skill | None = None
+    scorer: Scorer | None = None
+    rounds: int = Field(ge=1)
+    direction: Direction = "maximize"
+    min_improvement: Number = Field(0, ge=0)
+    publish_runs: bool = False
+
+
+class Replied(Shape):
+    kind: Literal["replied"] = "replied"
+    request: str
+    by: Line
+    reply: Reply
+
+
+class Scored(Shape):
+    kind: Literal["scored"] = "scored"
+    request: str
+    score: Number
+    feedback: str = ""
+    by_hand: bool = False
+
+
+class Failed(Shape):
+    kind: Literal["failed"] = "failed"
+    request: str
+    reason: str
+
+
+class Gated(Shape):
+    kind: Literal["gated"] = "gated"
+    outcome: Outcome
+
+
+class Advised(Shape):
+    kind: Literal["advised"] = "advised"
+    text: Prose
+    by: Line
+    required: bool = False
+
+
+class Withdrawn(Shape):
+    kind: Literal["withdrawn"] = "withdrawn"
+    feedback: str
+
+
+class Published(Shape):
+    """The wiki holds this many entries. Later changes to their pages are people's, and stay."""
+
+    kind: Literal["published"] = "published"
+    entries: int = Field(ge=0)
+
+
+Event = Started | Replied | Scored | Failed | Gated | Advised | Withdrawn | Published
+
+
+class Record(Shape):
+    hash: str
+    at: str
+    event: Event = Field(discriminator="kind")

@@ -1,0 +1,198 @@
+"""The state machine. An event is checked in full before it changes anything."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from mkdocs_okf.bundle.findings import quoted
+from producer.learn import events
+from producer.learn.events import Event, Replied, Scored, Started
+from producer.learn.gate import Verdict, judge, mean
+from producer.learn.grounding import pattern_faults, proposal_faults
+from producer.learn.history import Entry, Feedback, Lesson, Phase, Round, Run, Version
+from producer.learn.journal import OutOfOrderError
+from producer.learn.shapes import Check, Output, Patterns, Proposal, Reply, Skill
+
+
+class State:
+    def __init__(self) -> None:
+        self.batches: list[Started] = []
+        self.round = self.last_round = self.published = 0
+        self.phase = Phase.DONE
+        self.retained = Version(0, Skill())
+        self.retained_scores: Mapping[str, Scored] = {}
+        self.runs: dict[str, Run] = {}
+        """Of the latest phase that has tasks."""
+        self.training: dict[str, Run] = {}
+        """Of every round."""
+        self.patterns: dict[str, Lesson] = {}
+        self.feedback: dict[str, Feedback] = {}
+        self.withdrawn: set[str] = set()
+        self.replies: dict[str, Replied] = {}
+        self.scores: dict[str, Scored] = {}
+        self.rounds: list[Round] = []
+        self.entries: list[Entry] = []
+        self._met: set[str] = set()
+        """The requirements that the retained skill is known to meet."""
+
+    @property
+    def batch(self) -> Started:
+        return self.batches[-1]
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case Started() if not (self.round and event.skill):
+                self._start(event)
+            case _ if not self.round:
+                raise OutOfOrderError("Nothing has been started.")
+            case Replied():
+                self._reply(event)
+            case Scored() | events.Failed():
+                self._score(event)
+            case events.Gated() if self.phase is Phase.GATE:
+                if event.outcome != (verdict := self.verdict()).outcome:
+                    raise OutOfOrderError("The scores lead to another outcome.")
+                self._end_round(verdict)
+            case events.Advised():
+                feedback = Feedback(f"feedback-{len(self.feedback) + 1}", event)
+                self.feedback[feedback.id] = feedback
+                self.entries.append(feedback)
+            case events.Withdrawn() if event.feedback in self.feedback:
+                self.withdrawn.add(event.feedback)
+            case events.Published() if event.entries <= len(self.entries):
+                self.published = event.entries
+            case _:
+                raise OutOfOrderError(f"It can't happen in the phase {self.phase}.")
+        self._advance()
+
+    def open_requests(self) -> dict[str, type[Reply]]:
+        """The shape of the reply that each one awaits."""
+        if self.phase in (Phase.MAINTENANCE, Phase.PROPOSAL):
+            return {self._id(self.phase): Patterns if self.phase is Phase.MAINTENANCE else Proposal}
+        found: dict[str, type[Reply]] = dict.fromkeys(self.runs, Output)
+        found |= dict.fromkeys(self.checks(), Check)
+        return {id_: shape for id_, shape in found.items() if id_ not in self.replies}
+
+    def standing_feedback(self) -> list[Feedback]:
+        return [each for each in self.feedback.values() if each.id not in self.withdrawn]
+
+    def checks(self) -> dict[str, Feedback]:
+        """The requirements that the candidate is held to, by request."""
+        if self.phase not in (Phase.VALIDATION, Phase.GATE):
+            return {}
+        return {self._id(f"check-{f.id}"): f for f in self.standing_feedback() if f.given.required}
+
+    def verdict(self) -> Verdict:
+        checks = self._checked()
+        return judge(
+            self.batch,
+            {task: each.score for task, each in self.retained_scores.items()},
+            {run.task.id: run.score for run in self.runs.values()},
+            fails_requirement=not all(check.met for check in checks.values()),
+            meets_new_requirement=bool(checks.keys() - self._met),
+        )
+
+    def faults(self, reply: Reply) -> list[str]:
+        known = {*self.patterns, *(each.id for each in self.standing_feedback())}
+        if isinstance(reply, Patterns):
+            return pattern_faults(reply, self.patterns, known | self.training.keys())
+        if isinstance(reply, Proposal):
+            return proposal_faults(reply, self.retained.skill, known)
+        return []
+
+    def _id(self, step: str) -> str:
+        return f"round-{self.round}-{step}"
+
+    def _start(self, event: Started) -> None:
+        self.batches.append(event)
+        self.round += 1
+        self.last_round = self.round + event.rounds - 1
+        self.retained_scores = {}
+        if event.skill:
+            self.retained = Version(0, event.skill)
+            self.entries.append(self.retained)
+        self._open(Phase.BASELINE, self.retained)
+
+    def _open(self, phase: Phase, version: Version) -> None:
+        tasks = self.batch.tasks.train if phase is Phase.TRAINING else self.batch.tasks.validation
+        ids = {self._id(f"{phase}-{number}"): task for number, task in enumerate(tasks, 1)}
+        self.runs = {id_: Run(id_, self.round, self.batch, ids[id_], version) for id_ in ids}
+        self.phase = phase
+
+    def _reply(self, event: Replied) -> None:
+        id_, reply = event.request, event.reply
+        if self.open_requests().get(id_) is not type(reply):
+            raise OutOfOrderError(f"{quoted(id_)} is not open; `okf learn next` lists what is.")
+        if faults := self.faults(reply):
+            raise OutOfOrderError(" ".join(faults[:3]))
+        self.replies[id_] = event
+        if isinstance(reply, Output):
+            self.runs[id_] = replace(self.runs[id_], output=reply.output, by=event.by)
+        elif isinstance(reply, Patterns):
+            for pattern in reply.patterns:
+                name = pattern.id or f"pattern-{len(self.patterns) + 1}"
+                earlier = self.patterns[name].sources if pattern.id else ()
+                sources = tuple(dict.fromkeys((*earlier, *pattern.sources)))
+                self.patterns[name] = Lesson(name, self.round, event.by, pattern, sources)
+                self.entries.append(self.patterns[name])
+            self.phase = Phase.PROPOSAL
+        elif isinstance(reply, Proposal) and reply.action == "no_action":
+            self._end_round(None)
+        elif isinstance(reply, Proposal):
+            head = {**self.retained.skill.head, "description": " ".join(reply.description.split())}
+            self._open(Phase.VALIDATION, Version(self.round, Skill(text=reply.skill, head=head)))
+
+    def _score(self, event: Scored | events.Failed) -> None:
+        run = self.runs.get(event.request)
+        if run is None or not run.awaits_score:
+            remedy = "`okf learn status` lists the outputs that do"
+            raise OutOfOrderError(f"{quoted(event.request)} awaits no score; {remedy}.")
+        if isinstance(event, Scored):
+            self.runs[run.id] = replace(run, scored=event, failure=None)
+            self.scores[run.id] = event
+        else:
+            self.runs[run.id] = replace(run, failure=event.reason)
+
+    def _advance(self) -> None:
+        if not all(run.scored for run in reversed(self.runs.values())):
+            return
+        if self.phase is Phase.BASELINE:
+            self.retained_scores = self._scores()
+            self._open(Phase.TRAINING, self.retained)
+        elif self.phase is Phase.TRAINING:
+            self.training |= self.runs
+            self.phase = Phase.MAINTENANCE
+        elif self.phase in (Phase.VALIDATION, Phase.GATE):
+            self.phase = Phase.VALIDATION if self.open_requests() else Phase.GATE
+
+    def _scores(self) -> dict[str, Scored]:
+        return {run.task.id: run.scored for run in self.runs.values() if run.scored}
+
+    def _checked(self) -> dict[str, Check]:
+        replies = {each.id: self.replies[id_].reply for id_, each in self.checks().items()}
+        return {id_: reply for id_, reply in replies.items() if isinstance(reply, Check)}
+
+    def _end_round(self, verdict: Verdict | None) -> None:
+        proposed, checks = self.replies[self._id(Phase.PROPOSAL)], self._checked()
+        assert isinstance(proposed.reply, Proposal)
+        ended = Round(
+            self.round,
+            self.batch,
+            mean([run.score for run in self.training.values() if run.round == self.round]),
+            tuple(id_ for id_, lesson in self.patterns.items() if lesson.round == self.round),
+            self.retained,
+            proposed.reply,
+            proposed.by,
+            verdict,
+            tuple(checks.items()),
+            sum(s.by_hand for s in (*self.retained_scores.values(), *self._scores().values())),
+        )
+        self.rounds.append(ended)
+        self.entries.append(ended)
+        if verdict and verdict.is_admitted:
+            self.retained = next(iter(self.runs.values())).version
+            self.retained_scores, self._met = self._scores(), set(checks)
+        if self.round == self.last_round:
+            self.phase = Phase.DONE
+        else:
+            self.round += 1
+            self._open(Phase.TRAINING, self.retained)

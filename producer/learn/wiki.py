@@ -1,0 +1,71 @@
+"""The wiki as it is now: which page stands for what, and what people have made of it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import take_inventory
+from mkdocs_okf.bundle.load import assemble
+from mkdocs_okf.bundle.model import DEPRECATED, Bundle, Document, Kind
+from producer.errors import RefusedError
+from producer.learn.history import PERSONS
+from producer.merge.base import fingerprint, read_base
+from producer.paths import candidates, folded
+
+ORIGIN = "okf-learn"
+
+
+class Wiki:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.pages: dict[str, Document] = {}
+        """By the ids that requests use, wherever people have moved them."""
+        self.edited: set[str] = set()
+        self.entries = 0
+        """How many of the journal's entries the pages show, at least."""
+        self._inventory = take_inventory(root)
+        self._documents: dict[str, Document] = {}
+        for path in sorted(self._inventory.markdown, key=len):  # a page comes before its copy
+            self.remember(read_document(root, path))
+
+    def remember(self, document: Document) -> None:
+        self._documents[document.path] = document
+        if document.fault and document.kind not in (Kind.INDEX, Kind.LOG):
+            found = document.findings[-1]  # it may be a page of ours, which must not pass for gone
+            raise RefusedError(document.path, found.message, found.line)
+        base = read_base(document)
+        if base and base.origin == ORIGIN:
+            if self.pages.get(base.name, document).path == document.path:
+                self.pages[base.name] = document
+                entry = base.memo.get("entry", "")
+                self.entries = max(self.entries, int(entry) if entry.isdecimal() else 0)
+                if fingerprint(document.body) != base.memo.get("body"):
+                    self.edited.add(base.name)
+        elif document.is_content:
+            self.pages[PERSONS + document.id] = document
+
+    def bundle(self) -> Bundle:
+        return assemble(self.root, self._inventory, self._documents)
+
+    def path_for(self, id_: str, folder: str) -> str:
+        if id_ in self.pages:
+            return self.pages[id_].path
+        taken = set(map(folded, self._documents))
+        return next(path for path in candidates(folder, id_, id_) if folded(path) not in taken)
+
+    def is_retired(self, id_: str) -> bool:
+        return id_ in self.pages and self.pages[id_].status == DEPRECATED
+
+    def advice(self) -> Iterator[tuple[str, Document]]:
+        """Patterns, and whatever else people wrote or changed, unless it is deprecated."""
+        for id_, page in self.pages.items():
+            is_advice = id_.startswith(("pattern-", PERSONS)) or id_ in self.edited
+            if is_advice and page.status != DEPRECATED:
+                yield id_, page
+
+    def is_pattern(self, id_: str) -> bool:
+        """One that is there, and not deprecated."""
+        if id_ not in self.pages or self.is_retired(id_):
+            return False
+        is_persons = id_.startswith(PERSONS) and (self.pages[id_].type or "").lower() == "pattern"
+        return is_persons or id_.startswith("pattern-")

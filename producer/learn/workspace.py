@@ -1,0 +1,189 @@
+"""A workspace in use. Each change goes to the journal first, and then to the wiki."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from mkdocs_okf.bundle.findings import quoted
+from producer.errors import RefusedError
+from producer.learn import events
+from producer.learn.approval import objection
+from producer.learn.events import Event, Replied
+from producer.learn.history import Phase, Run
+from producer.learn.journal import JOURNAL, Journal, OutOfOrderError
+from producer.learn.publishing import stage_entry, stage_home
+from producer.learn.scorer import score
+from producer.learn.shapes import Patterns, Proposal, Reply
+from producer.learn.state import State
+from producer.learn.tasks import copies_of
+from producer.learn.wiki import Wiki
+from producer.lock import locked
+from producer.writer import writing
+
+WIKI = "wiki"
+PATIENCE = 120
+
+
+class Workspace:
+    """`state` and `wiki` are as the last call left them. No lock is held between calls."""
+
+    wiki: Wiki
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.state = State()
+        self.journal = Journal(root / JOURNAL, self.state.apply)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in what others did, and finish what a killed process left half done."""
+        with self._locked():
+            pass
+
+    def add(self, event: Event) -> None:
+        with self._locked():
+            self._append(event)
+            self._settle()
+
+    def record(self, event: Replied) -> bool:
+        """False if this very reply is there already."""
+        with self._locked():
+            if earlier := self.state.replies.get(event.request):
+                if earlier.reply == event.reply:
+                    return False
+                message = f"{quoted(event.request)} has another reply already, which stays."
+                raise RefusedError(str(self.root), f"{message} `okf learn next` lists open ones.")
+            if event.request in self.state.open_requests() and (faults := self.faults(event.reply)):
+                raise RefusedError(event.request, " ".join(faults[:3]))
+            self._append(event)
+            self._settle()
+        return True
+
+    def score_by_hand(self, event: events.Scored) -> bool:
+        """False if this very score is there already. A scorer that works is never overruled."""
+        with self._locked():
+            if self.state.scores.get(event.request) == event:
+                return False
+            run = self.state.runs.get(event.request)
+            if self.state.batch.scorer and run and not run.scored and not run.failure:
+                message = (
+                    "The scorer scores it; --score is for an output that the scorer failed on."
+                )
+                raise RefusedError(event.request, message)
+            self._append(event)
+            self._settle()
+        return True
+
+    def faults(self, reply: Reply) -> list[str]:
+        """The journal's objections, and then the wiki's, where people retire patterns."""
+        cited = reply.sources if isinstance(reply, Proposal) and reply.action == "propose" else []
+        if isinstance(reply, Patterns):
+            cited = [id_ for p in reply.patterns for id_ in (p.id, *p.sources) if id_]
+        return self.state.faults(reply) or [
+            f"{quoted(id_)} is no current pattern; use only ids from the request."
+            for id_ in dict.fromkeys(cited)
+            if id_ not in self.state.training and id_ not in self.state.feedback
+            if not self.wiki.is_pattern(id_)
+        ]
+
+    def score_outputs(self, *, retry: bool = False) -> None:
+        """Those that await the scorer, if it is approved; with `retry`, those it failed on too."""
+        scorer = self.state.batch.scorer
+        due = [run.id for run in self.unscored() if retry or run.failure is None]
+        if not scorer or not due:
+            return
+        # A lock of its own: each output is scored once, and the journal stays free meanwhile.
+        with FileLock(self.root / ".scoring.lock"):
+            self.refresh()
+            for id_ in due:
+                run = self.state.runs.get(id_)
+                if not (run and run.awaits_score) or (run.failure and not retry):
+                    continue
+                if objection(self.root, scorer):
+                    return
+                result = score(scorer, id_, self.for_scorer(run))
+                with self._locked():
+                    if any(each.id == id_ for each in self.unscored()):  # else scored by hand
+                        self._append(result)
+                        self._settle()
+
+    def unscored(self) -> list[Run]:
+        return [run for run in self.state.runs.values() if run.awaits_score]
+
+    def for_scorer(self, run: Run) -> dict[str, object]:
+        files = list(copies_of(self.root, run.batch, run.task))
+        return {"task": {**run.task.model_dump(), "files": files}, "output": run.output}
+
+    def obstacle(self) -> str | None:
+        """Why outputs are left without a score, and what to do about it."""
+        if not (runs := self.unscored()):
+            return None
+        by_hand = f"`okf learn record {self.root} {runs[0].id} --score NUMBER`"
+        if (scorer := self.state.batch.scorer) is None:
+            return f"There is no scorer, so give each output its score, as in {by_hand}."
+        if reason := objection(self.root, scorer):
+            return reason
+        if (failed := next((run for run in runs if run.failure), None)) is None:
+            return None
+        return (
+            f"The scorer failed on {failed.id}: {failed.failure}. The output is kept; "
+            f"mend the scorer and run `okf learn retry {self.root}`, or record a score by hand."
+        )
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with locked(self.root, PATIENCE):
+            self.journal.catch_up()
+            if not self.state.batches:
+                message = "The journal holds no batch of tasks; restore it from a copy."
+                raise RefusedError(str(self.journal.file), message)
+            self._settle()
+            yield
+
+    def _append(self, event: Event) -> None:
+        try:
+            self.journal.append(event, datetime.now(UTC))
+        except OutOfOrderError as error:
+            raise RefusedError(str(self.root), str(error)) from error
+
+    def _settle(self) -> None:
+        folder, state = self.root / WIKI, self.state
+        if folder.is_symlink():
+            raise RefusedError(str(folder), "It is a symbolic link; put the real folder here.")
+        if not folder.exists():
+            if state.published:
+                self._append(events.Published(entries=0))
+            folder.mkdir()
+        with _paths_from(folder), writing(folder) as writer:
+            self.wiki = Wiki(writer.root)
+            if self.wiki.entries > len(state.entries):
+                remedy = "restore the journal, or move this folder away to have it written anew"
+                raise RefusedError(str(writer.root), f"It is ahead of the journal; {remedy}.")
+            for feedback in state.standing_feedback():
+                if self.wiki.is_retired(feedback.id):
+                    self._append(events.Withdrawn(feedback=feedback.id))
+            if state.phase is Phase.GATE:
+                self._append(events.Gated(outcome=state.verdict().outcome))
+            if not state.published:
+                stage_home(writer)
+                for draft in writer.commit():
+                    self.wiki.remember(draft.document)
+            for number in range(state.published + 1, len(state.entries) + 1):
+                stage_entry(writer, self.wiki, state, number)
+                for draft in writer.commit():
+                    self.wiki.remember(draft.document)
+                self._append(events.Published(entries=number))
+
+
+@contextmanager
+def _paths_from(folder: Path) -> Iterator[None]:
+    """The writer names a file from the wiki's root, and the user is somewhere else."""
+    try:
+        yield
+    except RefusedError as error:
+        error.args = (os.path.join(folder, str(error)),)
+        raise
