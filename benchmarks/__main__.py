@@ -18,9 +18,10 @@ import yaml
 from benchmarks import bundles
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
+from benchmarks.tables import produce_times
 
 BIN = Path(sys.executable).parent
-PARTS = ("peers", "scale", "live", "shapes", "huge")
+PARTS = ("peers", "scale", "live", "shapes", "produce", "huge")
 SHAPES = {
     "One page, KB": (bundles.large_page, 5_000),
     "Links on one page": (bundles.many_links, 10_000),
@@ -117,6 +118,8 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
             for size in (full // 5, full)
         }
         compare("Shape", cases, 1)
+    if "produce" in parts:
+        table(("1,000 tables from SQLite", "Wall s"), produce_times(BIN / "okf", repeats).items())
     if "huge" in parts:
         compare("Pages", {"60,000": generated(OKF, 60_000)}, 1)
 

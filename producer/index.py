@@ -7,6 +7,7 @@ is the mark on a list item that leads to a deprecated page.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
 
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
@@ -27,6 +28,7 @@ from mkdocs_okf.bundle.outline import reference_in
 from mkdocs_okf.bundle.tokens import CLOSE, OPEN, Is
 from producer.draft import Draft, Splice
 from producer.errors import RefusedError
+from producer.log import LOG
 from producer.markup import escaped, link
 from producer.writer import Writer
 
@@ -53,6 +55,15 @@ def update_indexes(
         except RefusedError as error:
             refused.append(error)
     return refused
+
+
+def start_root_index(writer: Writer) -> None:
+    """For a bundle that a producer has begun."""
+    with suppress(RefusedError):  # `update_indexes` reports it
+        index = writer.read("index.md")
+        if not index.text and writer.has_log:
+            body = f"# Contents\n\n{START}\n{END}\n\nThe [history]({LOG}) lists every change."
+            writer.stage(index.appended(f'---\nokf_version: "0.2"\n---\n\n{body}\n'))
 
 
 def _entries(bundle: Bundle) -> Mapping[str, Mapping[str, str]]:

@@ -15,7 +15,7 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.trust import Tier, judge
 from producer.draft import Draft
 from producer.errors import RefusedError
-from producer.index import update_indexes
+from producer.index import start_root_index, update_indexes
 from producer.merge.base import Base, read_base
 from producer.merge.page import Page
 from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
@@ -77,7 +77,8 @@ class Upkeep:
         theirs = {folded(path): path for path in self.documents}
         paths = {name: known[name] for name in wishes if name in known}
         # A name that is a file name as it stands chooses first.
-        for name in sorted(wishes.keys() - known.keys(), key=lambda n: (file_stem(n) != n, n)):
+        new = {name: file_stem(wish) != wish for name, wish in wishes.items() if name not in known}
+        for name in sorted(new, key=lambda name: (new[name], name)):
             choices = candidates(folder, f"{origin} {name}", wishes[name])
             path = next(path for path in choices if folded(path) not in taken)
             taken.add(folded(path))
@@ -126,6 +127,7 @@ class Upkeep:
             inventory = self._inventory()
             # Read again, since people may have worked on other pages during the run.
             documents = self.documents if self._rehearsal else self._read(inventory)
+            start_root_index(writer)
             refused = update_indexes(writer, assemble(self.root, inventory, documents))
         self.failures += [str(error) for error in refused if str(error) not in self.failures]
 

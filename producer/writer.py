@@ -37,6 +37,11 @@ class Writer:
         require_readable(draft)
         return draft
 
+    @property
+    def has_log(self) -> bool:
+        """Or will have, after the next commit."""
+        return bool(self._entries) or (self.root / LOG).is_file()
+
     def staged(self, path: str) -> Draft | None:
         return self._staged.get(path)
 

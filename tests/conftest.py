@@ -9,6 +9,8 @@ from mkdocs.config import load_config
 
 from tests.sites import NOW, Site, write_files
 
+pytest_plugins = ["tests.model_server", "tests.postgres"]
+
 
 @pytest.fixture
 def build(tmp_path, caplog):

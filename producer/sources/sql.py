@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, inspect, literal_column, select, table, text
 from sqlalchemy.dialects.postgresql.base import PGInspector
+from sqlalchemy.engine.interfaces import ReflectedForeignKeyConstraint
 from sqlalchemy.exc import CompileError, NoSuchTableError, SAWarning, SQLAlchemyError
 from sqlglot import Dialect
 
@@ -93,7 +94,6 @@ class SqlSource:
         query = (
             query_of_view(inspector.get_view_definition(*where), self._dialect) if is_view else ""
         )
-        keys = inspector.get_foreign_keys(*where, postgresql_ignore_search_path=True)
         unique = _if_supported(lambda: inspector.get_unique_constraints(*where)) or ()
         key = self._partitioning.get(name)
         return Table(
@@ -105,17 +105,10 @@ class SqlSource:
             comment,
             primary_key=tuple(inspector.get_pk_constraint(*where)["constrained_columns"]),
             unique_keys=tuple(sorted({tuple(each["column_names"]) for each in unique})),
-            foreign_keys=tuple(
-                ForeignKey(
-                    tuple(each["constrained_columns"]),
-                    self._name(each["referred_table"], each["referred_schema"] or self._schema),
-                    tuple(each["referred_columns"]),
-                )
-                for each in keys
-            ),
+            foreign_keys=tuple(map(self._foreign_key, inspector.get_foreign_keys(*where))),
             definition=query,
             reads=tuple(
-                self._name(parts[-1], ".".join(parts[:-1]) or inspector.default_schema_name)
+                self._name(parts[-1], ".".join(parts[:-1]))
                 for parts in (tables_read(query, self._dialect) if query else ())
             ),
             details={"Partitioned by": key} if key else {},
@@ -163,7 +156,15 @@ class SqlSource:
         found = _if_supported(lambda: self._inspector.get_table_comment(name, self._schema))
         return (found["text"] or "") if found else "", {}
 
+    def _foreign_key(self, key: ReflectedForeignKeyConstraint) -> ForeignKey:
+        other = self._name(key["referred_table"], key["referred_schema"])
+        referred = key["referred_columns"]
+        if not referred and other.name in self._kinds:  # SQLite leaves the primary key implied
+            referred = self._inspector.get_pk_constraint(other.name)["constrained_columns"]
+        return ForeignKey(tuple(key["constrained_columns"]), other, tuple(referred))
+
     def _name(self, name: str, schema: str | None) -> TableName:
+        schema = schema or self._inspector.default_schema_name
         if (schema or "").casefold() != (self._schema or "").casefold():
             return TableName(name, schema)
         alike = (each for each in self._kinds if each.casefold() == name.casefold())

@@ -47,42 +47,36 @@ def prose_fault(text: str, known: Collection[str], longest: int) -> str | None:
         return f"is longer than {longest} characters"
     if _ADDRESS.search(text):
         return "holds a web or mail address"
-    names = (match[1] or match[2] for match in _NAME.finditer(text))
-    unknown = next((name for name in names if name.casefold() not in known), None)
+    unknown = unknown_name(text, known)
     return unknown and f"names {quoted(unknown)}, which is no table or column"
+
+
+def unknown_name(text: str, known: Collection[str]) -> str | None:
+    """A name is what stands in backticks, or has an underscore."""
+    names = (match[1] or match[2] for match in _NAME.finditer(text))
+    return next((name for name in names if name.casefold() not in known), None)
 
 
 def tables_used(sql: str, catalog: Catalog) -> list[Table]:
     """Raises SqlError unless this is one read-only query on real tables and columns."""
-    dialect = Dialect.get_or_raise(catalog.dataset.dialect)
-    query = parse_query(sql, catalog.dataset.dialect)
+    dialect = catalog.dataset.dialect
+    query = parse_query(sql, dialect)
+    own_names = {name.name for name in query.find_all(exp.Identifier) if _is_alias(name)}
     try:
         nodes = tables_of(query)
-        tables = [_resolved(node, catalog, dialect) for node in nodes]
+        tables = [_resolved(node, catalog) for node in nodes]
         if not tables:
             raise SqlError("reads no table")
         schema: dict[str, object] = {}
         for number, (node, table) in enumerate(zip(nodes, tables, strict=True)):
-            # Plain names spare sqlglot each database's rules for projects, schemas and shards.
-            alias = node.args.get("alias") or exp.TableAlias(this=node.parts[-1].copy())
-            stand_in = f"table_{number}_"
-            node.set("alias", alias)
-            for key, value in (
-                ("this", exp.to_identifier(stand_in)),
-                ("db", None),
-                ("catalog", None),
-            ):
-                node.set(key, value)
-            schema[stand_in] = dict(_columns(table, catalog.dataset.dialect))
-        qualified = qualify(query, dialect=dialect, schema=MappingSchema(schema, dialect=dialect))
+            _rename(node, f"table_{number}_")
+            schema[node.name] = dict(_columns(table, dialect))
+        query = qualify(query, dialect=dialect, schema=MappingSchema(schema, dialect=dialect))
     except (SqlglotError, RecursionError) as error:
         if match := _UNRESOLVED.search(str(error)):
-            name = quoted((match[1] or match[2]).replace('"', ""))
-            raise SqlError(
-                f"uses {name}, which is no column of its tables, or of several"
-            ) from None
+            raise _no_column((match[1] or match[2]).replace('"', "")) from None
         raise SqlError("can't be matched with the tables; write it more plainly") from None
-    _require_members(qualified, tables)
+    _require_names(query, tables, {*own_names, *_PSEUDO_COLUMNS.get(dialect, ())})
     return list({table.name: table for table in tables}.values())
 
 
@@ -102,17 +96,20 @@ def broken_queries(document: Document, base: Base, part: str, catalog: Catalog) 
     return [] if faults and catalog.has_failures else faults  # an unread table may be the cause
 
 
-def _resolved(node: exp.Table, catalog: Catalog, dialect: Dialect) -> Table:
+def _resolved(node: exp.Table, catalog: Catalog) -> Table:
+    dialect = Dialect.get_or_raise(catalog.dataset.dialect)
     written = [_folded(part, dialect) for part in node.parts]
     alike = (name for name in catalog.names if name.casefold() == node.name.casefold())
-    for table in filter(None, (catalog.get(TableName(name)) for name in alike)):
-        real = sqlglot.parse_one(table.sql_name, into=exp.Table, dialect=dialect).parts
+    tables = list(filter(None, (catalog.get(TableName(name)) for name in alike)))
+    for table in tables:
+        parts = sqlglot.parse_one(table.sql_name, into=exp.Table, dialect=dialect).parts
+        real = [_folded(part, dialect) for part in parts]
         # A query may leave out the project, but not the dataset.
-        full = [_folded(part, dialect) for part in real]
-        if len(written) >= min(len(full), 2) and written == full[-len(written) :]:
+        if len(written) >= min(len(real), 2) and written == real[-len(written) :]:
             return table
-        raise SqlError(f"reads {quoted(exp.table_name(node))}; write that as {table.sql_name}")
-    raise SqlError(f"reads {quoted(exp.table_name(node))}, which is no table of this dataset")
+    spellings = " or ".join(table.sql_name for table in tables)
+    fault = f"; write that as {spellings}" if tables else ", which is no table here"
+    raise SqlError(f"reads {quoted(exp.table_name(node))}{fault}")
 
 
 def _folded(part: exp.Expr, dialect: Dialect) -> str:
@@ -137,11 +134,33 @@ def _shape(column: Column) -> exp.DataType:
     )
 
 
-def _require_members(query: exp.Expr, tables: Iterable[Table]) -> None:
-    """sqlglot checks a record's name, but not what follows its dot."""
+def _rename(node: exp.Table, name: str) -> None:
+    """A plain name spares sqlglot each database's rules for projects, schemas and shards."""
+    node.set("alias", node.args.get("alias") or exp.TableAlias(this=node.parts[-1].copy()))
+    for key, value in (("this", exp.to_identifier(name)), ("db", None), ("catalog", None)):
+        node.set(key, value)
+
+
+def _is_alias(name: exp.Identifier) -> bool:
+    return name.arg_key in ("alias", "offset") or isinstance(name.parent, exp.TableAlias)
+
+
+def _require_names(query: exp.Expr, tables: Iterable[Table], others: Iterable[str]) -> None:
+    """sqlglot passes over names in HAVING, those from UNNEST, and the members of records."""
     columns = [column for table in tables for _, column in table.all_columns()]
-    for dot in query.find_all(exp.Dot):
-        records = [c for c in columns if c.fields and c.name.casefold() == dot.this.name.casefold()]
-        members = {member.name.casefold() for record in records for member in record.fields}
-        if records and not dot.is_star and dot.name.casefold() not in members:
-            raise SqlError(f"uses {quoted(dot.name)}, which is no field of {records[0].name}")
+    known = {name.casefold() for name in (*others, *(column.name for column in columns))}
+    plain = {column.name.casefold() for column in columns if not column.fields}  # perhaps JSON
+    members = (
+        dot
+        for dot in query.find_all(exp.Dot)
+        if isinstance(dot.expression, exp.Identifier)
+        and not any(part.name.casefold() in plain for part in dot.this.find_all(exp.Identifier))
+    )
+    for node in (*query.find_all(exp.Column), *members):
+        is_made_up = node.name.startswith("_col_")  # by sqlglot, for a column without a name
+        if not node.is_star and not is_made_up and node.name.casefold() not in known:
+            raise _no_column(node.name)
+
+
+def _no_column(name: str) -> SqlError:
+    return SqlError(f"uses {quoted(name)}, which is no column of its tables, or is one of several")

@@ -15,7 +15,7 @@ from producer.tables.catalog import Catalog
 
 DATASET = "dataset"
 """The name of the dataset's own page. A table's is `table_key(name)`."""
-EXAMPLES = "Examples"
+OVERVIEW, EXAMPLES = "overview", "Examples"
 
 _MOST_LISTED = 300
 _LONGEST_DESCRIPTION = 200
@@ -61,7 +61,7 @@ def table_page(
     joins = sorted(_join(table, key, catalog) for key in table.foreign_keys)
     body: dict[str, str | Slot | Grid] = {
         "comment": _rest_of(table.comment),
-        "overview": Slot(prose.overview),
+        OVERVIEW: Slot(prose.overview),
         **_facts(details),
         "Schema": "# Schema",
         "columns": Grid(("Column", "Type", "Description"), rows, gone="*No longer exists.*"),
@@ -86,7 +86,7 @@ def dataset_page(catalog: Catalog, path: str, folder: str, prose: Prose) -> Page
         tables = {"": f"They are listed in {link(folder, f'/{folder}/index.md')}."}
     body: dict[str, str | Slot | Grid] = {
         "comment": _rest_of(dataset.comment),
-        "overview": Slot(prose.overview),
+        OVERVIEW: Slot(prose.overview),
         **_facts({label: escaped(text) for label, text in dataset.details.items()}),
         **_section("Tables", tables),
     }

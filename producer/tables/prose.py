@@ -8,11 +8,13 @@ from pydantic import BaseModel
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.warehouse.errors import WarehouseError
 from producer.markup import fenced
+from producer.merge.base import mark_of
+from producer.merge.blocks import text_of
 from producer.merge.page import MODEL
 from producer.sources.facts import Table
 from producer.tables.catalog import Catalog
-from producer.tables.grounding import broken_queries, sql_fault, vocabulary
-from producer.tables.pages import EXAMPLES, Prose
+from producer.tables.grounding import broken_queries, sql_fault, unknown_name, vocabulary
+from producer.tables.pages import EXAMPLES, OVERVIEW, Prose
 from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, described
 from producer.upkeep import Upkeep
 
@@ -39,22 +41,26 @@ class TableReply(BaseModel):
 
 
 def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
-    """Keeps what a model wrote before, but for examples that would no longer run."""
+    """Keeps what a model wrote before, but for an overview or examples that name what is gone."""
     path = catalog.paths[table.name]
     base = upkeep.bases.get(path)
-    if base is None:
-        return Prose()
-    if broken_queries(upkeep.documents[path], base, EXAMPLES, catalog):
-        return Prose(examples="", memo={k: v for k, v in base.memo.items() if k != INPUT})
-    return Prose(memo=base.memo)
+    if base is None or MODEL not in base.memo:
+        return Prose(memo=base.memo if base else {})
+    document, known = upkeep.documents[path], vocabulary([table, *_related(table, catalog)])
+    overview = text_of(document.body, mark_of(base.body, OVERVIEW))
+    prose = Prose(
+        overview="" if unknown_name(overview, known) and not catalog.has_failures else None,
+        examples="" if broken_queries(document, base, EXAMPLES, catalog) else None,
+    )
+    is_whole = prose == Prose()
+    return replace(prose, memo={k: v for k, v in base.memo.items() if is_whole or k != INPUT})
 
 
 def new_prose(
     table: Table, earlier: Prose, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, rows: int
 ) -> Prose:
     """`rows` is the size of the sample that the model is shown."""
-    names = dict.fromkeys([*(key.table for key in table.foreign_keys), *table.reads])
-    related = [each for each in map(catalog.get, names) if each and each != table][:_MOST_RELATED]
+    related = _related(table, catalog)
     material: dict[str, object] = {
         "dialect": catalog.dataset.dialect,
         "table": described(table),
@@ -86,6 +92,11 @@ def new_prose(
     has_text = (prose.description and not table.comment) or prose.overview or prose.examples
     signed = {MODEL: scribe.name} if has_text or prose.notes else {}
     return replace(prose, memo={**signed, INPUT: seen})
+
+
+def _related(table: Table, catalog: Catalog) -> list[Table]:
+    names = dict.fromkeys([*(key.table for key in table.foreign_keys), *table.reads])
+    return [each for each in map(catalog.get, names) if each and each != table][:_MOST_RELATED]
 
 
 def _notes(reply: TableReply, vetting: Vetting, table: Table) -> Mapping[str, str]:

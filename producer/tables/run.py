@@ -13,7 +13,7 @@ from producer.models.asker import Asker
 from producer.sources.facts import Source, Table
 from producer.tables.catalog import Catalog
 from producer.tables.pages import DATASET, Prose, dataset_page, table_key, table_page
-from producer.tables.proposals import Proposer, references, report_broken, uses
+from producer.tables.proposer import Proposer, references, report_broken, uses
 from producer.tables.prose import earlier_prose, new_prose
 from producer.tables.scribe import Scribe
 from producer.tables.summaries import introduce
@@ -70,13 +70,11 @@ class _Run:
 
     def _read(self) -> list[Table]:
         patterns, names = self._request.patterns, list(self._catalog.names)
-        for pattern in patterns:
-            if not any(_matches(name, pattern) for name in names):
-                self._upkeep.fail(
-                    f"No table matches {quoted(pattern)}; check its spelling and case."
-                )
         if patterns:
             names = [name for name in names if any(_matches(name, each) for each in patterns)]
+            if not names:
+                asked = " or ".join(map(quoted, patterns))
+                raise WarehouseError(f"No table matches {asked}; check the spelling and case.")
         elif not names:
             self._upkeep.notice(f"{self._catalog.dataset.name} has no tables.")
         tables = []

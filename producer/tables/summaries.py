@@ -15,7 +15,7 @@ from producer.sources.facts import Table
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import vocabulary
 from producer.tables.pages import Prose
-from producer.tables.proposals import proposed
+from producer.tables.proposer import proposed
 from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting
 from producer.upkeep import Upkeep
 from producer.writer import Writer

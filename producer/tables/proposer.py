@@ -1,0 +1,135 @@
+"""Has a model find the metrics and joins that fetched references define. Each becomes a draft."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from urllib.parse import quote
+
+from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
+from producer.markup import paragraph
+from producer.merge.base import Base
+from producer.merge.page import MODEL, Page, Part, Slot, author
+from producer.sources.facts import Table, TableName
+from producer.tables.catalog import Catalog
+from producer.tables.grounding import broken_queries, vocabulary
+from producer.tables.proposals import Proposal, ReferenceReply, vetted
+from producer.tables.scribe import Scribe, described
+from producer.upkeep import Upkeep
+
+_WEB = "web"
+_QUERY = "Query"
+_FOLDERS = {"Metric": "metrics", "Join": "joins"}
+_MOST_TABLES, _LONGEST_PAGE = 12, 24_000
+
+
+def references(upkeep: Upkeep) -> dict[str, Document]:
+    """Those that `okf produce web` fetched, by URL."""
+    found = {url: upkeep.documents[path] for url, path in sorted(upkeep.pages_of(_WEB).items())}
+    return {url: document for url, document in found.items() if document.status != DEPRECATED}
+
+
+def proposed(catalog: Catalog, upkeep: Upkeep) -> Iterator[tuple[Document, Base]]:
+    """The dataset's metrics and joins that are in use."""
+    for name, path in sorted(upkeep.pages_of(catalog.dataset.resource).items()):
+        document = upkeep.documents[path]
+        if name.startswith(("metric:", "join:")) and document.status != DEPRECATED:
+            yield document, upkeep.bases[path]
+
+
+def uses(catalog: Catalog, upkeep: Upkeep) -> Mapping[str, Mapping[str, str]]:
+    """For each table, the titles by path of its metrics and joins."""
+    found: dict[str, dict[str, str]] = {}
+    for document, base in proposed(catalog, upkeep):
+        with suppress(ValueError, TypeError):  # a memo that a person has damaged
+            for table in json.loads(base.memo.get("tables", "[]")):
+                found.setdefault(table, {})[document.path] = base.memo.get("title", document.title)
+    return found
+
+
+def report_broken(catalog: Catalog, upkeep: Upkeep) -> None:
+    for document, base in proposed(catalog, upkeep):
+        for fault in broken_queries(document, base, _QUERY, catalog):
+            upkeep.notice(f"{document.path}: Its SQL {fault}; mend it, or deprecate the page.")
+
+
+class Proposer:
+    """Asks about one reference at a time."""
+
+    def __init__(self, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, into: str) -> None:
+        self._catalog, self._scribe, self._upkeep, self._into = catalog, scribe, upkeep, into
+
+    def read(self, url: str, reference: Document, seen: str | None) -> str | None:
+        """Put what the reference defines, and return the hash to pass as `seen` next time."""
+        text = reference.body[:_LONGEST_PAGE]
+        tables = self._mentioned(text)
+        if not tables:
+            return None
+        material = {
+            "dialect": self._catalog.dataset.dialect,
+            "tables": [described(table) for table in tables],
+            "page": {"url": url, "title": reference.title, "text": text},
+        }
+        if seen == (now := self._scribe.hash_of(material)):
+            return seen
+        before = [
+            base.memo.get("title")
+            for _, base in proposed(self._catalog, self._upkeep)
+            if base.memo.get("source") == url
+        ]
+        proposals = self._scribe.ask(
+            reference.path,
+            "reference",
+            {**material, "proposed_before": before},
+            ReferenceReply,
+            vocabulary(tables),
+            lambda reply, vetting: list(vetted(reply, vetting, self._catalog, url, text)),
+        )
+        for proposal in proposals or ():
+            self._put(proposal, url, reference)
+        return seen if proposals is None else now
+
+    def _mentioned(self, text: str) -> list[Table]:
+        text = text.replace("\\", "").casefold()
+        names = (
+            name
+            for name in self._catalog.names
+            if (stem := name.rstrip("*_").casefold()) in text
+            and re.search(rf"(?<![a-z0-9_]){re.escape(stem)}(?![a-z0-9])", text)
+        )
+        tables = filter(None, (self._catalog.get(TableName(name)) for name in names))
+        return sorted(tables, key=lambda table: -text.count(table.name.casefold()))[:_MOST_TABLES]
+
+    def _put(self, proposal: Proposal, url: str, reference: Document) -> None:
+        upkeep, catalog, origin = self._upkeep, self._catalog, self._catalog.dataset.resource
+        folder = f"{self._into}/{_FOLDERS[proposal.type]}"
+        path = upkeep.place(origin, folder, {proposal.name: proposal.title.lower()})[proposal.name]
+        if (base := upkeep.bases.get(path)) and (
+            base.memo.get("source") != url
+            or upkeep.documents[path].status != DRAFT
+            or path in upkeep.reviewed
+        ):
+            return  # another reference defined it first, or a person has taken it on
+        names = [TableName(name) for name in proposal.tables]
+        cited = {"id": "source", "resource": f"/{quote(reference.path)}", "title": reference.title}
+        read = ({"resource": f"/{quote(p)}"} for p in map(catalog.path_of, names) if p)
+        fields: dict[str, Part] = {
+            "type": proposal.type,
+            "title": proposal.title,
+            "description": proposal.description,
+            "status": DRAFT,
+            "sources": (cited, *read),
+        }
+        body: dict[str, str | Slot] = {
+            "quote": f"> {paragraph(proposal.quote)}[^source]",
+            "tables": f"It uses {' and '.join(map(catalog.mention, names))}.",
+            _QUERY: Slot(proposal.definition),
+        }
+        memo = {
+            MODEL: self._scribe.name,
+            "source": url,
+            "title": proposal.title,
+            "tables": json.dumps(proposal.tables, ensure_ascii=False),
+        }
+        upkeep.put(Page(path, origin, proposal.name, author(memo), fields, body, memo))
+        upkeep.flush()

@@ -1,0 +1,3 @@
+from tests.produce.shop import shop
+
+__all__ = ["shop"]
