@@ -85,8 +85,15 @@ class BigQuery:
             listing = self._client.list_tables(
                 dataset, page_size=_PAGE, page_token=tokens[-1], **_bounds()
             )
-            types.update({item.table_id: item.table_type for item in next(listing.pages)})
-            return listing.next_page_token or None
+            page = next(listing.pages)
+            types.update({item.table_id: item.table_type for item in page})
+            is_last = not listing.next_page_token
+            # An emulator stops after one page, and the other tables would seem to be gone.
+            if is_last and _PAGE == len(types) < int(page.raw_page.get("totalItems", 0)):
+                raise WarehouseError(
+                    f"The server lists only the first {_PAGE:,} tables; use a smaller dataset."
+                )
+            return None if is_last else str(listing.next_page_token)
 
         while token := self._call(next_page):
             if token in tokens:

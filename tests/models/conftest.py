@@ -10,7 +10,9 @@ class Note(BaseModel):
 
 
 @pytest.fixture
-def server(model_server):  # noqa: F811
+def server(model_server, monkeypatch):  # noqa: F811
+    # Each client loads the root certificates, which plain HTTP never uses: half of the time here.
+    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_, **__: None)
     return model_server
 
 

@@ -1,11 +1,14 @@
 """Choosing a model, and each way in which its service can fail."""
 
 import sys
+from functools import partial
 
 import click
 import pytest
 from click.testing import CliRunner
+from google import genai
 from google.auth.exceptions import DefaultCredentialsError
+from google.oauth2.credentials import Credentials
 
 from mkdocs_okf.cli.models import model_options, open_asker, usage
 from producer.models import ModelError
@@ -23,6 +26,10 @@ def command(model, model_url, max_calls):
     if asker := open_asker(model, model_url, max_calls):
         asker.ask("Describe it.", "A table", Note)
         click.echo(usage(asker))
+
+
+def no_credentials(**_):
+    raise DefaultCredentialsError("not found")
 
 
 def run(*arguments):
@@ -79,6 +86,22 @@ def test_gemini_is_told_to_keep_nothing(server, monkeypatch, is_vertex, version)
     assert request.path.startswith(version)
     assert request.body["store"] is False
     assert request.headers["x-goog-api-key"] == KEY
+
+
+def test_vertex_signs_in_at_the_first_call(server, monkeypatch):
+    # With a base URL, the client heeds a project only if it is passed in.
+    vertex = partial(genai.Client, vertexai=True, project="acme", location="europe-west1")
+    monkeypatch.setattr(genai, "Client", vertex)
+    monkeypatch.delenv("GEMINI_API_KEY")
+    monkeypatch.setattr("google.auth.default", no_credentials)
+    with pytest.raises(ModelError, match="has no usable credentials"):
+        open_asker("gemini", None, 10).ask("Describe it.", "A table", Note)
+    monkeypatch.setattr("google.auth.default", lambda **_: (Credentials(KEY), "acme"))
+    server.script(GOOD)
+    assert run("--model", "gemini").exit_code == 0
+    (request,) = server.requests
+    assert request.path == "/v1beta1/projects/acme/locations/europe-west1/interactions"
+    assert request.headers["authorization"] == f"Bearer {KEY}"
 
 
 def test_gemini_does_not_continue_a_reply_uncounted(server):
@@ -144,9 +167,6 @@ def test_missing_credentials_and_extra(server, monkeypatch):
         result = run("--model", "gemini")
         assert (result.exit_code, result.output.count("\n")) == (1, 1)
         return result.output
-
-    def no_credentials(**_):
-        raise DefaultCredentialsError("not found")
 
     monkeypatch.setenv("GEMINI_API_KEY", f"{KEY}\n{KEY}")
     assert "GEMINI_API_KEY has characters that no key has" in message()

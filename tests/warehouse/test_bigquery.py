@@ -44,6 +44,13 @@ def test_a_page_that_fails_for_a_while_is_asked_for_again(server, client):
     assert client.table_types(SHOP) == dict.fromkeys("abcde", "TABLE")
 
 
+def test_a_full_page_without_the_rest_is_no_listing(server, client, monkeypatch):
+    monkeypatch.setattr("mkdocs_okf.warehouse.bigquery._PAGE", 1)
+    server.fail("/tables", (200, {"tables": [server.tables["acme.shop.a"]], "totalItems": 5}))
+    with pytest.raises(WarehouseError, match="lists only the first"):
+        client.table_types(SHOP)
+
+
 def test_a_listing_that_goes_round_in_circles_ends(server, client):
     server.fail("/tables", (200, {"nextPageToken": "again"}))
     with pytest.raises(WarehouseError, match="repeats a page"):
