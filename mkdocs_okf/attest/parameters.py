@@ -154,7 +154,7 @@ def _argument(parameter: Parameter, text: str | None) -> Argument:
         raise ParameterError(f"{quoted(name)} has the unknown type {quoted(parameter.type)}")
     if text is None:
         if parameter.required:
-            raise ParameterError(f"{quoted(name)} is required, and must be {type_.wanted}")
+            raise ParameterError(f"{quoted(name)} is required; give {name}={type_.placeholder}")
         return Argument(name, type_, None)
     try:
         return Argument(name, type_, type_.read(text))

@@ -1,5 +1,6 @@
 """Decides whether two texts are the same query."""
 
+import re
 from itertools import zip_longest
 
 from sqlglot import exp
@@ -9,7 +10,8 @@ from mkdocs_okf.attest.runtimes import Runtime
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.warehouse.statements import SqlError, parse_query, read_tokens
 
-_QUOTES = frozenset("'\"`$[")
+_QUOTED = re.compile(r"""[\w&]*['"`$\[]""")
+_COMMENT = re.compile(r"(?:--|#(?!legacySQL))[^\r\n]*|/\*.*?\*/", re.DOTALL | re.IGNORECASE)
 
 
 def sql_difference(ran: str, sanctioned: str, runtime: Runtime) -> str | None:
@@ -34,16 +36,26 @@ def sql_difference(ran: str, sanctioned: str, runtime: Runtime) -> str | None:
 
 
 def _words(sql: str, runtime: Runtime) -> list[str]:
-    words = []
+    words, position = [], 0
     for token in read_tokens(sql, runtime):
-        text = sql[token.start : token.end + 1]
-        if token.token_type not in (TokenType.SEMICOLON, TokenType.HINT):
-            words += [text] if _QUOTES.intersection(text) else text.split()  # as in GROUP BY
-    return words
+        if token.token_type is TokenType.HINT:
+            continue
+        words += _unread(sql[position : token.start], runtime)
+        text, position = sql[token.start : token.end + 1], token.end + 1
+        if _QUOTED.match(text):
+            words.append(text)
+        elif token.token_type is not TokenType.SEMICOLON:
+            words += _COMMENT.sub(" ", text).split() or [text]  # GROUP BY is one token
+    return words + _unread(sql[position:], runtime)
+
+
+def _unread(gap: str, runtime: Runtime) -> list[str]:
+    """A job's text is evidence, so what sqlglot skips must be a comment to BigQuery as well."""
+    return _COMMENT.sub(" ", gap).split() if runtime is Runtime.BIGQUERY else []
 
 
 def _folded(word: str) -> str:
-    return word.upper() if word.isascii() and not _QUOTES.intersection(word) else word
+    return word.upper() if word.isascii() and not _QUOTED.match(word) else word
 
 
 def _cased_names(query: exp.Query, runtime: Runtime) -> list[str]:

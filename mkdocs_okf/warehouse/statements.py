@@ -111,11 +111,11 @@ def _parse(sql: str, dialect: str) -> list[exp.Expr]:
     try:
         return [each for each in Dialect.get_or_raise(dialect).parser().parse(tokens, sql) if each]
     except ParseError as error:
+        if isinstance(error.__cause__, RecursionError):
+            raise SqlError("is nested too deeply") from error
         first = error.errors[0] if error.errors else {}
         near = " ".join(str(first.get("highlight") or "").split())[:40]
         where = f" near '{near}'" if near else ""
         raise SqlError(f"does not parse{where}", first.get("line")) from error
-    except RecursionError as error:
-        raise SqlError("is nested too deeply") from error
     except Exception as error:  # on odd input, sqlglot's builders raise what Python does
         raise SqlError("does not parse") from error

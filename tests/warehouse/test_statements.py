@@ -41,7 +41,7 @@ def test_marks(dialect, sql, names):
         ("SELECT 1; SELECT 2", "holds 2 statements"),
         ("SELECT (1 FROM t", "does not parse near 'FROM'"),
         ("SELECT 'a", "never closed"),
-        ("SELECT " + "(" * 2000 + "1" + ")" * 2000, "nested too deeply|does not parse"),
+        ("SELECT " + "(" * 2000 + "1" + ")" * 2000, "nested too deeply"),
         ("delete from t", "it is DELETE"),
         ("VACUUM", "it is VACUUM"),
         ("EXPLAIN ANALYZE DELETE FROM t", "it is EXPLAIN"),

@@ -1,0 +1,52 @@
+"""Runs a sanctioned query on BigQuery, and reads a job's rows back."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_okf.attest.parameters import Argument
+from mkdocs_okf.attest.receipt import JobName
+from mkdocs_okf.attest.results import MAX_ROWS, Result
+from mkdocs_okf.attest.sanctioned import Sanctioned
+from mkdocs_okf.warehouse.bigquery import BigQuery
+
+if TYPE_CHECKING:
+    from google.cloud.bigquery import QueryJob
+
+
+def run_job(
+    bigquery: BigQuery,
+    query: Sanctioned,
+    arguments: Sequence[Argument],
+    *,
+    max_bytes: int,
+    seconds: float,
+) -> tuple[Result, JobName]:
+    from google.cloud.bigquery import ScalarQueryParameter  # an extra
+
+    parameters = [
+        ScalarQueryParameter(each.name, bigquery_types(each)[0], _sent(each)) for each in arguments
+    ]
+    job = bigquery.start(query.sql, parameters, max_bytes=max_bytes, seconds=seconds)
+    return job_result(bigquery, job, seconds), JobName(job.job_id, job.project, job.location)
+
+
+def job_result(bigquery: BigQuery, job: "QueryJob", seconds: float) -> Result:
+    rows = bigquery.rows(job, seconds=seconds, most=MAX_ROWS + 1)
+    return Result(tuple(rows[0].keys()) if rows else (), [tuple(row) for row in rows])
+
+
+def bigquery_types(argument: Argument) -> tuple[str, ...]:
+    """Those that hold its value without rounding. We bind the first."""
+    if argument.type.bigquery != "NUMERIC":
+        return (argument.type.bigquery,)
+    value = argument.value
+    is_big = isinstance(value, Decimal) and (
+        value.adjusted() >= 29 or len(f"{value:f}".partition(".")[2].rstrip("0")) > 9
+    )
+    return ("BIGNUMERIC",) if is_big else ("NUMERIC", "BIGNUMERIC")
+
+
+def _sent(argument: Argument) -> Any:
+    value = argument.value
+    return f"{value:f}" if isinstance(value, Decimal) else value
