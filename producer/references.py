@@ -172,7 +172,7 @@ def _parts(sections: Iterable[tuple[str, str]]) -> Mapping[str, str]:
     name = ""
     for anchor, text in sections:
         if len(parts) < _MOST_PARTS:  # the last takes the rest, which bounds the stored base
-            short = anchor[:40] or "introduction"
+            short = re.sub(r"^\d+-+", "", anchor)[:40] or "introduction"  # numbers shift
             uses[short] += 1
             name = short if uses[short] == 1 else f"{short}:{uses[short]}"
         parts.setdefault(name, []).append(text)

@@ -1,0 +1,1 @@
+"""Reads web pages, within guards that no page can loosen."""
