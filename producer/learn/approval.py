@@ -15,6 +15,7 @@ from producer.learn.events import Scorer
 from producer.learn.journal import replace_file
 
 _BETWEEN_NAMES = re.compile(r"""[\s=;&|<>()'"]+""")
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) (.*)", re.M)
 
 
 def approve(root: Path, scorer: Scorer) -> None:
@@ -47,7 +48,7 @@ def program_of(scorer: Scorer) -> str | None:
 
 
 def files_of(scorer: Scorer) -> list[Path]:
-    """The program, and each file or Python module that an argument names."""
+    """The program, each file or Python module that it is given, and the modules beside these."""
     arguments = scorer.command[1:]
     words = [*arguments, *(word for each in arguments for word in _BETWEEN_NAMES.split(each))]
     found = [Path(program)] if (program := program_of(scorer)) else []
@@ -57,7 +58,19 @@ def files_of(scorer: Scorer) -> list[Path]:
         for package in (named, module):
             if os.path.isfile(package / "__main__.py"):
                 found += sorted(package.rglob("*.py"))
-    return list(dict.fromkeys(file for file in found if os.path.isfile(file)))
+    files = list(dict.fromkeys(filter(os.path.isfile, found)))
+    for file in files:  # it grows, so that imports are followed to their end
+        if file.suffix == ".py":
+            files += [each for each in _imported(file) if each not in files]
+    return files
+
+
+def _imported(script: Path) -> list[Path]:
+    lines = _IMPORT.findall(script.read_text("utf-8", "replace"))
+    found = set()
+    for name in re.findall(r"\w+", " ".join(lines)):
+        found |= {script.with_name(f"{name}.py"), *script.with_name(name).rglob("*.py")}
+    return sorted(filter(os.path.isfile, found))
 
 
 def hash_of(file: Path) -> str:

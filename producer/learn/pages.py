@@ -89,9 +89,11 @@ class Pages:
             "status": "" if verdict.is_admitted else DEPRECATED,
             "sources": self._sources(proposal.sources),
         }
-        body = _section("Instructions", fenced(proposal.skill, "markdown"))
-        body = body if verdict.is_admitted else {}
-        body |= _section("Scores", f"{result}\n\n{self._scores(ended)}")
+        if verdict.is_admitted:
+            body = _section("Instructions", fenced(proposal.skill, "markdown"))
+            body |= _section("Scores", f"{result}\n\n{self._scores(ended)}")
+        else:
+            body = _section("Scores", self._scores(ended))
         checks = (
             f"* {self._link(id_, id_)} is {'met' if check.met else '**not met**'}: "
             + _prose(" ".join(check.reason.split()))
@@ -122,7 +124,7 @@ class Pages:
     def _scores(self, ended: Round) -> str:
         verdict = ended.verdict
         assert verdict
-        notes = [f"A {_better(ended).replace(' is', ' score is')}."]
+        notes = [f"{_better(ended).capitalize()}."]
         if threshold := ended.batch.min_improvement:
             notes.append(f"The mean had to improve by more than {threshold:g}.")
         if ended.scores_by_hand:

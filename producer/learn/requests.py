@@ -95,7 +95,7 @@ def _knowledge(state: State, wiki: Wiki) -> Material:
     kept = _first((shown for _, shown in sorted(pages, key=lambda pair: pair[0])), _MOST_WIKI)
     feedback = (
         {"id": each.id, "text": each.given.text, "required": each.given.required}
-        for each in sorted(state.standing_feedback()[::-1], key=lambda f: not f.given.required)
+        for each in sorted(state.standing_feedback(), key=lambda f: f.given.required)[::-1]
     )
     return {
         "skill": state.retained.skill.text,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import take_inventory
+from mkdocs_okf.bundle.files import Inventory, take_inventory
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import DEPRECATED, Bundle, Document, Kind
 from producer.errors import RefusedError
@@ -24,9 +24,13 @@ class Wiki:
         self.entries = 0
         """How many of the journal's entries the pages show, at least."""
         self._inventory = take_inventory(root)
+        self._stamps = _stamps(root, self._inventory)
         self._documents: dict[str, Document] = {}
         for path in sorted(self._inventory.markdown, key=len):  # a page comes before its copy
             self.remember(read_document(root, path))
+
+    def is_current(self) -> bool:
+        return _stamps(self.root, take_inventory(self.root)) == self._stamps
 
     def remember(self, document: Document) -> None:
         self._documents[document.path] = document
@@ -69,3 +73,8 @@ class Wiki:
             return False
         is_persons = id_.startswith(PERSONS) and (self.pages[id_].type or "").lower() == "pattern"
         return is_persons or id_.startswith("pattern-")
+
+
+def _stamps(root: Path, inventory: Inventory) -> dict[str, tuple[int, ...]]:
+    found = {path: (root / path).stat() for path in inventory.markdown}
+    return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in found.items()}

@@ -31,13 +31,18 @@ PATIENCE = 120
 class Workspace:
     """`state` and `wiki` are as the last call left them. No lock is held between calls."""
 
-    wiki: Wiki
-
     def __init__(self, root: Path) -> None:
         self.root = root
         self.state = State()
         self.journal = Journal(root / JOURNAL, self.state.apply)
+        self._wiki: Wiki | None = None
         self.refresh()
+
+    @property
+    def wiki(self) -> Wiki:
+        if self._wiki is None:
+            self._wiki = Wiki((self.root / WIKI).resolve())
+        return self._wiki
 
     def refresh(self) -> None:
         """Take in what others did, and finish what a killed process left half done."""
@@ -159,7 +164,8 @@ class Workspace:
                 self._append(events.Published(entries=0))
             folder.mkdir()
         with _paths_from(folder), writing(folder) as writer:
-            self.wiki = Wiki(writer.root)
+            if self._wiki and not self._wiki.is_current():
+                self._wiki = None
             if self.wiki.entries > len(state.entries):
                 remedy = "restore the journal, or move this folder away to have it written anew"
                 raise RefusedError(str(writer.root), f"It is ahead of the journal; {remedy}.")
