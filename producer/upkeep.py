@@ -24,7 +24,7 @@ from producer.writer import Writer, writing
 
 Job = Callable[[Writer], Outcome | None]
 
-_BATCH_SECONDS = 2
+_BATCH_PAGES, _BATCH_SECONDS = 50, 2
 
 
 class Upkeep:
@@ -95,7 +95,9 @@ class Upkeep:
     def apply(self, path: str, stage: Job) -> None:
         """Queue a change to one file."""
         self._queue.append((path, stage))
-        if time.monotonic() - self._flushed > _BATCH_SECONDS:
+        # Each batch reads the log again, so batches grow with the bundle.
+        is_full = len(self._queue) >= max(_BATCH_PAGES, len(self.documents) // 20)
+        if is_full or time.monotonic() - self._flushed > _BATCH_SECONDS:
             self.flush()
 
     def fail(self, message: object) -> None:

@@ -90,10 +90,11 @@ class Writer:
     def _regenerated(self, draft: Draft, author: str | None) -> Draft:
         if author is None:
             raise ValueError(f"The change of meaning in {draft.path} needs an author.")
-        draft = set_value(draft, ("generated", "by"), author)
-        return set_value(
-            draft, ("generated", "at"), rfc_3339(_after_reviews(draft.document, self.now))
-        )
+        meta, at = draft.document.meta, rfc_3339(_after_reviews(draft.document, self.now))
+        if meta.generated_by != author:
+            draft = set_value(draft, ("generated", "by"), author)
+        is_dated = draft.original is None and meta.generated_at and meta.generated_at.text == at
+        return draft if is_dated else set_value(draft, ("generated", "at"), at)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Spells new frontmatter values so that YAML 1.1 and 1.2 both read them as meant."""
 
+import json
 import re
 from collections.abc import Mapping
 
@@ -22,6 +23,8 @@ def inline(value: Value, quote: str = "") -> str:
     if not quote and _PLAIN.fullmatch(value) and value.lower() not in _KEYWORDS:
         return value
     style = "'" if quote == "'" and value.isprintable() else '"'
+    if style == '"' and value.isascii() and value.isprintable():
+        return json.dumps(value)  # the same spelling, much sooner
     return yaml.safe_dump(value, default_style=style, allow_unicode=True, width=_ONE_LINE).strip()
 
 

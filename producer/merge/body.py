@@ -18,7 +18,7 @@ def new_body(body: Body) -> tuple[str, Marks, Mapping[str, Marks]]:
     grids = {}
     pieces, last = [], None
     for name, part in body.items():
-        if isinstance(part, Grid):
+        if isinstance(part, Grid) and part.rows:
             rows = wanted_rows(part, {})
             texts[name] = spelled(part, rows.values())
             grids[name] = {key: row.marks for key, row in rows.items()}
@@ -38,7 +38,7 @@ def merge_body(
     blocks.cursor = 0
     grids = {}
     for name, part in body.items():
-        if isinstance(part, Grid):
+        if isinstance(part, Grid) and (part.rows or name in base.grids):
             grids[name] = merge_grid(blocks, part, base.grids.get(name), changes)
         elif name in marks:
             _update(blocks, name, texts[name], mark_of(base.body, name), marks[name][0], changes)

@@ -19,6 +19,7 @@ from producer.merge.blocks import text_of
 from producer.sources.facts import Column, Table, TableName
 from producer.sources.views import tables_of
 from producer.tables.catalog import Catalog
+from producer.tables.pages import short_name
 
 _NAME = re.compile(r"`([^`]+)`|\b([^\W_]+(?:_[^\W_]+)+)\b")
 _ADDRESS = re.compile(r"://|\bwww\.|\w@\w+\.\w", re.I)
@@ -34,7 +35,7 @@ def vocabulary(tables: Iterable[Table]) -> set[str]:
     words = set(_PSEUDO_COLUMNS["bigquery"])
     for table in tables:
         texts = [table.comment, *table.details.values()]
-        words |= {table.name, table.name.rstrip("_*"), table.sql_name.replace("`", "")}
+        words |= {table.name, short_name(table.name), table.sql_name.replace("`", "")}
         for name, column in table.all_columns():
             words |= {name, column.name, f"{table.name}.{name}"}
             texts += [column.comment, column.type]

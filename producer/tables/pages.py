@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from sqlglot import Dialect, exp
+
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.yaml_tree import Value
 from producer.markup import code, code_in_cell, escaped, fenced, link, paragraph
@@ -64,13 +66,14 @@ def table_page(
         OVERVIEW: Slot(prose.overview),
         **_facts(details),
         "Schema": "# Schema",
+        "Schema:none": "" if rows else "The source lists no columns.",
         "columns": Grid(("Column", "Type", "Description"), rows, gone="*No longer exists.*"),
         **_section("Joins", dict(joins)),
         "Definition": table.definition and f"# Definition\n\n{fenced(table.definition, 'sql')}",
         **_section("Used in", {path: link(title, f"/{path}") for path, title in related.items()}),
         EXAMPLES: Slot(prose.examples),
     }
-    noun = "view" if table.definition else "table"
+    noun = "view" if table.kind.endswith("View") else "table"
     plain = f"A {noun} of {dataset.name}{_with_columns([c.name for c in table.columns])}."
     fields = _fields(table, plain, prose)
     fields["sources"] = tuple(_source(name, catalog) for name in dict.fromkeys(table.reads))
@@ -95,8 +98,26 @@ def dataset_page(catalog: Catalog, path: str, folder: str, prose: Prose) -> Page
     return Page(path, dataset.resource, DATASET, author(prose.memo), fields, body, prose.memo)
 
 
-def join_condition(table: str, other: str, pairs: Iterable[tuple[str, str]]) -> str:
-    return " AND ".join(f"{table}.{ours} = {other}.{theirs}" for ours, theirs in pairs)
+def short_name(table: str) -> str:
+    """Without the wildcard that stands for a table's shards."""
+    return table.removesuffix("*").rstrip("_") if table.endswith("*") else table
+
+
+def join_condition(table: str, other: str, pairs: Iterable[tuple[str, str]], dialect: str) -> str:
+    """As it reads in a query that calls each table by its short name."""
+
+    def spelled(table: str, column: str) -> str:
+        path = column.split(".") if dialect == "bigquery" else [column]
+        return ".".join(_identifier(name, dialect) for name in (short_name(table), *path))
+
+    alias = f"other_{other}" if other == table else other
+    return " AND ".join(f"{spelled(table, one)} = {spelled(alias, two)}" for one, two in pairs)
+
+
+def _identifier(name: str, dialect: str) -> str:
+    is_plain = name.isascii() and name.isidentifier()
+    is_quoted = not is_plain or Dialect.get_or_raise(dialect).case_sensitive(name)
+    return exp.to_identifier(name, quoted=is_quoted).sql(dialect)
 
 
 def _fields(subject: Table | Dataset, plain: str, prose: Prose) -> dict[str, Part]:
@@ -128,9 +149,8 @@ def _type(name: str, column: Column, table: Table, catalog: Catalog) -> str:
 
 def _join(table: Table, key: ForeignKey, catalog: Catalog) -> tuple[str, str]:
     # SQLite lets a key name no columns of a table that is missing.
-    condition = join_condition(
-        table.name, str(key.table), zip(key.columns, key.referred, strict=False)
-    )
+    pairs = zip(key.columns, key.referred, strict=False)
+    condition = join_condition(table.name, key.table.name, pairs, catalog.dataset.dialect)
     on = f" on {code(condition)}" if condition else ""
     return f"{','.join(key.columns)}>{key.table}", f"{catalog.mention(key.table)}{on}"
 

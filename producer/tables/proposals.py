@@ -96,7 +96,9 @@ def _join(
     is_paired = 0 < len(join.columns) == len(join.other_columns)
     vetting.passes(part, None if is_paired else "needs as many columns on each side")
     (left, ours), (right, theirs) = sides
-    condition = join_condition(left, right, zip(ours, theirs, strict=False))
+    condition = join_condition(
+        left, right, zip(ours, theirs, strict=False), catalog.dataset.dialect
+    )
     title = f"{left} to {right} by {', '.join(ours)}"
     return title, tuple(dict.fromkeys((left, right))), f"# Condition\n\n{code(condition)}"
 

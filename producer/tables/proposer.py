@@ -13,6 +13,7 @@ from producer.merge.page import MODEL, Page, Part, Slot, author
 from producer.sources.facts import Table, TableName
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import broken_queries, vocabulary
+from producer.tables.pages import short_name
 from producer.tables.proposals import Proposal, ReferenceReply, vetted
 from producer.tables.scribe import Scribe, described
 from producer.upkeep import Upkeep
@@ -94,7 +95,7 @@ class Proposer:
         names = (
             name
             for name in self._catalog.names
-            if (stem := name.rstrip("*_").casefold()) in text
+            if (stem := short_name(name).casefold()) in text
             and re.search(rf"(?<![a-z0-9_]){re.escape(stem)}(?![a-z0-9])", text)
         )
         tables = filter(None, (self._catalog.get(TableName(name)) for name in names))

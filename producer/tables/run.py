@@ -12,7 +12,7 @@ from producer.merge.page import Page
 from producer.models.asker import Asker
 from producer.sources.facts import Source, Table
 from producer.tables.catalog import Catalog
-from producer.tables.pages import DATASET, Prose, dataset_page, table_key, table_page
+from producer.tables.pages import DATASET, Prose, dataset_page, short_name, table_key, table_page
 from producer.tables.proposer import Proposer, references, report_broken, uses
 from producer.tables.prose import earlier_prose, new_prose
 from producer.tables.scribe import Scribe
@@ -87,7 +87,7 @@ class _Run:
 
     def _place(self, tables: Sequence[Table]) -> None:
         """A table that this run did not read is linked only if it has a page already."""
-        wishes = {table_key(table.name): table.name for table in tables}
+        wishes = {table_key(table.name): short_name(table.name) for table in tables}
         paths = self._upkeep.pages_of(self._origin)
         paths |= self._upkeep.place(self._origin, self._folder, wishes)
         keys = {name: table_key(name) for name in self._catalog.names}

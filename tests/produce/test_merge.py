@@ -280,7 +280,10 @@ def any_page(chance):
     def some(items):
         return [item for item in items if chance.random() < 0.6]
 
-    rows = [(f"`c{n}`", chance.choice("AB"), chance.choice(["", "x", "y"])) for n in some(range(5))]
+    rows = [
+        (f"`c{n}`", chance.choice("AB"), chance.choice(["", "x", "y"]))
+        for n in [*some(range(5)), 5]
+    ]
     about = "\n\n".join(some(["One.", "```\ncode\n```", "> Two.", "---"]))
     made = page(rows, some("abcd"), about, tags=tuple(some("pq")), title=chance.choice(["", "T"]))
     return replace(made, body={**made.body, "end": chance.choice(["", "# End\n\nBye."])})

@@ -189,8 +189,8 @@ def test_postgres(postgres, tmp_path, monkeypatch):
     ):
         assert text in concepts["Orders"].body
     assert "* Partitioned by: RANGE (day)" in concepts["orders"].body
-    assert "`orders.shop = Orders.shop AND orders.id = Orders.id`" in concepts["orders"].body
-    assert '`sales."100%"`' in concepts["100%"].body
+    assert 'orders.shop = "Orders".shop AND orders.id = "Orders".id' in concepts["orders"].body
+    assert concepts["100%"].body.endswith('"100%"`\n\n# Schema\n\nThe source lists no columns.\n')
     assert concepts["buyers"].type == "PostgreSQL Materialized View"
     assert [source.resource.text for source in concepts["buyers"].meta.sources] == [
         "the table public.people, which has no page here",
