@@ -46,8 +46,8 @@ class Upkeep:
         self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
         self._placed: set[str] = set()
-        for document in self._read(self._inventory()).values():
-            self._remember(document)
+        self._stamps: dict[str, tuple[int, int] | None] = {}
+        self._catch_up(self._inventory())
 
     @cached_property
     def reviewed(self) -> Set[str]:
@@ -127,10 +127,10 @@ class Upkeep:
             return
         with self._writing() as writer:
             inventory = self._inventory()
-            # Read again, since people may have worked on other pages during the run.
-            documents = self.documents if self._rehearsal else self._read(inventory)
+            if not self._rehearsal:
+                self._catch_up(inventory)  # people may have worked on other pages during the run
             start_root_index(writer)
-            refused = update_indexes(writer, assemble(self.root, inventory, documents))
+            refused = update_indexes(writer, assemble(self.root, inventory, self.documents))
         self.failures += [str(error) for error in refused if str(error) not in self.failures]
 
     def finish(self) -> None:
@@ -144,11 +144,24 @@ class Upkeep:
     def _inventory(self) -> Inventory:
         return take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
 
-    def _read(self, inventory: Inventory) -> dict[str, Document]:
-        return {path: read_document(self.root, path) for path in inventory.markdown}
+    def _catch_up(self, inventory: Inventory) -> None:
+        for path in self.documents.keys() - set(inventory.markdown):
+            del self.documents[path]
+            self.bases.pop(path, None)
+        for path in inventory.markdown:
+            if path not in self.documents or self._stamps[path] != self._stamp(path):
+                self._remember(read_document(self.root, path))
+
+    def _stamp(self, path: str) -> tuple[int, int] | None:
+        try:
+            status = (self.root / path).stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
 
     def _remember(self, document: Document) -> None:
         self.documents[document.path] = document
+        self._stamps[document.path] = self._stamp(document.path)
         with suppress(RefusedError):  # it is reported if the page is put
             if base := read_base(document):
                 self.bases[document.path] = base

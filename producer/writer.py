@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 from mkdocs_okf.bundle.digest import digest_of
@@ -28,12 +29,13 @@ class Writer:
         self._dry_run = dry_run
         self._staged: dict[str, Draft] = {}
         self._entries: list[tuple[str, str]] = []
+        self._as_read = lru_cache(maxsize=1)(Draft.of)  # so that `stage` need not parse it again
 
     def read(self, path: str) -> Draft:
         """The file as last staged, else as it is on the disk. A missing one is empty."""
         if path in self._staged:
             return self._staged[path]
-        draft = Draft.of(path, disk.read(self.root, path))
+        draft = self._as_read(path, disk.read(self.root, path))
         require_readable(draft)
         return draft
 
@@ -52,7 +54,7 @@ class Writer:
         who becomes `generated.by`.
         """
         disk.locate(self.root, draft.path)
-        before = self._staged.get(draft.path) or Draft.of(draft.path, draft.original)
+        before = self._staged.get(draft.path) or self._as_read(draft.path, draft.original)
         if draft.data == before.data:
             return False
         require_readable(before)

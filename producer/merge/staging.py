@@ -61,8 +61,8 @@ def stage_page(writer: Writer, page: Page, note: Note | None = None) -> Outcome:
         message = f"{cause}, so it was left alone; move it away to have it produced."
         raise NotOursError(page.path, message)
     changes = Changes()
-    draft, body, grids = merge_body(draft, page.body, old, changes)
     draft, fields = merge_fields(draft, page.fields, old.fields, changes)
+    draft, body, grids = merge_body(draft, page.body, old, changes)
     draft = _with_base(draft, old, Base(old.origin, old.name, fields, body, grids, page.memo))
     if not (summary := changes.summary()):
         writer.stage(draft, UNLOGGED, author=page.author)

@@ -110,6 +110,21 @@ def test_one_bad_file_does_not_stop_the_rest(shop, spoil, message):
     assert "`placed`" in shop.read("tables/orders.md")
 
 
+def test_a_page_written_during_the_run_gets_into_the_index(shop, monkeypatch):
+    shop.produce()
+    real = SqlSource.table_names
+
+    def meanwhile(source):
+        shop.edit("tables/orders.md", "One row a sale.", "Mine.")
+        write_files(Path("kb"), {"tables/notes.md": concept()})
+        return real(source)
+
+    monkeypatch.setattr(SqlSource, "table_names", meanwhile)
+    shop.produce()
+    assert "(orders.md) - Mine." in shop.read("tables/index.md")
+    assert "(notes.md)" in shop.read("tables/index.md")
+
+
 def whole(files):
     return {
         path: sorted(data.splitlines()) if path == "log.md" else None
