@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from mkdocs_okf.attest.parameters import Argument
 from mkdocs_okf.attest.results import Result
 from mkdocs_okf.attest.sanctioned import Sanctioned
-from mkdocs_okf.attest.values import shown, spelled
+from mkdocs_okf.attest.values import read_number, shown, spelled
 from mkdocs_okf.attest.verdict import CannotCheckError, FailedError
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH
@@ -118,14 +118,15 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _receipt(fields: Mapping[str, Any]) -> Receipt:
-    version = fields.get("format")
-    if isinstance(version, Decimal) and version > FORMAT:
+    written = fields.get("format")
+    version = read_number(str(written))
+    if version and version > FORMAT:
         raise CannotCheckError(
             f"The receipt has format {shown(version)}, and this release reads {FORMAT}; "
             "upgrade mkdocs-okf."
         )
-    if version is not None and not (isinstance(version, Decimal) and version == FORMAT):
-        raise ValueError(f"`format` is {shown(version)}, not {FORMAT}")
+    if written is not None and version != FORMAT:
+        raise ValueError(f"`format` is {shown(written)}, not {FORMAT}")
     if fields.get("error"):
         raise FailedError(f"The receipt reports that the run failed: {shown(fields['error'])}.")
     for key in _REQUIRED if version else ["result"]:

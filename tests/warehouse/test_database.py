@@ -56,10 +56,11 @@ def test_time_limit(location):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 def test_ctrl_c_is_not_taken_for_the_time_limit(sqlite):
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with open_database(sqlite, seconds=30) as connection:
-        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+        connection.connection.create_function("arm", 0, timer.start)
         with pytest.raises(KeyboardInterrupt):
-            connection.exec_driver_sql(ENDLESS)
+            connection.exec_driver_sql(ENDLESS.replace("SELECT 1", "SELECT arm()"))
 
 
 def test_sqlite_makes_no_file(sqlite, tmp_path):
