@@ -45,7 +45,7 @@ def proposal_faults(reply: Proposal, incumbent: Skill, known: Collection[str]) -
 
 def _unknown(sources: Iterable[str], known: Collection[str], kinds: str) -> list[str]:
     return [
-        f"The source {quoted(id_)} is no {kinds}; cite ids from the request."
+        f"The source {quoted(id_)} is no {kinds}; copy an `id` from the request."
         for id_ in sources
         if id_ not in known and not id_.startswith(PERSONS)
     ]

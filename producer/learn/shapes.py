@@ -13,9 +13,7 @@ from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from producer.errors import RefusedError
 
-MOST_SKILL = 40_000
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _IN_PLAIN_WORDS = {
     "extra_forbidden": "is not a known key",
     "missing": "is missing",
@@ -25,10 +23,17 @@ _IN_PLAIN_WORDS = {
 }
 
 
-def _plain(text: str) -> str:
-    if found := _CONTROL.search(text):
-        raise ValueError(f"holds the control character {found[0]!a}")
-    return text
+def _plain(most: int) -> AfterValidator:
+    """The limit stays out of the JSON schema, where local servers would unroll it as a grammar."""
+
+    def checked(text: str) -> str:
+        if len(text) > most:
+            raise ValueError(f"is longer than {most:,} characters")
+        if found := _CONTROL.search(text):
+            raise ValueError(f"holds the unprintable character {found[0]!a}")
+        return text
+
+    return AfterValidator(checked)
 
 
 def _filled(text: str) -> str:
@@ -37,9 +42,9 @@ def _filled(text: str) -> str:
     return text
 
 
-Plain = Annotated[str, Field(max_length=MOST_SKILL), AfterValidator(_plain)]
-Line = Annotated[str, Field(max_length=200), AfterValidator(_plain), AfterValidator(_filled)]
-Prose = Annotated[str, Field(max_length=4000), AfterValidator(_plain), AfterValidator(_filled)]
+Plain = Annotated[str, _plain(40_000)]
+Line = Annotated[str, _plain(200), AfterValidator(_filled)]
+Prose = Annotated[str, _plain(4000), AfterValidator(_filled)]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 
 
@@ -108,7 +113,9 @@ def text_of(file: Path) -> str:
     try:
         return read_text(file, Report(str(file)))
     except UnreadableError as error:
-        raise RefusedError(str(file), error.message) from error
+        message = error.message.removesuffix(", or exclude it.").removesuffix(".") + "."
+        missing = "There is no such file; check the path."
+        raise RefusedError(str(file), message if file.exists() else missing) from error
 
 
 def parsed(text: str, shape: type[S], name: str) -> S:

@@ -38,17 +38,13 @@ def skill_file(workspace: Workspace, file: Path) -> str:
     provenance = {"okf-format": "1", "okf-skill": version.id}
     ended = next((each for each in state.rounds if each.number == version.round), None)
     if ended and (verdict := ended.verdict):
+        before, after = verdict.means
+        tasks = f"won {len(verdict.won)} and lost {len(verdict.lost)} of {verdict.tasks}"
+        by_hand = f"; {ended.scores_by_hand} scores given by hand" if ended.scores_by_hand else ""
         provenance |= {
             "okf-proposed-by": ended.by,
             "okf-admitted": f"round {ended.number}, as {verdict.reason}",
-            "okf-validation": "mean {} to {} ({}); won {} and lost {} of {}; {} by hand".format(
-                *verdict.means,
-                ended.batch.direction,
-                len(verdict.won),
-                len(verdict.lost),
-                verdict.tasks,
-                f"{ended.scores_by_hand} scores given",
-            ),
+            "okf-validation": f"mean {before} to {after}; {tasks}{by_hand}",
             "okf-sources": ", ".join(ended.proposal.sources),
         }
     else:

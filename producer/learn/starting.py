@@ -45,6 +45,8 @@ def create(
     require_unseen(batch, [*(earlier.state.batches if earlier else ()), batch], tasks_file)
     if earlier and root.resolve().is_relative_to(earlier.root.resolve()):
         raise RefusedError(str(root), "It lies in the earlier workspace; name a folder beside it.")
+    if root.is_file():
+        raise RefusedError(str(root), "It is a file; name a folder for the workspace.")
     root.mkdir(parents=True, exist_ok=True)
     unfinished = root / _UNFINISHED
     with locked(root, PATIENCE):

@@ -44,7 +44,7 @@ def test_admission_rejection_and_no_action(lab):
         ([pattern(id="feedback-1")], "no pattern to revise"),
         ([pattern(id="../../x")], "no pattern to revise"),
         ([pattern(status="stable")], "is not a known key"),
-        ([pattern(), pattern(advice="\x1b[2J")], "control character"),
+        ([pattern(), pattern(advice="\x1b[2J")], "unprintable character"),
     ],
 )
 def test_a_pattern_needs_real_sources(lab, patterns, said):

@@ -48,6 +48,7 @@ def record(
         raise WrongUsage("There is nothing to record; give FILE, - for standard input, or --score.")
     if feedback and score is None:
         raise WrongUsage("--feedback explains a score; add --score, or use `okf learn feedback`.")
+    feedback = feedback.encode(errors="replace").decode()  # a shell may pass any bytes
     with as_usage():
         given = {"request": request, "score": score, "feedback": feedback, "by_hand": True}
         scored = None if score is None else shaped(given, Scored, "The options")
