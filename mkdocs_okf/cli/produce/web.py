@@ -22,7 +22,7 @@ from producer.sources.web.scope import Scope
 from producer.sources.web.urls import Seed, canonical, read_seed
 
 
-@click.command(context_settings={"show_default": True})
+@click.command()
 @click.argument("urls", metavar="[URL]...", nargs=-1)
 @bundle_options
 @click.option(
@@ -48,6 +48,7 @@ from producer.sources.web.urls import Seed, canonical, read_seed
     metavar="N",
     type=click.IntRange(0),
     default=2,
+    show_default=True,
     help="How many links to follow from a seed.",
 )
 @click.option(
@@ -55,6 +56,7 @@ from producer.sources.web.urls import Seed, canonical, read_seed
     metavar="N",
     type=click.IntRange(1),
     default=100,
+    show_default=True,
     help="The most URLs to ask for.",
 )
 @click.option(
@@ -62,6 +64,7 @@ from producer.sources.web.urls import Seed, canonical, read_seed
     metavar="N",
     type=click.IntRange(1, 1_000_000_000),
     default=5_000_000,
+    show_default=True,
     help="The size of one page, once unpacked.",
 )
 @click.option(
@@ -69,7 +72,8 @@ from producer.sources.web.urls import Seed, canonical, read_seed
     metavar="SECONDS",
     type=click.FloatRange(0, 3600, min_open=True),
     default=20,
-    help="The time for one whole answer.",
+    show_default=True,
+    help="The time for one whole answer, and again for converting it.",
 )
 def web(
     urls: Sequence[str],
@@ -96,7 +100,7 @@ def web(
     starts = [seed.url for seed in seeds]
     scope = Scope(frozenset(starts), set(map(_host, allow_host)), set(map(_path, prefix)), deny)
     with closing(_fetcher(seeds, timeout)) as fetcher, producing(out, dry_run) as upkeep:
-        limits = Limits(depth, max_pages, max_bytes)
+        limits = Limits(depth, max_pages, max_bytes, timeout)
         crawl = Crawl(starts, scope, limits, Visitor(fetcher, scope, time.sleep))
         try:
             for _ in tracked(crawl.run(), "Fetching", None):

@@ -57,7 +57,7 @@ class Content:
     """A static site can redirect only by asking the browser to load another page."""
 
 
-def read_content(url: str, body: bytes, media_type: str, charset: str = "") -> Content:
+def read_content(url: str, body: bytes, media_type: str, charset: str, seconds: float) -> Content:
     """Raises SkippedError for a page that can't be kept."""
     text = _decoded(body, charset, is_html=media_type in _HTML)
     if "\0" in text[:1024]:
@@ -67,9 +67,9 @@ def read_content(url: str, body: bytes, media_type: str, charset: str = "") -> C
     if media_type in _MARKDOWN or (
         media_type not in _HTML and urlsplit(url).path.lower().endswith((".md", ".markdown"))
     ):
-        content = _from_html(url, parse_html(markdown_as_html(text)))
+        content = _from_html(url, parse_html(markdown_as_html(text)), seconds)
     elif media_type in _HTML:
-        content = _from_html(url, parse_html(text))
+        content = _from_html(url, parse_html(text), seconds)
     else:
         sections = (Section("", fenced(inline.cleaned(text), "text")),) if text.strip() else ()
         content = Content(_name_in(url), "", sections, (), {})
@@ -90,8 +90,8 @@ def _decoded(body: bytes, charset: str, *, is_html: bool) -> str:
     return webencodings.decode(body, encoding or "windows-1252")[0]
 
 
-def _from_html(url: str, soup: BeautifulSoup) -> Content:
-    layout = Layout(soup)
+def _from_html(url: str, soup: BeautifulSoup, seconds: float) -> Content:
+    layout = Layout(soup, seconds)
     base = canonical(attribute(soup.find("base", href=True), "href"), url) or url
     converter = Converter(layout, inline.Addresses(url, base))
     drafts = converter.sections()

@@ -42,6 +42,7 @@ class Converter(markdownify.MarkdownConverter):
         self._section = 0
         self._waiting: list[str] = []  # ids that belong with the next text
         self._numbers: dict[int, int] = {}  # of the next item, by the identity of its list
+        self._have_terms: set[int] = set()
 
     def sections(self) -> list[str]:
         """What precedes the first heading, and then one for each. The top level becomes 1."""
@@ -123,14 +124,19 @@ class Converter(markdownify.MarkdownConverter):
             case "li":
                 return f"\n{_item(self._marker(el), text)}\n"
             case "dt":
-                return f"\n\n{_item('* ', text)}\n\n"
-            case "dd" if el.find_previous_sibling("dt"):
+                return self._term(el, text)
+            case "dd" if id(el.parent) in self._have_terms:
                 return f"\n\n{_item('  ', text)}\n\n"
             case "ul" if el.parent and el.parent.name == "li" and text.startswith("* "):
                 return f"\n{text}\n\n"
             case "blockquote":
                 text = _STOCK.convert_blockquote(self, el, inline.as_alert(text), parent_tags)
         return f"\n\n{text.strip()}\n\n"
+
+    def _term(self, term: Tag, text: str) -> str:
+        """An item of a list, under which its definitions are indented."""
+        self._have_terms.add(id(term.parent))
+        return f"\n\n{_item('* ', text)}\n\n"
 
     def _marker(self, item: Tag) -> str:
         if item.parent is None or item.parent.name != "ol":
@@ -157,7 +163,7 @@ class Converter(markdownify.MarkdownConverter):
             return f"\n\n{block}\n\n"
         span = inline.code_span(source, in_cell="_cell" in context)
         if node.name == "dt":
-            return f"\n\n{_item('* ', inline.one_line(span))}\n\n"
+            return self._term(node, inline.one_line(span))
         inner = node.find("a", href=True) if "_link" not in context else None
         is_link = inner is not None and inner.get_text() == node.get_text()
         target = is_link and self._addresses.link(attribute(inner, "href"))

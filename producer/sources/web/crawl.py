@@ -26,6 +26,7 @@ class Limits:
     pages: int
     """URLs that are asked for, whatever they answer. Their redirects are not counted."""
     size: int
+    seconds: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +135,7 @@ class Crawl:
             raise NotAPageError("It is not HTML, Markdown or plain text.")
         if reply.is_cut:
             raise SkippedError(f"It is larger than {self.limits.size:,} bytes; raise --max-bytes.")
-        return read_content(url, reply.body, reply.media_type, reply.charset)
+        return read_content(url, reply.body, reply.media_type, reply.charset, self.limits.seconds)
 
     def _keep(self, url: str, content: Content, depth: int) -> None:
         if content.sections:

@@ -46,8 +46,10 @@ def is_signature(tag: Tag) -> bool:
 
 def _label_tabs(content: Tag) -> None:
     """Material puts the labels of content tabs together, before the tabs."""
-    labels = content.find_previous_sibling("div", class_="tabbed-labels")
+    labels = content.find_previous_sibling()
+    if labels is None or "tabbed-labels" not in classes(labels):
+        return
     tabs = content.find_all("div", recursive=False)
-    for label, tab in zip(labels.find_all("label") if labels else (), tabs, strict=False):
+    for label, tab in zip(labels.find_all("label"), tabs, strict=False):
         label.name = "legend"
         tab.insert(0, label)

@@ -1,10 +1,13 @@
 """Tells a page's main content from the furniture around it, and finds its title."""
 
 import re
+import time
 from collections.abc import Iterator
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
+
+from producer.sources.web.errors import SkippedError
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -31,7 +34,7 @@ _CLASSES = frozenset(
 )
 _AROUND_CONTENT = frozenset({"aside", "footer", "header", "menu", "nav", "navigation", "sidebar"})
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_PERMALINKS = ("¶", "#", "§", "🔗", "⚓")
+_MARKS = re.compile(r"\s*(?:[¶#§🔗⚓]|↩\W?\d*)\s*")  # permalinks, and ways back from footnotes
 
 
 def attribute(tag: Tag | None, name: str) -> str:
@@ -44,11 +47,15 @@ def classes(tag: Tag) -> list[str]:
 
 
 class Layout:
-    def __init__(self, soup: BeautifulSoup) -> None:
+    def __init__(self, soup: BeautifulSoup, seconds: float) -> None:
+        """`seconds` of processor time are allowed for all the work on the page."""
         self._soup = soup
+        self._deadline = time.process_time() + seconds
         self._is_whole_page = False
         self.main = self._landmark() or soup
         self._is_whole_page = self.main is soup
+        if self.main.has_attr("data-okf-body"):  # one of our sites, whose footnotes follow the body
+            self.main.extend(soup.select("[data-okf-body] ~ [data-okf-sources]"))
         self.title_heading = self._title_heading()
 
     @property
@@ -65,6 +72,8 @@ class Layout:
         return self._meta("description") or self._meta("og:description")
 
     def is_furniture(self, tag: Tag) -> bool:
+        if time.process_time() > self._deadline:  # every walk of the tree comes through here
+            raise SkippedError("Its HTML takes too long to convert; raise --timeout.")
         if tag.name in _NEVER_CONTENT:
             return True
         # lxml leaves content in the head of a page that omits the optional `<body>`.
@@ -88,7 +97,7 @@ class Layout:
             or role in _ROLES
             or not _CLASSES.isdisjoint(classes(tag))
             or _is_own_contents(tag)
-            or ("#" in attribute(tag, "href") and tag.get_text().strip() in _PERMALINKS)
+            or ("#" in attribute(tag, "href") and _MARKS.fullmatch(tag.get_text()) is not None)
         )
 
     def text_of(self, tag: Tag) -> str:

@@ -9,7 +9,7 @@ URL = "https://docs.test/a/page"
 
 
 def read(source, media_type="text/html", url=URL):
-    return read_content(url, source.encode(), media_type)
+    return read_content(url, source.encode(), media_type, "", 60)
 
 
 def markdown(content):
@@ -28,6 +28,10 @@ CASES = {
         "Text",
     ),
     "no body": ("<title>T</title><section>Text</section>", "Text"),
+    "our own site": (
+        "<main><p data-okf-banner>Stale</p><div data-okf-body>a</div><p data-okf-sources>b</main>",
+        "a\n\nb",
+    ),
     "teaser": (
         "<p>The page's own words</p><article>More</article>",
         "The page's own words\n\nMore",
@@ -121,7 +125,7 @@ def test_title(source, title):
     ],
 )
 def test_charset(body, charset, text):
-    assert markdown(read_content(URL, body, "text/html", charset)) == text
+    assert markdown(read_content(URL, body, "text/html", charset, 60)) == text
 
 
 def test_markdown_loses_its_frontmatter_and_keeps_its_meaning():
@@ -163,6 +167,11 @@ def test_an_id_lands_on_its_section():
 def test_a_hostile_page_is_refused(source):
     with pytest.raises(SkippedError):
         read(source)
+
+
+def test_conversion_has_a_time_limit():
+    with pytest.raises(SkippedError, match="--timeout"):
+        read_content(URL, b"<p>a" * 100, "text/html", "", -1)
 
 
 @pytest.mark.parametrize("tag", ["div", "b", "code", "table><tr><td", "a href=x><span"])

@@ -146,6 +146,7 @@ def test_a_persons_file_is_neither_taken_over_nor_linked(okf, site):
 def test_any_url_gets_a_file_of_its_own(okf, site):
     paths = ["/a", "/A", "/a.html", "/a?b=1", "/log", "/%E6%97%A5", "/.a%7C%0A", "/" + "x" * 400]
     site.pages = {path: page(f"---\n{n}: [[x]]", *paths) for n, path in enumerate(paths)}
+    site.pages["/a"] += '<meta name="description" content="[a](b) [^c] [[d]] <img src=e>">'
     okf.web("/a")
     assert len(okf.stems()) == len(paths)
     assert okf.is_clean()
