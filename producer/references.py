@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.metadata import version
 from urllib.parse import unquote, urlsplit
 
 from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.yaml_tree import Value
-from producer.merge.page import Page
+from producer.merge.page import Page, author
 from producer.sources.web import report
 from producer.sources.web.crawl import Crawl
 from producer.sources.web.errors import GoneError
@@ -64,7 +63,6 @@ class _References:
         leading = defaultdict(list)
         for url in sorted(settled):
             leading[self._end_of(url)].append(url)
-        author = f"mkdocs-okf/{version('mkdocs-okf')}"
         for url, name in self._names.items():
             path, content = self._paths[name], self._crawl.pages[url]
             kept = (a for a in self._aliases(name) if a not in settled or a in leading[url])
@@ -79,7 +77,7 @@ class _References:
             }
             body = _parts(linker.sections(path))
             yield Page(
-                path, ORIGIN, name, author, fields, body, {k: v for k, v in memo.items() if v}
+                path, ORIGIN, name, author({}), fields, body, {k: v for k, v in memo.items() if v}
             )
 
     def retire(self) -> None:
