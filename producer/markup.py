@@ -6,6 +6,7 @@ from urllib.parse import quote
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.model import Document
 
+_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -33,6 +34,16 @@ def code_in_cell(text: str) -> str:
 def paragraph(text: str) -> str:
     """Escaped, and unable to start a heading, a list or a quotation."""
     return re.sub(r"^\d+(?=[.)])|^(?=[#>+=-])", r"\g<0>\\", escaped(text))
+
+
+def with_names(text: str) -> str:
+    """A paragraph in which only code spans keep their meaning."""
+    first, *rest = _CODE_SPAN.split(" ".join(text.split()))
+    line = paragraph(first) + " " * first.endswith(" ")
+    for span, after in zip(rest[::2], rest[1::2], strict=True):
+        line += code(span) + " " * after.startswith(" ") + escaped(after)
+        line += " " * (after.endswith(" ") and after != " ")
+    return line
 
 
 def fenced(text: str, language: str = "") -> str:

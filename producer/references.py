@@ -7,14 +7,12 @@ from urllib.parse import unquote, urlsplit
 
 from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.yaml_tree import Value
-from producer.merge.page import Page, author
+from producer.merge.page import WEB, Page, author
 from producer.sources.web import report
 from producer.sources.web.crawl import Crawl
 from producer.sources.web.errors import GoneError
 from producer.sources.web.relink import Linker
 from producer.upkeep import Upkeep
-
-ORIGIN = "web"
 
 _MOST_PARTS = 200
 _MOST_ALIASES = 10
@@ -46,13 +44,13 @@ class _References:
     def __init__(self, upkeep: Upkeep, crawl: Crawl, folder: str) -> None:
         self._upkeep = upkeep
         self._crawl = crawl
-        self._stored = upkeep.pages_of(ORIGIN)
+        self._stored = upkeep.pages_of(WEB)
         self._memos = {name: upkeep.bases[path].memo for name, path in self._stored.items()}
         self._homes = {memo.get("url", name): name for name, memo in self._memos.items()}
         self._originals = self._find_originals()
         self._names = self._find_names()
         wishes = {name: _stem(url) for url, name in self._names.items()}
-        self._paths = self._stored | upkeep.place(ORIGIN, folder, wishes)
+        self._paths = self._stored | upkeep.place(WEB, folder, wishes)
         earlier = {url: name for name in self._memos for url in (name, *self._aliases(name))}
         self._earlier = earlier | self._homes
 
@@ -77,7 +75,7 @@ class _References:
             }
             body = _parts(linker.sections(path))
             yield Page(
-                path, ORIGIN, name, author({}), fields, body, {k: v for k, v in memo.items() if v}
+                path, WEB, name, author({}), fields, body, {k: v for k, v in memo.items() if v}
             )
 
     def retire(self) -> None:

@@ -22,3 +22,5 @@ plugins:
       bundles:
         - path: ../bundles/tidewater
           mount: ""
+        - path: ../bundles/toolshed
+        - path: ../bundles/invoice-dates

@@ -107,3 +107,16 @@ def test_the_example_site_builds_strictly(tmp_path):
     assert site.dead_links() == []
     states = {value for entry in site.concepts.values() for value in map(str, entry.values())}
     assert states >= {"draft", "deprecated", "stale", "unreadable", "machine-confirmed", "True"}
+    assert "tables/members" in site.concepts["tables/loans"]["links"]
+    assert "patterns/pattern-1" in site.concepts["skills/skill-1"]["links"]
+
+
+def test_a_build_imports_none_of_the_producers_libraries(tmp_path):
+    libraries = {"bs4", "google", "httpx", "lxml", "pydantic", "rich", "sqlalchemy", "sqlglot"}
+    arguments = ["build", str(REPOSITORY / "bundles/tidewater"), "--out", str(tmp_path / "site")]
+    code = (
+        "import sys; from mkdocs_okf.cli import main\n"
+        f"main({arguments}, standalone_mode=False)\n"
+        f"sys.exit(' '.join({libraries} & sys.modules.keys()) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,7 +1,8 @@
-"""Turns what the user typed into a bundle, a concept or a time."""
+"""Turns what the user typed into a bundle, a concept, an actor or a time."""
 
 import gc
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,6 +23,8 @@ from mkdocs_okf.bundle.parallel import read_in_parallel
 from mkdocs_okf.bundle.policy import Policy
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
+
+_ACTOR = re.compile(r"[a-z][a-z0-9+.-]*:\S.*|[^\s:/]+/\S+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,15 @@ def _nearest(bundle: Bundle, name: str) -> str:
     if not near:
         return "give a file's path from the bundle's root."
     return f"did you mean {' or '.join(repr(id_) for id_ in list(near)[:3])}?"
+
+
+def read_actor(text: str) -> str:
+    actor = " ".join(text.split())
+    if not (_ACTOR.fullmatch(actor) and actor.isprintable()):
+        raise WrongUsage(
+            f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
+        )
+    return actor
 
 
 def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:

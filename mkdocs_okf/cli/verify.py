@@ -11,12 +11,11 @@ import click
 
 from mkdocs_okf.bundle.git import HistoryError, configured_user
 from mkdocs_okf.bundle.trust import stale_from
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle, read_instant
+from mkdocs_okf.cli.arguments import find_concept, find_root, read_actor, read_bundle, read_instant
 from mkdocs_okf.cli.changing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.terminal import WrongUsage, say
 from producer.verify import verify as sign_off
 
-_ACTOR = re.compile(r"[a-z][a-z0-9+.-]*:\S.*|[^\s:/]+/\S+")
 _DAYS = re.compile(r"([0-9]{1,5})d")
 
 
@@ -42,7 +41,7 @@ def verify(
     CONCEPT is an id or a path. If one can't be signed off, none is.
     """
     root = find_root(bundle)
-    actor = _actor(_person_at_the_terminal(root) if by is None else by)
+    actor = read_actor(_person_at_the_terminal(root) if by is None else by)
     due = None if stale_after is None else _due(stale_after)
     with changing(root, dry_run=dry_run) as writer:
         loaded = read_bundle(root)
@@ -72,15 +71,6 @@ def _person_at_the_terminal(root: Path) -> str:
         if user := configured_user(root):
             return f"human:{user}"
     raise WrongUsage("git has no `user.email` or `user.name`; say who signs with --by human:ID.")
-
-
-def _actor(text: str) -> str:
-    actor = " ".join(text.split())
-    if not (_ACTOR.fullmatch(actor) and actor.isprintable()):
-        raise WrongUsage(
-            f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
-        )
-    return actor
 
 
 def _due(text: str) -> datetime:

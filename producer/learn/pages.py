@@ -15,14 +15,12 @@ from mkdocs_okf.bundle.yaml_tree import Value
 from producer.learn.gate import shown
 from producer.learn.history import Feedback, Lesson, Round, Run, Version
 from producer.learn.wiki import ORIGIN, Wiki
-from producer.markup import code, escaped, fenced, link_to, paragraph
+from producer.markup import code, escaped, fenced, link_to, with_names
 from producer.merge.base import fingerprint
 from producer.merge.body import new_body
 from producer.merge.page import Page
 
 PROCESS = "process:okf-learn"
-
-_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +94,7 @@ class Pages:
             body = _section("Scores", self._scores(ended))
         checks = (
             f"* {self._link(id_, id_)} is {'met' if check.met else '**not met**'}: "
-            + _prose(" ".join(check.reason.split()))
+            + with_names(check.reason)
             for id_, check in ended.checks
         )
         body |= _section("Requirements", "\n".join(checks))
@@ -190,13 +188,4 @@ def _brief(text: str, most: int = 160) -> str:
 
 
 def _prose(text: str) -> str:
-    """Paragraphs in which only code spans keep their meaning."""
-    paragraphs = []
-    for block in filter(str.strip, re.split(r"\n\s*\n", text)):
-        first, *rest = _CODE.split(" ".join(block.split()))
-        line = paragraph(first) + " " * first.endswith(" ")
-        for span, after in zip(rest[::2], rest[1::2], strict=True):
-            line += code(span) + " " * after.startswith(" ") + escaped(after)
-            line += " " * (after.endswith(" ") and after != " ")
-        paragraphs.append(line)
-    return "\n\n".join(paragraphs)
+    return "\n\n".join(map(with_names, filter(str.strip, re.split(r"\n\s*\n", text))))

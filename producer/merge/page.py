@@ -48,6 +48,8 @@ class Page:
     """Short notes for the next run, such as the hash of what a model was shown."""
 
 
+WEB = "web"
+"""The origin of every fetched page."""
 MODEL = "model"
 """The key in a memo that names the model whose prose the page holds."""
 

@@ -14,9 +14,9 @@ from producer.sources.facts import Table, TableName
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import sql_fault, tables_used
 from producer.tables.pages import join_condition
-from producer.tables.scribe import Vetting
+from producer.tables.scribe import Vetting, at_most
 
-_MOST_ENTRIES = 20
+_MOST_ENTRIES, _MOST_COLUMNS = 10, 8
 _LONGEST_NAME, _LONGEST_QUOTE, _SHORTEST_QUOTE = 80, 600, 10
 
 
@@ -33,14 +33,14 @@ class Metric(Cited):
 
 class Join(Cited):
     table: str
-    columns: list[str]
+    columns: list[str] = at_most(_MOST_COLUMNS)
     other_table: str
-    other_columns: list[str]
+    other_columns: list[str] = at_most(_MOST_COLUMNS)
 
 
 class ReferenceReply(BaseModel):
-    metrics: list[Metric]
-    joins: list[Join]
+    metrics: list[Metric] = at_most(_MOST_ENTRIES)
+    joins: list[Join] = at_most(_MOST_ENTRIES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +61,8 @@ class Proposal:
 def vetted(
     reply: ReferenceReply, vetting: Vetting, catalog: Catalog, url: str, page: str
 ) -> Iterator[Proposal]:
-    entries: list[Metric | Join] = [*reply.metrics, *reply.joins]
-    for entry in entries[:_MOST_ENTRIES]:
+    entries: list[Metric | Join] = [*reply.metrics[:_MOST_ENTRIES], *reply.joins[:_MOST_ENTRIES]]
+    for entry in entries:
         faults = len(vetting.faults)
         if isinstance(entry, Metric):
             part, type_ = f"The metric {quoted(entry.name)}", "Metric"

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
 from producer.markup import paragraph
 from producer.merge.base import Base
-from producer.merge.page import MODEL, Page, Part, Slot, author
+from producer.merge.page import MODEL, WEB, Page, Part, Slot, author
 from producer.sources.facts import Table, TableName
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import broken_queries, vocabulary
@@ -18,15 +18,14 @@ from producer.tables.proposals import Proposal, ReferenceReply, vetted
 from producer.tables.scribe import Scribe, described
 from producer.upkeep import Upkeep
 
-_WEB = "web"
 _QUERY = "Query"
 _FOLDERS = {"Metric": "metrics", "Join": "joins"}
 _MOST_TABLES, _LONGEST_PAGE = 12, 24_000
 
 
 def references(upkeep: Upkeep) -> dict[str, Document]:
-    """Those that `okf produce web` fetched, by URL."""
-    found = {url: upkeep.documents[path] for url, path in sorted(upkeep.pages_of(_WEB).items())}
+    """Those that `okf produce web` fetched, by the URL that each first had."""
+    found = {url: upkeep.documents[path] for url, path in sorted(upkeep.pages_of(WEB).items())}
     return {url: document for url, document in found.items() if document.status != DEPRECATED}
 
 
@@ -60,12 +59,13 @@ class Proposer:
     def __init__(self, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, into: str) -> None:
         self._catalog, self._scribe, self._upkeep, self._into = catalog, scribe, upkeep, into
 
-    def read(self, url: str, reference: Document, seen: str | None) -> str | None:
+    def read(self, name: str, reference: Document, seen: str | None) -> str | None:
         """Put what the reference defines, and return the hash to pass as `seen` next time."""
         text = reference.body[:_LONGEST_PAGE]
         tables = self._mentioned(text)
         if not tables:
             return None
+        url = self._upkeep.bases[reference.path].memo.get("url", name)
         material = {
             "dialect": self._catalog.dataset.dialect,
             "tables": [described(table) for table in tables],
@@ -76,7 +76,7 @@ class Proposer:
         before = [
             base.memo.get("title")
             for _, base in proposed(self._catalog, self._upkeep)
-            if base.memo.get("source") == url
+            if base.memo.get("source") == name
         ]
         proposals = self._scribe.ask(
             reference.path,
@@ -87,7 +87,7 @@ class Proposer:
             lambda reply, vetting: list(vetted(reply, vetting, self._catalog, url, text)),
         )
         for proposal in proposals or ():
-            self._put(proposal, url, reference)
+            self._put(proposal, name, reference)
         return seen if proposals is None else now
 
     def _mentioned(self, text: str) -> list[Table]:
@@ -101,12 +101,12 @@ class Proposer:
         tables = filter(None, (self._catalog.get(TableName(name)) for name in names))
         return sorted(tables, key=lambda table: -text.count(table.name.casefold()))[:_MOST_TABLES]
 
-    def _put(self, proposal: Proposal, url: str, reference: Document) -> None:
+    def _put(self, proposal: Proposal, source: str, reference: Document) -> None:
         upkeep, catalog, origin = self._upkeep, self._catalog, self._catalog.dataset.resource
         folder = f"{self._into}/{_FOLDERS[proposal.type]}"
         path = upkeep.place(origin, folder, {proposal.name: proposal.title.lower()})[proposal.name]
         if (base := upkeep.bases.get(path)) and (
-            base.memo.get("source") != url
+            base.memo.get("source") != source
             or upkeep.documents[path].status != DRAFT
             or path in upkeep.reviewed
         ):
@@ -128,7 +128,7 @@ class Proposer:
         }
         memo = {
             MODEL: self._scribe.name,
-            "source": url,
+            "source": source,
             "title": proposal.title,
             "tables": json.dumps(proposal.tables, ensure_ascii=False),
         }

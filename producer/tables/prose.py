@@ -15,10 +15,10 @@ from producer.sources.facts import Table
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import broken_queries, sql_fault, unknown_name, vocabulary
 from producer.tables.pages import EXAMPLES, OVERVIEW, Prose
-from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, described
+from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most, described
 from producer.upkeep import Upkeep
 
-_MOST_EXAMPLES = 3
+_MOST_EXAMPLES, _MOST_NOTES = 3, 100
 _MOST_RELATED = 8
 _LONGEST_VALUE = 100
 
@@ -36,8 +36,8 @@ class Example(BaseModel):
 class TableReply(BaseModel):
     description: str
     overview: str
-    columns: list[ColumnNote]
-    examples: list[Example]
+    columns: list[ColumnNote] = at_most(_MOST_NOTES)
+    examples: list[Example] = at_most(_MOST_EXAMPLES)
 
 
 def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Collection, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from producer.markup import code, escaped, paragraph
+from producer.markup import with_names
 from producer.models import BudgetSpentError, ModelError
 from producer.models.asker import Asker
 from producer.prompts import instructions
@@ -22,6 +21,11 @@ Kept = TypeVar("Kept")
 INPUT = "input"
 """The key in a memo that holds the hash of what the model was shown."""
 SENTENCE, PARAGRAPH = 300, 1500
+
+
+def at_most(items: int) -> Any:
+    """Tells a small model where a list ends, or it runs on. A longer list is still read."""
+    return Field(json_schema_extra={"maxItems": items})
 
 
 class Vetting:
@@ -42,11 +46,7 @@ class Vetting:
 
     def markdown(self, part: str, text: str, longest: int = SENTENCE) -> str:
         """One paragraph in which only names are marked up, or empty if it fails."""
-        pieces = re.split(r"`([^`]+)`", self._checked(part, text, longest))
-        return "".join(
-            code(piece) if number % 2 else _spaced(piece, escaped if number else paragraph)
-            for number, piece in enumerate(pieces)
-        )
+        return with_names(self._checked(part, text, longest))
 
     def _checked(self, part: str, text: str, longest: int) -> str:
         text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
@@ -123,10 +123,3 @@ def described(table: Table) -> Mapping[str, object]:
 
 def _filled(**values: object) -> Mapping[str, object]:
     return {key: value for key, value in values.items() if value}
-
-
-def _spaced(text: str, escape: Callable[[str], str]) -> str:
-    """Escaping trims the spaces that set a name off from its neighbours."""
-    if not text.strip():
-        return text
-    return " " * text.startswith(" ") + escape(text) + " " * text.endswith(" ")

@@ -16,11 +16,11 @@ from producer.tables.catalog import Catalog
 from producer.tables.grounding import vocabulary
 from producer.tables.pages import Prose
 from producer.tables.proposer import proposed
-from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting
+from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most
 from producer.upkeep import Upkeep
 from producer.writer import Writer
 
-_MOST_TABLES, _MOST_COLUMNS = 150, 12
+_MOST_TABLES, _MOST_COLUMNS, _MOST_FOLDERS = 150, 12, 6
 
 
 class FolderSummary(BaseModel):
@@ -31,7 +31,7 @@ class FolderSummary(BaseModel):
 class DatasetReply(BaseModel):
     description: str
     overview: str
-    folders: list[FolderSummary]
+    folders: list[FolderSummary] = at_most(_MOST_FOLDERS)
 
 
 def introduce(

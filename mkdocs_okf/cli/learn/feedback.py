@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.learn.opening import as_usage, folder_argument, opened
 from mkdocs_okf.cli.terminal import say
-from mkdocs_okf.cli.verify import _actor
 from producer.learn.events import Advised
 from producer.learn.shapes import shaped
 from producer.learn.workspace import WIKI
@@ -20,7 +20,7 @@ from producer.learn.workspace import WIKI
 def feedback(folder: Path, text: str, require: bool, by: str) -> None:
     """Put your own words in the wiki. To withdraw them, retire their page with `okf deprecate`."""
     with as_usage():
-        event = shaped({"text": text, "by": _actor(by), "required": require}, Advised, "--text")
+        event = shaped({"text": text, "by": read_actor(by), "required": require}, Advised, "--text")
     with opened(folder) as workspace:
         is_new = all(each.given != event for each in workspace.state.standing_feedback())
         if is_new:

@@ -8,6 +8,7 @@ import click
 from mkdocs_okf.bundle.files import as_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
+from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.learn.opening import (
     as_usage,
     folder_argument,
@@ -16,7 +17,6 @@ from mkdocs_okf.cli.learn.opening import (
     rounds_reported,
 )
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
-from mkdocs_okf.cli.verify import _actor
 from producer.learn.events import Replied, Scored
 from producer.learn.shapes import Output, Reply, parsed, shaped, text_of
 from producer.learn.state import State
@@ -60,7 +60,9 @@ def record(
             )
             if scored and (workspace.state.batch.scorer or not isinstance(reply, Output)):
                 raise WrongUsage("--score goes with FILE only for a task that has no scorer.")
-            event = shaped({"request": request, "by": _actor(by), "reply": reply}, Replied, "--by")
+            event = shaped(
+                {"request": request, "by": read_actor(by), "reply": reply}, Replied, "--by"
+            )
             is_new = workspace.record(event)
             say(f"Recorded {request}." if is_new else f"No change: {request} has this reply.")
         if scored:

@@ -22,7 +22,8 @@ _CHUNK = 16 * 1024
 
 def parse_html(text: str) -> BeautifulSoup:
     data = text.encode(errors="replace")
-    parser = etree.HTMLParser(target=_Gauge(), encoding="utf-8")
+    # lxml lets a target leave out the events that it doesn't want, and its stubs don't.
+    parser = etree.HTMLParser(target=_Gauge(), encoding="utf-8")  # type: ignore[call-overload]
     for start in range(0, len(data), _CHUNK):  # so that the parser stops when the gauge does
         parser.feed(data[start : start + _CHUNK])
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
