@@ -23,11 +23,7 @@ class Reach:
             self._spread(edges)
 
     def _spread(self, edges: Edges) -> None:
-        import networkx as nx  # slow to import, and many bundles never get here
-
-        groups = nx.condensation(nx.DiGraph((a, b) for a in edges for b in edges[a]))
-        for group in reversed(list(nx.topological_sort(groups))):
-            members = groups.nodes[group]["members"]
+        for members in _cycles(edges):
             reached = 0
             for member in members:
                 for other in edges.get(member, ()):
@@ -53,6 +49,28 @@ def reversed_edges(edges: Mapping[str, Iterable[str]]) -> Edges:
         for other in others:
             found[other].append(node)
     return dict(found)
+
+
+def _cycles(edges: Edges) -> Iterator[list[str]]:
+    """Groups of nodes that lead to each other, each after all that it leads to (Kosaraju)."""
+    seen: set[str] = set()
+    backwards = reversed_edges(edges)
+    for node in reversed(_depth_first(backwards, backwards, set())):
+        if members := _depth_first(edges, [node], seen):
+            yield members
+
+
+def _depth_first(edges: Edges, starts: Iterable[str], seen: set[str]) -> list[str]:
+    """The nodes not yet `seen`, in the order that the search leaves them."""
+    left, path = [], [("", iter(starts))]
+    while path:
+        node = next((other for other in path[-1][1] if other not in seen), None)
+        if node is None:
+            left.append(path.pop()[0])
+        else:
+            seen.add(node)
+            path.append((node, iter(edges.get(node, ()))))
+    return left[:-1]
 
 
 def direct_reliance(bundle: Bundle) -> Edges:

@@ -56,7 +56,7 @@ def _portions(scraps: list[list[int]], kinds: Sequence[int]) -> Iterator[list[in
 
 
 def _communities(adjacency: Adjacency) -> list[list[int]]:
-    """The Louvain method. The one in networkx bounds neither a community's size nor its sweeps."""
+    """The Louvain method, with bounds on a community's size and on the sweeps."""
     groups = [[node] for node in range(len(adjacency))]
     weights = [dict.fromkeys(neighbours, 1) for neighbours in adjacency]
     for _ in range(_LEVELS):

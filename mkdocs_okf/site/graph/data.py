@@ -10,7 +10,7 @@ MAX_DESCRIPTION = 240
 
 def graph_data(nodes: Sequence[Node]) -> dict[str, object]:
     """One list for each property of a node. Whatever repeats is an index into another list."""
-    from mkdocs_okf.site.graph.layout import SPACING, layout  # networkx is slow to import
+    from mkdocs_okf.site.graph.layout import SPACING, layout  # numpy is slow to import
 
     nodes = sorted(nodes, key=lambda node: node.entry.url)
     entries = [node.entry for node in nodes]

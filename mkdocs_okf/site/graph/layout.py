@@ -1,11 +1,12 @@
 """Places every node: a spring layout inside each cluster, and the clusters packed side by side."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -66,25 +67,37 @@ def _arrange(members: Sequence[int], adjacency: Adjacency) -> Points:
     """A seat for each member, as near as possible to where the springs put it."""
     count = len(members)
     local = {node: index for index, node in enumerate(members)}
-    graph: nx.Graph[int] = nx.empty_graph(count)
-    graph.add_edges_from((local[a], local[b]) for a in members for b in adjacency[a] if b in local)
-    if not graph.number_of_edges():
+    linked = np.zeros((count, count), dtype=bool)
+    for row, node in zip(linked, members, strict=True):
+        row[[local[other] for other in adjacency[node] if other in local]] = True
+    if not linked.any():
         return _sunflower(count)
-    sprung = nx.spring_layout(graph, iterations=200 if count <= MAX_UNDIVIDED else 30, seed=1)
-    wanted = np.array([complex(*sprung[index]) for index in range(count)])
+    wanted = _spring(linked, steps=200 if count <= MAX_UNDIVIDED else 30)
 
     # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
-    wanted -= complex(np.median(wanted.real), np.median(wanted.imag))
+    wanted -= complex(median(wanted.real), median(wanted.imag))
     rank = np.abs(wanted).argsort(kind="stable").argsort(kind="stable")
     wanted = _SUNFLOWER_SCALE * np.sqrt(rank * _SEATS_PER_NODE) * np.exp(1j * np.angle(wanted))
 
     seats = _sunflower(math.ceil(count * _SEATS_PER_NODE))
     distances = np.abs(wanted[:, None] - seats)
     taken = np.zeros(count, dtype=int)
-    for index in sorted(range(count), key=lambda index: -len(graph[index])):
+    for index in (-linked.sum(axis=1)).argsort(kind="stable"):
         taken[index] = distances[index].argmin()
         distances[:, taken[index]] = np.inf
     return seats[taken]
+
+
+def _spring(linked: NDArray[np.bool_], steps: int) -> Points:
+    """Fruchterman and Reingold: all nodes repel, links pull, and the steps get shorter."""
+    chance, ideal = random.Random(1).random, 1 / math.sqrt(len(linked))
+    points = np.array([complex(chance(), chance()) for _ in linked], dtype=np.complex64)
+    for step in np.linspace(0.1, 0, steps, endpoint=False).tolist():
+        apart = points[:, None] - points
+        distance = np.abs(apart).clip(0.01)
+        force = (apart * ((ideal / distance) ** 2 - linked * distance / ideal)).sum(axis=1)
+        points += step * force / np.abs(force).clip(0.01)
+    return points.astype(np.complex128)
 
 
 def _ties(groups: Sequence[Sequence[int]], adjacency: Adjacency) -> list[Counter[int]]:
