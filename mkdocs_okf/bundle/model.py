@@ -54,6 +54,17 @@ class Reference(NamedTuple):
     line: int
 
 
+class Span(NamedTuple):
+    """Where a body makes a reference, as offsets into its UTF-8 bytes."""
+
+    start: int
+    end: int
+    label_end: int
+    """Where a link's text ends."""
+    alt: str | None
+    """An image's text. None for a link."""
+
+
 class TargetKind(Enum):
     DOCUMENT = auto()
     FOLDER = auto()
@@ -183,6 +194,8 @@ class Outline:
     opening_heading: str | None = None
     h1_count: int = 0
     computation: Computation | None = None
+    spans: tuple[Span, ...] = ()
+    """One for each of `references`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,12 @@
 """Scans a body once for its links, its opening heading and its computation."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH
 from mkdocs_okf.bundle.markdown import tokens
-from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role
+from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role, Span
 from mkdocs_okf.bundle.raw_html import ELEMENTS, SELF_CLOSING
 from mkdocs_okf.bundle.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, VOID, WIKI, Is, Token
 
@@ -16,8 +16,7 @@ _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 def scan(body: str, first_line: int, source_ids: Collection[str], report: Report) -> Outline:
     """Raises UnreadableError for a body that is nested too deeply."""
     scanner = _Scanner(body, first_line, source_ids)
-    for token in tokens(body):
-        scanner.take(token)
+    scanner.read(tokens(body))
     for label, line in scanner.unknown_citations():
         message = (
             f"The footnote {quoted(label)} has no definition and no source; "
@@ -40,6 +39,8 @@ class _Scanner:
         self._source = body.encode()
         self._offset, self._line = 0, first_line
         self._references: list[Reference] = []
+        self._spans: list[Span] = []
+        self._links: dict[int, int] = {}  # by where it starts, each open link's place in `_spans`
         self._citations: dict[str, int] = {}
         self._defined = {label.casefold() for label in source_ids}
         self._open: Counter[str] = Counter()
@@ -51,18 +52,29 @@ class _Scanner:
         self._computation_level: int | None = None
         self._blocks: dict[Is, Computation] = {}
 
-    def take(self, token: Token) -> None:
+    def read(self, stream: Iterable[Token]) -> None:
+        last = Token(TEXT, "", 0, 0)
+        for token in stream:
+            kind, text = token.kind, token.text
+            if kind is TEXT or kind is CODE:
+                if self._heading is not None:
+                    self._heading.append(text)
+                elif self._at_start and text.strip():
+                    self._at_start = False
+            elif kind is OPEN:
+                if text in _NESTING or token.attributes:
+                    self._opens(token)
+            elif kind is not CLOSE:
+                self._take_rare(token)
+            elif text in _NESTING:
+                self._closes(text)
+            elif text == "a":
+                self._ends_label(token, last)
+            last = token
+
+    def _take_rare(self, token: Token) -> None:
         kind = token.kind
-        if kind is TEXT or kind is CODE:
-            if self._heading is not None:
-                self._heading.append(token.text)
-            elif self._at_start and token.text.strip():
-                self._at_start = False
-        elif kind is OPEN:
-            self._opens(token)
-        elif kind is CLOSE:
-            self._closes(token.text)
-        elif kind is Is.CITATION:
+        if kind is Is.CITATION:
             self._citations.setdefault(token.text, self._line_of(token))
         elif kind is Is.NOTE_OPEN:
             self._defined.add(token.text.casefold())
@@ -74,7 +86,8 @@ class _Scanner:
 
     def outline(self) -> Outline:
         computation = self._blocks.get(Is.FENCED) or self._blocks.get(Is.INDENTED)
-        return Outline(tuple(self._references), self._opening_heading, self._h1_count, computation)
+        references, spans = tuple(self._references), tuple(self._spans)
+        return Outline(references, self._opening_heading, self._h1_count, computation, spans)
 
     def unknown_citations(self) -> list[tuple[str, int]]:
         return [pair for pair in self._citations.items() if pair[0].casefold() not in self._defined]
@@ -92,6 +105,14 @@ class _Scanner:
             self._h1_count += name == "h1"
         elif token.attributes and (reference := reference_in(token, self._line_of(token))):
             self._references.append(reference)
+            self._links[token.start] = len(self._spans)
+            alt = token.attributes.get("alt", "") if name == "img" else None
+            self._spans.append(Span(token.start, token.end, token.start, alt))
+
+    def _ends_label(self, closing: Token, last: Token) -> None:
+        index = self._links.pop(closing.start, None)
+        if index is not None and last.start != closing.start:
+            self._spans[index] = self._spans[index]._replace(label_end=last.end)
 
     def _closes(self, name: str) -> None:
         if self._open.get(name):

@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator
 import pyromark
 
 from mkdocs_okf.bundle.links import is_external
-from mkdocs_okf.bundle.markdown import tokens
-from mkdocs_okf.bundle.model import Reference, Role
-from mkdocs_okf.bundle.outline import reference_in
-from mkdocs_okf.bundle.tokens import CLOSE, OPEN, Token
+from mkdocs_okf.bundle.model import Outline, Reference, Role
 
 _SPECIAL = re.compile(r"[\\\[\]<>*`]|\b_|_\b")
 _WIKILINK = re.compile(rb"(?<!\\)(!?)\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
@@ -25,9 +22,10 @@ def as_text(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def relink(body: str, resolve: Resolve) -> str:
+def relink(body: str, outline: Outline, resolve: Resolve) -> str:
+    """`outline` is the body's own, which saves parsing it again."""
     source, parts, done = body.encode(), [], 0
-    for start, end, text in sorted((*_link_edits(body, source, resolve), *_definitions(body))):
+    for start, end, text in sorted((*_link_edits(source, outline, resolve), *_definitions(body))):
         if start >= done:
             parts += [source[done:start], text.encode()]
             done = end
@@ -46,30 +44,24 @@ def _stays(target: str) -> bool:
     return is_external(target) or target.startswith("#")
 
 
-def _link_edits(body: str, source: bytes, resolve: Resolve) -> Iterator[_Edit]:
-    opened: tuple[Token, str | None] | None = None
-    label_end = cursor = 0
-    for token in tokens(body):
-        if opened and token.kind is CLOSE and token.start == opened[0].start:
-            (link, url), opened = opened, None
-            yield source.find(b"]", label_end), link.end, f"]({url})" if url else ""
-            if not url:
-                yield link.start, link.start + 1, ""
-        label_end = token.end
-        reference = reference_in(token) if token.kind is OPEN else None
-        if reference is None or (reference.role is Role.LINK and _stays(reference.text)):
+def _link_edits(source: bytes, outline: Outline, resolve: Resolve) -> Iterator[_Edit]:
+    cursor = 0
+    for reference, span in zip(outline.references, outline.spans, strict=True):
+        if reference.role is Role.LINK and _stays(reference.text):
             continue
         url = resolve(reference)
         if reference.role is Role.WIKILINK:
-            if found := _WIKILINK.search(source, max(cursor, token.start), token.end):
+            if found := _WIKILINK.search(source, max(cursor, span.start), span.end):
                 cursor, label = found.end(), (found[3] or found[2]).decode().strip()
                 yield *found.span(), f"{found[1].decode()}[{label}]({url})" if url else label
-        elif source.startswith(b"![", token.start) and token.text == "img":
-            alt = as_text(token.attributes["alt"]) if "alt" in token.attributes else ""
-            yield token.start, token.end, f"![{alt}]({url})" if url else alt
-        elif source.startswith(b"[", token.start):
-            opened, label_end = (token, url), token.start
-        elif found := _attribute(reference.text).search(source, token.start):
+        elif source.startswith(b"![", span.start) and span.alt is not None:
+            alt = as_text(span.alt)
+            yield span.start, span.end, f"![{alt}]({url})" if url else alt
+        elif source.startswith(b"[", span.start):
+            yield source.find(b"]", span.label_end), span.end, f"]({url})" if url else ""
+            if not url:
+                yield span.start, span.start + 1, ""
+        elif found := _attribute(reference.text).search(source, span.start):
             yield *found.span(1), url or ""
 
 

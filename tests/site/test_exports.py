@@ -7,6 +7,7 @@ from urllib.parse import unquote, urljoin
 import pytest
 import yaml
 
+from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.render.relink import relink
 from tests.sites import concept
 
@@ -56,7 +57,8 @@ def test_okf_json(build):
     ],
 )
 def test_relink(before, after):
-    assert relink(before, lambda ref: None if ref.text == "gone" else ref.text.upper()) == after
+    outline = parse_document("a.md", before.encode()).outline
+    assert relink(before, outline, lambda r: None if r.text == "gone" else r.text.upper()) == after
 
 
 def test_a_concept_as_markdown_states_its_verdict_and_its_links_resolve(build):

@@ -47,8 +47,8 @@ class ConceptMarkdown:
             for key, value in self._frontmatter(now).items()
             if value not in (None, (), [], {})
         )
-        has_links = concept.outline.references
-        body = relink(concept.body, self._url) if has_links else concept.body
+        outline = concept.outline
+        body = relink(concept.body, outline, self._url) if outline.references else concept.body
         verdict = "\n".join(f"> {line}" for line in self._verdict(now))
         parts = [
             f"---\n{head}---",
