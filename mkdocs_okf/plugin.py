@@ -12,9 +12,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_okf.config import OkfConfig
+from mkdocs_okf.site import frame
 from mkdocs_okf.site.run import Run
 from mkdocs_okf.site.serve.live import Live
-from mkdocs_okf.site.theme import speed_up_navigation
 
 
 class OkfPlugin(BasePlugin[OkfConfig]):
@@ -43,7 +43,7 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         return self._run.build.rendered(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, **_: Any) -> None:
-        speed_up_navigation(env, config)
+        frame.speed_up(env, config)
         self._run.env = env
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:

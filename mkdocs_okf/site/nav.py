@@ -157,10 +157,10 @@ class Nav:
     def _shown(self, items: Sequence[Item], path: set[int]) -> list[Item]:
         shown: list[Item] = []
         for item in items:
-            if isinstance(item, Folder) and item is self._root:
+            if (key := id(item)) in self._shortcuts and key not in path:
+                shown.append(self._shortcuts[key])
+            elif item is self._root:
                 shown += self._window(item, path)
-            elif id(item) in self._shortcuts and id(item) not in path:
-                shown.append(self._shortcuts[id(item)])
             elif isinstance(item, Folder):
                 shown.append(self._folder(item, path))
             elif isinstance(item, ViewPage):

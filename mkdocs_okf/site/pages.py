@@ -42,6 +42,13 @@ class ViewPage(Page):
         if view.is_stub:
             self.canonical_url = self.abs_url = None  # which keeps it out of the sitemap
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether no other plugin has given Material more to draw for it in the navigation."""
+        return self.meta.keys().isdisjoint(("icon", "status", "subtitle")) and not (
+            hasattr(self, "typeset") or hasattr(self, "encrypted") or hasattr(self, "pages")
+        )
+
     def read_source(self, config: MkDocsConfig) -> None:
         document = self.view.document
         self.markdown = document.body if document else ""

@@ -1,10 +1,11 @@
 """Renders views with the templates in `theme_overrides/okf/`, which always autoescape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader
 from jinja2.bccache import Bucket
@@ -46,6 +47,12 @@ class _Compiled(BytecodeCache):
 _COMPILED = _Compiled()
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Ours never change, and Jinja's ChainMap is slow to walk at every import."""
+        return {**self.globals, **(d or {})}
+
+
 @dataclass(frozen=True, slots=True)
 class Rendered:
     html: str
@@ -65,11 +72,12 @@ class Templates:
         live: bool,
     ) -> None:
         self._text = text
-        self._env = Environment(
+        self._env = _Environment(
             loader=FileSystemLoader(config.theme.dirs),
             bytecode_cache=_COMPILED,
             autoescape=True,
             auto_reload=False,
+            optimized=False,  # folding constants takes longer than it saves
             trim_blocks=True,
             lstrip_blocks=True,
         )

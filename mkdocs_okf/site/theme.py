@@ -1,11 +1,8 @@
 """Adds our templates, styles and scripts to the site's theme."""
 
 import json
-import re
 from datetime import datetime
-from pathlib import Path
 
-from jinja2 import ChoiceLoader, DictLoader, Environment
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 
@@ -14,8 +11,6 @@ from mkdocs_okf.site.templates import THEME_DIR
 from mkdocs_okf.site.text import Text
 
 SETTINGS_FILE = "assets/okf/settings.js"
-_NAV_ITEM = "partials/nav-item.html"
-_INDENTATION = re.compile(r"\n\s+")
 
 
 def install(config: MkDocsConfig) -> None:
@@ -29,18 +24,6 @@ def install(config: MkDocsConfig) -> None:
     config.extra_javascript.append(script)
     if config.theme.name == "mkdocs" and "search" not in config.plugins:
         config.theme["shortcuts"] = {**config.theme["shortcuts"], "search": 0}  # opens nothing
-
-
-def speed_up_navigation(env: Environment, config: MkDocsConfig) -> None:
-    """Even a bounded navigation takes a third of a build in Material's own partial."""
-    custom = config.theme.custom_dir
-    if config.theme.name != "material" or (custom and Path(custom, _NAV_ITEM).exists()):
-        return
-    if env.loader is not None:
-        env.globals["okf_theme_nav_item"] = env.loader.load(env, _NAV_ITEM, env.make_globals({}))
-        env.filters["squeezed"] = lambda html: _INDENTATION.sub("\n", html)
-        ours = env.loader.get_source(env, "okf/material-nav-item.html")[0]
-        env.loader = ChoiceLoader([DictLoader({_NAV_ITEM: ours}), env.loader])
 
 
 def language(config: MkDocsConfig) -> str:
