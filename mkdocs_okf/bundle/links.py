@@ -51,11 +51,10 @@ class Resolver:
             fragment = anchor_of(fragment) if role is Role.WIKILINK else unquote(fragment)
             return _at(self._found(origin) or Target(TargetKind.MISSING, origin), fragment)
         key = (parent(origin), text, role)
-        if key not in self._known:
-            self._known[key] = (
-                self._wikilink(*key[:2]) if role is Role.WIKILINK else self._url(*key)
-            )
-        return self._known[key]
+        if known := self._known.get(key):
+            return known
+        found = self._wikilink(*key[:2]) if role is Role.WIKILINK else self._url(*key)
+        return self._known.setdefault(key, found)
 
     def _url(self, folder: str, text: str, role: Role) -> Target:
         if is_external(text):

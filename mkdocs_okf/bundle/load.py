@@ -58,7 +58,7 @@ def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]
             if computation := _computation(root, document, links[path], report):
                 computations[path] = computation
             _check_contract(document, report)
-    return Bundle(root, documents, assets, links, computations, tuple(findings))
+    return Bundle(root, documents, assets, links, computations, tuple(findings), resolver)
 
 
 def _computation(

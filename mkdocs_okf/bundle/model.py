@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.bundle.yaml_tree import Value
+
+if TYPE_CHECKING:
+    from mkdocs_okf.bundle.links import Resolver
 
 STABLE, DRAFT, DEPRECATED = "stable", "draft", "deprecated"
 
@@ -255,6 +258,7 @@ class Bundle:
     computations: Mapping[str, Computation]
     findings: tuple[Finding, ...]
     """Those that don't depend on the clock."""
+    resolver: "Resolver" = field(repr=False, compare=False)
 
     @cached_property
     def concepts(self) -> Mapping[str, Document]:

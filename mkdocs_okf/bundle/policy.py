@@ -76,7 +76,7 @@ def publish(
         if path not in reasons and document.folder in folders
     }
     hidden = frozenset(bundle.documents.keys() - documents.keys())
-    resolver = Resolver(bundle.root.name, bundle.documents, bundle.assets)
+    resolver = bundle.resolver
     links = {path: bundle.links[path] for path in documents}
 
     def is_hidden(origin: str, reference: Reference) -> bool:

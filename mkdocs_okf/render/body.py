@@ -103,7 +103,7 @@ class _Writer:
         self._endings: dict[str, list[str]] = {}  # what closes each element that we changed
 
     def write(self, stream: Sequence[Token]) -> str:
-        self._shift = any(t.kind is OPEN and t.text == "h1" for t in stream)
+        self._shift = any(t.kind is OPEN for t in stream if t.text == "h1")
         self._endings = {}
         out = []
         for index, token in enumerate(stream):

@@ -4,6 +4,7 @@ A large site is millions of long-lived objects. By default they are all walked a
 they pile up, which doubles the time that planning a site takes.
 """
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ class Collector:
 
     def relax(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
+        atexit.register(gc.freeze)  # or Python takes the whole site apart before it exits
 
     def restore(self) -> None:
         gc.set_threshold(*self._usual)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.findings import Finding, finding
@@ -69,6 +69,8 @@ class MountedBundle:
         self.assets: dict[str, Copy | SourceCode] = {}
         self._name = name
         self._log_title = log_title
+        self.lead_to = cache(self._lead_to)
+        self.linked = cache(self._linked)
 
     def claim_pages(self, urls: UrlSpace) -> None:
         documents = self.publication.documents
@@ -162,7 +164,7 @@ class MountedBundle:
         documents = {**self.publication.documents, document.path: document}
         self.publication = replace(self.publication, documents=documents)
 
-    def linked(self, path: str) -> list[str]:
+    def _linked(self, path: str) -> Sequence[str]:
         """The other published documents that one refers to."""
         documents = self.publication.documents
         targets = (t.path for _, t in self.publication.links[path] if t.kind is TargetKind.DOCUMENT)
@@ -179,7 +181,7 @@ class MountedBundle:
     def lead(self, origin: str, reference: Reference) -> Lead:
         return self.lead_to(self.publication.resolver.resolve(origin, reference))
 
-    def lead_to(self, target: Target) -> Lead:
+    def _lead_to(self, target: Target) -> Lead:
         if target.kind is TargetKind.EXTERNAL:
             image = is_safe_image(target.path)
             if image or is_safe_link(target.path):

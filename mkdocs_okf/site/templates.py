@@ -93,7 +93,9 @@ class Templates:
             live=live,
             features=config.theme.get("features") or [],
         )
-        self._env.filters.update(fill=fill, rfc_3339=rfc_3339, day=self._day, code=_code)
+        self._env.filters.update(
+            fill=fill, rfc_3339=cache(rfc_3339), day=self._day, code=_code, remembered=cache
+        )
 
     def _marks(self, standing: Standing, style: str = "all") -> Markup:
         module = self._env.get_template("okf/marks.html").module

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,24 @@ Phrase = str | Mapping[str, str]
 """A text, or its forms `one` and `other`."""
 
 _BLANK = re.compile(r"\{(\w+)\}")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class _Words(dict[str, Any]):
+    """Its keys are attributes too. Jinja tries those first, and a miss costs an exception."""
+
+    def __init__(self) -> None:
+        self.__dict__ = self
 
 
 def load_text(theme_dirs: Sequence[str], language: str) -> Text:
     """A `custom_dir` overrides ours key by key, and English fills whatever is left."""
-    text: dict[str, Any] = {}
+    text = _Words()
     for code in dict.fromkeys(("en", language.partition("-")[0], language)):
         for folder in reversed(theme_dirs):
             for file in sorted(Path(folder, "okf", "text", code).glob("*.yml")):
                 try:
-                    _merge(text, {file.stem: yaml.load(file.read_bytes(), yaml.BaseLoader) or {}})
+                    _merge(text, {file.stem: yaml.load(file.read_bytes(), _LOADER) or {}})
                 except yaml.YAMLError as error:
                     cause = " ".join(str(error).split())
                     raise PluginError(f"'{file}' is not valid YAML; mend it: {cause}") from error
@@ -42,18 +51,26 @@ def fill_plain(phrase: Phrase, **values: object) -> str:
 
 
 def _filled(phrase: Phrase, values: Mapping[str, object], show: Callable[[Any], str]) -> str:
-    def value(blank: re.Match[str]) -> str:
-        found = values.get(blank[1], blank[0])
-        return f"{found:,}" if type(found) is int else show(found)
-
     if not isinstance(phrase, str):
         phrase = phrase["one" if values.get("count") == 1 else "other"]
-    return _BLANK.sub(value, str(show(phrase)))
+    parts = list(_parts(phrase, show))
+    for index in range(1, len(parts), 2):
+        found = values.get(parts[index], f"{{{parts[index]}}}")
+        parts[index] = f"{found:,}" if type(found) is int else show(found)
+    return "".join(parts)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _parts(phrase: str, show: Callable[[Any], str]) -> Sequence[str]:
+    """Text and the names of blanks, by turns."""
+    return _BLANK.split(str(show(phrase)))
 
 
 def _merge(base: dict[str, Any], update: Mapping[str, Any]) -> None:
     for key, value in update.items():
-        if isinstance(value, dict) and isinstance(base.get(key), dict):
+        if isinstance(value, dict):
+            if not isinstance(base.get(key), dict):
+                base[key] = _Words()
             _merge(base[key], value)
         else:
             base[key] = value

@@ -34,7 +34,7 @@ def document(record: Record) -> bytes:
     if record.is_listing and len(html) > LISTING_LIMIT:
         html = html[:LISTING_LIMIT].rpartition("<")[0]
     parts = [_element("p", entry.description or "")]
-    html = _ROW_NAME.sub(rf" {_HEAVY}\1{_HEAVY_END}", _CHROME.sub("", html))
+    html = _ROW_NAME.sub(lambda name: f" {_HEAVY}{name[1]}{_HEAVY_END}", _CHROME.sub("", html))
     for position, part in enumerate(_HEADING.split(html)):
         text = unescape(_TAG.sub("", _GAP.sub(" ", _BLOCK_END.sub(_BREAK, part))))
         if position % 2 == 0:

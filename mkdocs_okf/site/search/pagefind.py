@@ -1,10 +1,10 @@
 """Run Pagefind over documents. Only this module knows its command line and its files."""
 
-import gzip
 import json
 import os
 import re
 import subprocess
+import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -13,6 +13,7 @@ from mkdocs_okf.site.search.shards import Shard
 
 # Pagefind would segment these again. Their words are cut already, and English stems suit the rest.
 _SEGMENTED = ("zh", "ja", "ko", "th")
+_GZIP = 16 + zlib.MAX_WBITS
 _FRAGMENT_URL = re.compile(rb'"url":"/(\d+)\.html"')
 
 
@@ -59,7 +60,7 @@ def _run(command: list[str], folder: str, stop: Event) -> None:
         )
     try:
         while process.poll() is None:
-            if stop.wait(0.01):
+            if stop.wait(0.025):
                 raise CancelledError
     finally:
         process.kill()
@@ -86,9 +87,9 @@ def _ids(out: Path, count: int) -> list[str]:
     """A page's id is the name of its fragment, which starts with the document's URL."""
     ids = {}
     for path in (out / "fragment").iterdir():
-        with gzip.open(path) as fragment:
-            if url := _FRAGMENT_URL.search(fragment.read(64)):
-                ids[int(url[1])] = path.stem
+        start = zlib.decompressobj(_GZIP).decompress(path.read_bytes(), 64)
+        if url := _FRAGMENT_URL.search(start):
+            ids[int(url[1])] = path.stem
     if len(ids) != count:
         raise PagefindError(f"Pagefind indexed {len(ids)} of {count} pages")
     return [ids[number] for number in range(count)]
