@@ -28,10 +28,12 @@ Item = Any  # MkDocs and its themes take pages, sections and links by duck typin
 class Folder(Section):
     """A bundle's folder. Its first child is its listing."""
 
-    def __init__(self, title: str, listing: ViewPage, members: list[Item]) -> None:
+    def __init__(self, title: str, listing: ViewPage, members: list[Item], rest: str) -> None:
         super().__init__(escape(title), [listing, *members])
         self.listing, self.members = listing, members
         self.positions = {id(member): position for position, member in enumerate(members)}
+        self.rest = Shortcut(escape(rest), listing.url)
+        """Leads to the members that a page has no room for."""
 
 
 class Tools(Section):
@@ -135,7 +137,7 @@ class Nav:
         members: list[Item] = [self._tree(bundle, subfolder) for subfolder in subfolders]
         members += [self._pages[entries[path].url] for path in paths]
         own = entries[index_of(folder)]
-        return Folder(own.title, self._pages[own.url], members)
+        return Folder(own.title, self._pages[own.url], members, self._text["listing"]["all"])
 
     def _chain(self, pages: Sequence[Page]) -> None:
         """Previous and next skip deprecated pages, and say that a draft is one."""
@@ -183,8 +185,7 @@ class Nav:
             return self._shown(folder.children, path)
         position = next((folder.positions[item] for item in path if item in folder.positions), 0)
         start = max(min(position - WINDOW // 2, len(members) - WINDOW), 0)
-        rest = Shortcut(escape(self._text["listing"]["all"]), folder.listing.url)
-        return [*self._shown([folder.listing, *members[start : start + WINDOW]], path), rest]
+        return [*self._shown([folder.listing, *members[start : start + WINDOW]], path), folder.rest]
 
     def _page(self, page: ViewPage, path: set[int]) -> Item:
         title = f"{page.title}{self._templates.marks(page.view.entry.standing, 'trouble')}"

@@ -1,5 +1,6 @@
 """The data that the explorer loads. assets/okf/graph/model.js reads it."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -10,6 +11,8 @@ MAX_DESCRIPTION = 240
 
 def graph_data(nodes: Sequence[Node]) -> dict[str, object]:
     """One list for each property of a node. Whatever repeats is an index into another list."""
+    # Or importing numpy leaves a thread spinning on every core, though we give them no work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from mkdocs_okf.site.graph.layout import SPACING, layout  # numpy is slow to import
 
     nodes = sorted(nodes, key=lambda node: node.entry.url)
