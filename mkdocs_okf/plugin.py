@@ -1,10 +1,9 @@
 """The MkDocs plugin. Its events only delegate."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -14,7 +13,11 @@ from mkdocs.utils.templates import TemplateContext
 from mkdocs_okf.config import OkfConfig
 from mkdocs_okf.site import frame
 from mkdocs_okf.site.run import Run
-from mkdocs_okf.site.serve.live import Live
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+    from mkdocs_okf.site.serve.live import Live
 
 
 class OkfPlugin(BasePlugin[OkfConfig]):
@@ -23,7 +26,7 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         self._live: Live | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._run.start(command)
+        self._run.start(command, dirty=dirty)
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._run.start_build(self.config, config)
@@ -37,7 +40,9 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         return self._run.build.add_files(files)
 
     def on_nav(self, nav: Navigation, /, **_: Any) -> Navigation:
-        return self._run.build.nav.complete(nav)
+        nav = self._run.build.nav.complete(nav)
+        self._run.before_pages()
+        return nav
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         return self._run.build.rendered(html, page)
@@ -56,7 +61,9 @@ class OkfPlugin(BasePlugin[OkfConfig]):
     def on_post_build(self, **_: Any) -> None:
         self._run.build.finish(self._run.indexer, serving=self._run.serving)
 
-    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+    def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
+        from mkdocs_okf.site.serve.live import Live  # a build needs no server and no watcher
+
         self._live = Live(self._run, server)
 
     def on_shutdown(self) -> None:

@@ -80,6 +80,12 @@ class Build:
             del self.data[LLMS_FILE]
         return self.files
 
+    def render_bodies(self) -> None:
+        """Quicker than by turns with the templates, as the processor's caches stay warm."""
+        for page in self.pages.values():
+            self.progress.step("Rendering Markdown", len(self.pages))
+            page.render_ahead()
+
     def rendered(self, html: str, page: Page) -> str:
         self.progress.step("Rendering pages", len(self.pages))
         if isinstance(page, ViewPage):

@@ -23,11 +23,20 @@ class Collector:
         gc.set_threshold(*_THRESHOLDS)
         atexit.register(gc.freeze)  # or Python takes the whole site apart before it exits
 
+    def hold(self) -> None:
+        """Until `settle`. What a build makes before its first page, it keeps."""
+        gc.disable()
+
+    def settle(self) -> None:
+        gc.freeze()
+        gc.enable()
+
     def restore(self) -> None:
         gc.set_threshold(*self._usual)
         if self._resume:
             self._resume.cancel()
-            gc.enable()
+        gc.unfreeze()
+        gc.enable()
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -161,7 +161,7 @@ class Nav:
         for item in items:
             if (key := id(item)) in self._shortcuts and key not in path:
                 shown.append(self._shortcuts[key])
-            elif item is self._root:
+            elif item is self._root and isinstance(item, Folder):
                 shown += self._window(item, path)
             elif isinstance(item, Folder):
                 shown.append(self._folder(item, path))

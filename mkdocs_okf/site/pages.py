@@ -10,6 +10,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from mkdocs_okf.render.body import Body
 from mkdocs_okf.render.headings import Heading
 from mkdocs_okf.site.repository import Repository
 from mkdocs_okf.site.templates import Templates
@@ -39,6 +40,7 @@ class ViewPage(Page):
         self.update_date = now.date().isoformat()
         self.meta = _meta(view)
         self._templates, self._repository = templates, repository
+        self._ahead: dict[str, Body | None] = {}
         if view.is_stub:
             self.canonical_url = self.abs_url = None  # which keeps it out of the sitemap
 
@@ -53,15 +55,21 @@ class ViewPage(Page):
         document = self.view.document
         self.markdown = document.body if document else ""
 
+    def render_ahead(self) -> None:
+        if document := self.view.document:
+            self._ahead = {document.body: self._templates.body(self.view, document.body)}
+
     def render(self, config: MkDocsConfig, files: Files) -> None:
+        markdown = self.markdown or ""  # which another plugin may have changed
+        body = self._ahead.get(markdown) or self._templates.body(self.view, markdown)
+        self._ahead.clear()
         rendered = self._templates.render(
             self.view,
-            self.markdown or "",
+            body,
             edit_url=self.edit_url,
             report_url=self._repository.report_url(self.view, self.canonical_url),
             markdown_url=self.markdown_url,
         )
-        body = rendered.body
         title_anchor = (body and body.title_anchor) or "__okf-title"
         self.content = rendered.html
         self.body_html = body.html if body else ""

@@ -21,10 +21,19 @@ class Run:
         self.indexer = Indexer()
         self.collector = Collector()
         self._readings: Readings = {}
+        self._is_one_whole_build = False
 
-    def start(self, command: str) -> None:
+    def start(self, command: str, *, dirty: bool) -> None:
         self.serving = command == "serve"
+        self._is_one_whole_build = not (self.serving or dirty)
         self.collector.relax()
+        if self._is_one_whole_build:
+            self.collector.hold()
+
+    def before_pages(self) -> None:
+        if self._is_one_whole_build:
+            self.build.render_bodies()
+            self.collector.settle()
 
     def stop(self) -> None:
         self.indexer.cancel()

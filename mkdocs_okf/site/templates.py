@@ -56,7 +56,6 @@ class _Environment(Environment):
 @dataclass(frozen=True, slots=True)
 class Rendered:
     html: str
-    body: Body | None
     headings: Sequence[Heading]
 
 
@@ -101,17 +100,21 @@ class Templates:
         module = self._env.get_template("okf/marks.html").module
         return Markup(module.draw(standing, style))  # type: ignore[attr-defined]
 
-    def render(self, view: View, markdown: str, **extra: object) -> Rendered:
+    def body(self, view: View, markdown: str) -> Body | None:
+        document, bundle = view.document, view.bundle
+        if not (document and bundle):
+            return None
+        return render_body(
+            markdown,
+            title=view.entry.title,
+            sources=document.meta.sources,
+            destination=partial(self._destination, view, bundle, document),
+            words=self._text["page"]["body"],
+        )
+
+    def render(self, view: View, body: Body | None, **extra: object) -> Rendered:
         document, bundle, root = view.document, view.bundle, view.place.root
-        body = None
         if document and bundle:
-            body = render_body(
-                markdown,
-                title=view.entry.title,
-                sources=document.meta.sources,
-                destination=partial(self._destination, view, bundle, document),
-                words=self._text["page"]["body"],
-            )
             extra |= {"document": document, "lead": partial(bundle.lead, document.path)}
         headings = list(body.headings) if body else []
 
@@ -128,7 +131,7 @@ class Templates:
             body=body,
             section=section,
         )
-        return Rendered(html, body, headings)
+        return Rendered(html, headings)
 
     def _destination(
         self, view: View, bundle: MountedBundle, document: Document, reference: Reference
