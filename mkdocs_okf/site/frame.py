@@ -1,9 +1,10 @@
-"""Makes Material's frame around each page quicker to render, and leaves a site's overrides alone."""
+"""Speeds up Material's frame around each page, and leaves a site's overrides alone."""
 
 import re
 from collections.abc import Callable, MutableMapping
 from functools import cache, lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, nodes
@@ -15,12 +16,12 @@ from mkdocs_okf.site.folding import Folding
 _TWINS = {
     "partials/language.html": (),
     "partials/nav.html": ("partials/nav-item.html",),
-    "partials/nav-item.html": (),
     "partials/toc.html": ("partials/toc-item.html",),
 }
 """The partials that have a quicker twin in `okf/material/`, and the others that each twin skips."""
 
 _ORIGINAL = "okf/original/"
+"""Put before a partial's name, this reaches it and not its twin."""
 _INDENTATION = re.compile(r"\n\s+")
 
 
@@ -34,8 +35,8 @@ def speed_up(env: Environment, config: MkDocsConfig) -> None:
         return cache(original.make_module({"config": config}).t)  # type: ignore[attr-defined]
 
     @lru_cache(maxsize=1024)
-    def shortcut(item: object, base_url: str) -> Any:
-        return env.get_template("okf/material/shortcut.html").module.draw(item, base_url)  # type: ignore[attr-defined]
+    def shortcut(item: object, base_url: str) -> str:
+        return env.get_template("okf/material/shortcut.html").render(item=item, base_url=base_url)
 
     env.filters.update(
         okf_numbered=lambda items: enumerate(items, 1),
@@ -79,7 +80,7 @@ class _Loader(BaseLoader):
         is_stock = self._are_materials(env, "base.html", "partials/language.html")
         return is_stock and not _may_vary_by_page(self._config)
 
-    def _folded(self, env: Environment, name: str) -> Any:
+    def _folded(self, env: Environment, name: str) -> CodeType:
         theme = self._config.theme
         settings = {"config": self._config, "features": theme.get("features") or []}
         translate = env.filters["okf_translator"](theme["language"])
@@ -89,9 +90,8 @@ class _Loader(BaseLoader):
             return env.parse(self.get_source(env, name)[0]) if is_stock else None
 
         source, file, _ = self.get_source(env, name)
-        return env.compile(
-            Folding(env, settings, translate, parse).fold(env.parse(source)), name, file
-        )
+        folded = Folding(env, settings, translate, parse).fold(env.parse(source))
+        return env.compile(folded, name, file)
 
     def _source_of(self, env: Environment, name: str) -> str:
         if name in _TWINS and self._are_materials(env, name, *_TWINS[name]):
