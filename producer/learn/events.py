@@ -29,6 +29,11 @@ class Started(Shape):
     min_improvement: Number = Field(0, ge=0)
     publish_runs: bool = False
 
+    @property
+    def sign(self) -> int:
+        """A score times this is the higher, the better it is."""
+        return 1 if self.direction == "maximize" else -1
+
 
 class Replied(Shape):
     kind: Literal["replied"] = "replied"

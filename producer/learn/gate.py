@@ -56,14 +56,13 @@ def judge(
     meets_new_requirement: bool = False,
 ) -> Verdict:
     """Both skills' scores are by task id, and for the same tasks."""
-    sign = 1 if batch.direction == "maximize" else -1
     gains: dict[str, Fraction] = {}
     noise = Fraction()
     for task in {**incumbent, **candidate}:
         old, new = Fraction(incumbent[task]), Fraction(candidate[task])
         margin = _NOISE * max(Fraction(1), abs(old), abs(new))
         if abs(new - old) > margin:
-            gains[task], noise = sign * (new - old), noise + margin
+            gains[task], noise = batch.sign * (new - old), noise + margin
     total = sum(gains.values(), Fraction())
     won = tuple(task for task, gain in gains.items() if gain > 0)
     lost = tuple(task for task, gain in gains.items() if gain < 0)

@@ -5,12 +5,31 @@ from collections.abc import Collection, Iterable
 
 from mkdocs_okf.bundle.findings import quoted
 from producer.learn.history import PERSONS
-from producer.learn.shapes import Patterns, Proposal, Skill
+from producer.learn.shapes import Patterns, Proposal, Reply, Skill
+from producer.learn.state import State
+from producer.learn.wiki import Wiki
 
 _FRONTMATTER = re.compile(r"\s*---\s*\n[\w-]+:")
 
 
-def pattern_faults(
+def faults_of(reply: Reply, state: State, wiki: Wiki) -> list[str]:
+    """The journal's objections, and then the wiki's, where people retire patterns."""
+    known = {*state.patterns, *(each.id for each in state.standing_feedback())}
+    if isinstance(reply, Patterns):
+        faults = _pattern_faults(reply, state.patterns, known | state.training.keys())
+        cited = [id_ for p in reply.patterns for id_ in (p.id, *p.sources) if id_]
+    elif isinstance(reply, Proposal) and reply.action == "propose":
+        faults, cited = _proposal_faults(reply, state.retained.skill, known), reply.sources
+    else:
+        return []
+    return faults or [
+        f"{quoted(id_)} is no current pattern; use only ids from the request."
+        for id_ in dict.fromkeys(cited)
+        if id_ not in state.training and id_ not in state.feedback and not wiki.is_pattern(id_)
+    ]
+
+
+def _pattern_faults(
     reply: Patterns, revisable: Collection[str], known: Collection[str]
 ) -> list[str]:
     faults = []
@@ -27,9 +46,7 @@ def pattern_faults(
     return faults
 
 
-def proposal_faults(reply: Proposal, incumbent: Skill, known: Collection[str]) -> list[str]:
-    if reply.action == "no_action":
-        return []
+def _proposal_faults(reply: Proposal, incumbent: Skill, known: Collection[str]) -> list[str]:
     faults = _unknown(reply.sources, known, "pattern or feedback")
     for key, text, most in (("title", reply.title, 200), ("description", reply.description, 1024)):
         if not 0 < len(text.strip()) <= most:

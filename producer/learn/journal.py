@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from producer.errors import RefusedError
 from producer.learn.events import Event, Record
+from producer.learn.shapes import RECORDED
 
 JOURNAL = "journal.jsonl"
 HEADER = b'{"format":1}\n'
@@ -77,7 +78,7 @@ class Journal:
 
     def _replay(self, line: bytes) -> None:
         try:
-            self._apply(Record.model_validate(json.loads(line)).event)
+            self._apply(Record.model_validate(json.loads(line), context=RECORDED).event)
         except (ValidationError, ValueError) as error:
             raise self._damaged("this line is no known event") from error
         except OutOfOrderError as error:

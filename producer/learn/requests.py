@@ -109,7 +109,7 @@ def _knowledge(state: State, wiki: Wiki) -> Material:
 
 def _sample(state: State) -> list[Run]:
     """Worst first. Ties fall differently in each round, so that all get their turn."""
-    sign = 1 if state.batch.direction == "maximize" else -1
+    sign = state.batch.sign
     runs = sorted(
         state.runs.values(), key=lambda r: (sign * r.score, hashlib.sha256(r.id.encode()).digest())
     )

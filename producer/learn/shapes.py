@@ -3,15 +3,26 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidationInfo,
+)
 
 from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from producer.errors import RefusedError
+
+RECORDED = "recorded"
+"""The context in which the journal is read. No limit on size holds there, so limits may change."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _IN_PLAIN_WORDS = {
@@ -23,17 +34,21 @@ _IN_PLAIN_WORDS = {
 }
 
 
-def _plain(most: int) -> AfterValidator:
-    """The limit stays out of the JSON schema, where local servers would unroll it as a grammar."""
+def _at_most(most: int, unit: str = "characters") -> AfterValidator:
+    """A text's limit stays out of the JSON schema, where local servers would unroll it."""
 
-    def checked(text: str) -> str:
-        if len(text) > most:
-            raise ValueError(f"is longer than {most:,} characters")
-        if found := _CONTROL.search(text):
-            raise ValueError(f"holds the unprintable character {found[0]!a}")
-        return text
+    def checked(value: Sized, info: ValidationInfo) -> Sized:
+        if len(value) > most and info.context != RECORDED:
+            raise ValueError(f"is longer than {most:,} {unit}")
+        return value
 
     return AfterValidator(checked)
+
+
+def _printable(text: str) -> str:
+    if found := _CONTROL.search(text):
+        raise ValueError(f"holds the unprintable character {found[0]!a}")
+    return text
 
 
 def _filled(text: str) -> str:
@@ -42,9 +57,10 @@ def _filled(text: str) -> str:
     return text
 
 
-Plain = Annotated[str, _plain(40_000)]
-Line = Annotated[str, _plain(200), AfterValidator(_filled)]
-Prose = Annotated[str, _plain(4000), AfterValidator(_filled)]
+_Text = Annotated[str, AfterValidator(_printable)]
+Plain = Annotated[_Text, _at_most(40_000)]
+Line = Annotated[_Text, _at_most(200), AfterValidator(_filled)]
+Prose = Annotated[_Text, _at_most(4000), AfterValidator(_filled)]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 
 
@@ -82,13 +98,16 @@ class Pattern(Shape):
     title: Line
     observation: Prose = Field(description="What happens, and when.")
     advice: Prose = Field(description="What to do about it.")
-    sources: list[str] = Field(
-        min_length=1, max_length=20, description="Ids of training runs, feedback or patterns."
+    sources: Annotated[list[str], Field(min_length=1), _at_most(20, "ids")] = Field(
+        json_schema_extra={"maxItems": 20},
+        description="Ids of training runs, feedback or patterns.",
     )
 
 
 class Patterns(Shape):
-    patterns: list[Pattern] = Field(max_length=12)
+    patterns: Annotated[list[Pattern], _at_most(12, "patterns")] = Field(
+        json_schema_extra={"maxItems": 12}
+    )
 
 
 class Proposal(Shape):
@@ -97,7 +116,9 @@ class Proposal(Shape):
     title: Plain = Field("", description="The change, in a few words.")
     description: Plain = Field("", description="What the skill does, and when to use it.")
     skill: Plain = Field("", description="The whole new skill: Markdown, without frontmatter.")
-    sources: list[str] = Field([], max_length=50, description="Ids of patterns or feedback.")
+    sources: Annotated[list[str], _at_most(50, "ids")] = Field(
+        [], json_schema_extra={"maxItems": 50}, description="Ids of patterns or feedback."
+    )
 
 
 class Check(Shape):

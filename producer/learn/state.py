@@ -1,4 +1,8 @@
-"""The state machine. An event is checked in full before it changes anything."""
+"""The state machine. An event is checked in full before it changes anything.
+
+Every journal of format 1 must replay, so these checks can never be tightened. The rules that a new
+reply must keep are in `grounding`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,10 +11,9 @@ from mkdocs_okf.bundle.findings import quoted
 from producer.learn import events
 from producer.learn.events import Event, Replied, Scored, Started
 from producer.learn.gate import Verdict, judge, mean
-from producer.learn.grounding import pattern_faults, proposal_faults
-from producer.learn.history import Entry, Feedback, Lesson, Phase, Round, Run, Version
+from producer.learn.history import PERSONS, Entry, Feedback, Lesson, Phase, Round, Run, Version
 from producer.learn.journal import OutOfOrderError
-from producer.learn.shapes import Check, Output, Patterns, Proposal, Reply, Skill
+from producer.learn.shapes import Check, Output, Pattern, Patterns, Proposal, Reply, Skill
 
 
 class State:
@@ -49,9 +52,7 @@ class State:
             case Scored() | events.Failed():
                 self._score(event)
             case events.Gated() if self.phase is Phase.GATE:
-                if event.outcome != (verdict := self.verdict()).outcome:
-                    raise OutOfOrderError("The scores lead to another outcome.")
-                self._end_round(verdict)
+                self._gate(event.outcome)
             case events.Advised():
                 feedback = Feedback(f"feedback-{len(self.feedback) + 1}", event)
                 self.feedback[feedback.id] = feedback
@@ -91,14 +92,6 @@ class State:
             meets_new_requirement=bool(checks.keys() - self._met),
         )
 
-    def faults(self, reply: Reply) -> list[str]:
-        known = {*self.patterns, *(each.id for each in self.standing_feedback())}
-        if isinstance(reply, Patterns):
-            return pattern_faults(reply, self.patterns, known | self.training.keys())
-        if isinstance(reply, Proposal):
-            return proposal_faults(reply, self.retained.skill, known)
-        return []
-
     def _id(self, step: str) -> str:
         return f"round-{self.round}-{step}"
 
@@ -122,8 +115,8 @@ class State:
         id_, reply = event.request, event.reply
         if self.open_requests().get(id_) is not type(reply):
             raise OutOfOrderError(f"{quoted(id_)} is not open; `okf learn next` lists what is.")
-        if faults := self.faults(reply):
-            raise OutOfOrderError(" ".join(faults[:3]))
+        if isinstance(reply, Patterns) and not all(map(self._is_grounded, reply.patterns)):
+            raise OutOfOrderError("A pattern names something that never was.")
         self.replies[id_] = event
         if isinstance(reply, Output):
             self.runs[id_] = replace(self.runs[id_], output=reply.output, by=event.by)
@@ -139,7 +132,29 @@ class State:
             self._end_round(None)
         elif isinstance(reply, Proposal):
             head = {**self.retained.skill.head, "description": " ".join(reply.description.split())}
-            self._open(Phase.VALIDATION, Version(self.round, Skill(text=reply.skill, head=head)))
+            skill = Skill.model_construct(text=reply.skill, head=head)
+            self._open(Phase.VALIDATION, Version(self.round, skill))
+
+    def _is_grounded(self, pattern: Pattern) -> bool:
+        known = {*self.patterns, *self.feedback, *self.training}
+        return (not pattern.id or pattern.id in self.patterns) and all(
+            id_ in known or id_.startswith(PERSONS) for id_ in pattern.sources
+        )
+
+    def _gate(self, outcome: events.Outcome) -> None:
+        """The recorded outcome stands, unless no gate at all could have admitted the candidate."""
+        verdict, checks = replace(self.verdict(), outcome=outcome), self._checked().values()
+        has_cause = (
+            bool(checks)
+            if outcome == "required"
+            else any(
+                self.batch.sign * (run.score - self.retained_scores[run.task.id].score) > 0
+                for run in self.runs.values()
+            )
+        )
+        if verdict.is_admitted and not (has_cause and all(check.met for check in checks)):
+            raise OutOfOrderError("The scores and the checks admit no candidate.")
+        self._end_round(verdict)
 
     def _score(self, event: Scored | events.Failed) -> None:
         run = self.runs.get(event.request)

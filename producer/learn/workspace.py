@@ -13,11 +13,12 @@ from producer.errors import RefusedError
 from producer.learn import events
 from producer.learn.approval import objection
 from producer.learn.events import Event, Replied
+from producer.learn.grounding import faults_of
 from producer.learn.history import Phase, Run
 from producer.learn.journal import JOURNAL, Journal, OutOfOrderError
 from producer.learn.publishing import stage_entry, stage_home
 from producer.learn.scorer import score
-from producer.learn.shapes import Patterns, Proposal, Reply
+from producer.learn.shapes import Reply
 from producer.learn.state import State
 from producer.learn.tasks import copies_of
 from producer.learn.wiki import Wiki
@@ -84,16 +85,7 @@ class Workspace:
         return True
 
     def faults(self, reply: Reply) -> list[str]:
-        """The journal's objections, and then the wiki's, where people retire patterns."""
-        cited = reply.sources if isinstance(reply, Proposal) and reply.action == "propose" else []
-        if isinstance(reply, Patterns):
-            cited = [id_ for p in reply.patterns for id_ in (p.id, *p.sources) if id_]
-        return self.state.faults(reply) or [
-            f"{quoted(id_)} is no current pattern; use only ids from the request."
-            for id_ in dict.fromkeys(cited)
-            if id_ not in self.state.training and id_ not in self.state.feedback
-            if not self.wiki.is_pattern(id_)
-        ]
+        return faults_of(reply, self.state, self.wiki)
 
     def score_outputs(self, *, retry: bool = False) -> None:
         """Those that await the scorer, if it is approved; with `retry`, those it failed on too."""

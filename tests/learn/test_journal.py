@@ -3,7 +3,6 @@ import os
 import shutil
 import subprocess
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -116,22 +115,6 @@ def test_other_damage_is_refused_and_left_alone(lab, damage, said):
     lab.journal.write_bytes(damaged)
     assert said in lab.learn("feedback", "--text=More.", status=1)
     assert lab.journal.read_bytes() == damaged
-
-
-def test_an_event_with_a_good_hash_must_still_follow_from_the_others(lab):
-    lab.start()
-    lab.scores(1)
-    lab.round(proposal())
-    journal = Journal(lab.journal, lambda _: None)
-    journal.catch_up()
-    request = "round-1-validation-1"
-    for event in (
-        events.Replied(request=request, by="a/1", reply={"output": ""}),
-        events.Scored(request=request, score=0),
-        events.Gated(outcome="improved"),
-    ):
-        journal.append(event, datetime.now(UTC))
-    assert "can't follow those before it" in lab.learn("status", status=1)
 
 
 def test_a_journal_that_lost_its_end_is_noticed_and_a_lost_wiki_is_written_anew(lab):

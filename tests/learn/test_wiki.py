@@ -43,6 +43,8 @@ def test_admission_rejection_and_no_action(lab):
         ([pattern(sources=[])], "should not be empty"),
         ([pattern(id="feedback-1")], "no pattern to revise"),
         ([pattern(id="../../x")], "no pattern to revise"),
+        ([pattern()] * 13, "is longer than 12 patterns"),
+        ([pattern(title="t" * 201)], "is longer than 200 characters"),
         ([pattern(status="stable")], "is not a known key"),
         ([pattern(), pattern(advice="\x1b[2J")], "unprintable character"),
     ],
