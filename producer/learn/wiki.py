@@ -13,6 +13,7 @@ from producer.merge.base import fingerprint, read_base
 from producer.paths import candidates, folded
 
 ORIGIN = "okf-learn"
+_FOLDERS = ("feedback", "patterns", "proposals", "rounds", "runs", "skills")
 
 
 class Wiki:
@@ -26,8 +27,9 @@ class Wiki:
         self._inventory = take_inventory(root)
         self._stamps = _stamps(root, self._inventory)
         self._documents: dict[str, Document] = {}
-        for path in sorted(self._inventory.markdown, key=len):  # a page comes before its copy
-            self.remember(read_document(root, path))
+        documents = [read_document(root, path) for path in self._inventory.markdown]
+        for document in sorted(documents, key=_originals_first):
+            self.remember(document)
 
     def is_current(self) -> bool:
         return _stamps(self.root, take_inventory(self.root)) == self._stamps
@@ -38,13 +40,13 @@ class Wiki:
             found = document.findings[-1]  # it may be a page of ours, which must not pass for gone
             raise RefusedError(document.path, found.message, found.line)
         base = read_base(document)
-        if base and base.origin == ORIGIN:
-            if self.pages.get(base.name, document).path == document.path:
-                self.pages[base.name] = document
-                entry = base.memo.get("entry", "")
-                self.entries = max(self.entries, int(entry) if entry.isdecimal() else 0)
-                if fingerprint(document.body) != base.memo.get("body"):
-                    self.edited.add(base.name)
+        is_copy = base and self.pages.get(base.name, document).path != document.path
+        if base and base.origin == ORIGIN and not is_copy:
+            self.pages[base.name] = document
+            entry = base.memo.get("entry", "")
+            self.entries = max(self.entries, int(entry) if entry.isdecimal() else 0)
+            if fingerprint(document.body) != base.memo.get("body"):
+                self.edited.add(base.name)
         elif document.is_content:
             self.pages[PERSONS + document.id] = document
 
@@ -73,6 +75,13 @@ class Wiki:
             return False
         is_persons = id_.startswith(PERSONS) and (self.pages[id_].type or "").lower() == "pattern"
         return is_persons or id_.startswith("pattern-")
+
+
+def _originals_first(document: Document) -> tuple[bool, int, str]:
+    """People start a page by copying one. The original is the one that lies where we put it."""
+    base, (folder, _, file) = read_base(document), document.path.partition("/")
+    is_in_place = base is not None and folder in _FOLDERS and file == f"{base.name}.md"
+    return not is_in_place, len(document.path), document.path
 
 
 def _stamps(root: Path, inventory: Inventory) -> dict[str, tuple[int, ...]]:

@@ -146,6 +146,21 @@ def test_what_people_did_survives_later_rounds(lab):
     assert not list(lab.wiki.glob("patterns/pattern-[34].md"))
 
 
+@pytest.mark.parametrize("copy", ["patterns/mine", "pattern-1"])
+def test_a_copied_page_is_a_persons_own(lab, copy):
+    lab.start()
+    lab.scores(0)
+    lab.round(NO_ACTION, patterns=[pattern()])
+    mine = lab.read("patterns/pattern-1.md").replace("\nDo.", "\nMy own.")
+    (lab.wiki / f"{copy}.md").write_text(mine, "utf-8")
+    lab.scores(0)
+    lab.reply({"patterns": [pattern(f"page:{copy}", id="pattern-1", observation="Seen again.")]})
+    pages = {page["id"]: page["text"] for page in lab.request()["material"]["wiki"]}
+    assert pages.keys() == {"pattern-1", f"page:{copy}"}
+    assert "Seen again." in lab.read("patterns/pattern-1.md")
+    assert lab.read(f"{copy}.md") == mine
+
+
 def test_a_broken_page_is_named_and_nothing_is_lost(lab):
     lab.start(skill="Try.")
     lab.edit("skills/skill-0.md", "type: Skill", "type: [Skill")
