@@ -37,7 +37,7 @@ def sqlite_comments(statement: str) -> tuple[str, dict[str, str]]:
             current = columns.setdefault(token.text, []) if is_column else []
         if depth == 0 and token.token_type is TokenType.R_PAREN:
             break
-        current += token.comments
+        current += token.comments if depth < 2 else []
         if depth == 0 and token.token_type is TokenType.ALIAS:
             break
         if (depth, token.token_type) in ((0, TokenType.L_PAREN), (1, TokenType.COMMA)):

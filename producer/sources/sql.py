@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -16,6 +17,7 @@ from sqlglot import Dialect
 
 from mkdocs_okf.warehouse.database import explained
 from mkdocs_okf.warehouse.errors import WarehouseError
+from producer.sources import queries
 from producer.sources.ddl import query_of_view, sqlite_comments
 from producer.sources.facts import Column, Dataset, ForeignKey, Table, TableName
 from producer.sources.views import tables_read
@@ -24,17 +26,6 @@ T = TypeVar("T")
 
 _PRODUCTS = {"sqlite": "SQLite", "postgresql": "PostgreSQL", "mysql": "MySQL"}
 _DIALECTS = {"postgresql": "postgres", "mssql": "tsql", "mariadb": "mysql"}
-_IN_POSTGRES = """FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"""
-# SQLAlchemy gives the nearest type that it knows, and none for one from an extension.
-_DECLARED_TYPES = {
-    "sqlite": "SELECT name, type FROM pragma_table_xinfo(:name)",
-    "postgresql": f"""SELECT attname, format_type(atttypid, atttypmod) {_IN_POSTGRES}
-        JOIN pg_attribute ON attrelid = c.oid WHERE nspname = :schema AND relname = :name""",
-}
-_PARTITIONING = f"""SELECT relname, relispartition, pg_get_partkeydef(c.oid) {_IN_POSTGRES}
-    WHERE nspname = :schema AND (relispartition OR relkind = 'p')"""
-_SCHEMA_COMMENT = """SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace
-    WHERE nspname = :schema"""
 
 
 class SqlSource:
@@ -45,8 +36,11 @@ class SqlSource:
         self._inspector = inspect(connection)
         self._backend = connection.dialect.name
         self._product = _PRODUCTS.get(self._backend, "SQL")
-        self._schema = schema or self._inspector.default_schema_name
-        self._is_default = self._schema == self._inspector.default_schema_name
+        default = self._inspector.default_schema_name
+        # Not the role's own default, so that every role gets the same pages.
+        self._implied = "public" if self._backend == "postgresql" else default
+        self._schema = schema or default or self._implied
+        self._is_default = self._schema == self._implied
         dialect = _DIALECTS.get(self._backend, self._backend)
         self._dialect = dialect if Dialect.get(dialect) else ""
 
@@ -56,7 +50,7 @@ class SqlSource:
             if self._schema and self._schema not in schemas:
                 known = ", ".join(schemas)
                 raise WarehouseError(f"There is no schema '{self._schema}'; give one of {known}.")
-            comments = self._rows({"postgresql": _SCHEMA_COMMENT})
+            comments = self._rows(queries.SCHEMA_COMMENT)
         name = self._database if self._is_default else self._schema
         kind = f"{self._product} {'Database' if self._backend == 'sqlite' else 'Schema'}"
         comment = (comments[0][0] or "") if comments else ""
@@ -80,7 +74,7 @@ class SqlSource:
         inspector, kind = self._inspector, self._kinds[name]
         where = (name, self._schema)
         comment, notes = self._comments(name)
-        types = dict(self._rows(_DECLARED_TYPES, name))
+        types = dict(self._rows(queries.DECLARED_TYPES, name))
         columns = tuple(
             Column(
                 each["name"],
@@ -94,8 +88,9 @@ class SqlSource:
         query = (
             query_of_view(inspector.get_view_definition(*where), self._dialect) if is_view else ""
         )
-        unique = _if_supported(lambda: inspector.get_unique_constraints(*where)) or ()
-        key = self._partitioning.get(name)
+        derived = {constraint for (constraint,) in self._rows(queries.DERIVED_KEYS, name)}
+        keys = (each for each in inspector.get_foreign_keys(*where) if each["name"] not in derived)
+        key = self._partition_keys.get(name)
         return Table(
             name,
             f"{self._product} {kind}",
@@ -104,8 +99,8 @@ class SqlSource:
             columns,
             comment,
             primary_key=tuple(inspector.get_pk_constraint(*where)["constrained_columns"]),
-            unique_keys=tuple(sorted({tuple(each["column_names"]) for each in unique})),
-            foreign_keys=tuple(map(self._foreign_key, inspector.get_foreign_keys(*where))),
+            unique_keys=tuple(sorted(set(self._unique_keys(name)))),
+            foreign_keys=tuple(map(self._foreign_key, keys)),
             definition=query,
             reads=tuple(
                 self._name(parts[-1], ".".join(parts[:-1]))
@@ -116,7 +111,7 @@ class SqlSource:
 
     @cached_property
     def _kinds(self) -> Mapping[str, str]:
-        """Partitions come and go, so only the table that they make up is described."""
+        """Without the tables that only store another's rows."""
         inspector = self._inspector
         listings: dict[str, Callable[[str | None], list[str]]] = {
             "Table": inspector.get_table_names,
@@ -130,13 +125,12 @@ class SqlSource:
             for kind, listing in listings.items()
             for name in _if_supported(partial(listing, self._schema)) or ()
         }
-        return {name: kind for name, kind in kinds.items() if self._partitioning.get(name) != ""}
+        parts = {name for (name,) in self._rows(queries.PARTS)}
+        return {name: kind for name, kind in kinds.items() if name not in parts}
 
     @cached_property
-    def _partitioning(self) -> Mapping[str, str]:
-        """The key of each partitioned table, and the empty string for each partition."""
-        rows = self._rows({"postgresql": _PARTITIONING})
-        return {name: "" if is_partition else key for name, is_partition, key in rows}
+    def _partition_keys(self) -> Mapping[str, str]:
+        return dict(self._rows(queries.PARTITION_KEYS))
 
     @cached_property
     def _database(self) -> str:
@@ -151,10 +145,20 @@ class SqlSource:
         return f"{self._backend}:{'/'.join(parts)}"
 
     def _comments(self, name: str) -> tuple[str, Mapping[str, str]]:
-        if rows := self._rows({"sqlite": "SELECT sql FROM sqlite_master WHERE name = :name"}, name):
+        if rows := self._rows(queries.STATEMENT, name):
             return sqlite_comments(rows[0][0] or "")
         found = _if_supported(lambda: self._inspector.get_table_comment(name, self._schema))
         return (found["text"] or "") if found else "", {}
+
+    def _unique_keys(self, name: str) -> list[tuple[str, ...]]:
+        if self._backend not in queries.UNIQUE_COLUMNS:
+            found = _if_supported(
+                lambda: self._inspector.get_unique_constraints(name, self._schema)
+            )
+            return [tuple(each["column_names"]) for each in found or ()]
+        indexes = groupby(self._rows(queries.UNIQUE_COLUMNS, name), key=lambda row: row[0])
+        keys = (tuple(column for _, column in rows) for _, rows in indexes)
+        return [key for key in keys if None not in key]
 
     def _foreign_key(self, key: ReflectedForeignKeyConstraint) -> ForeignKey:
         other = self._name(key["referred_table"], key["referred_schema"])
@@ -164,7 +168,7 @@ class SqlSource:
         return ForeignKey(tuple(key["constrained_columns"]), other, tuple(referred))
 
     def _name(self, name: str, schema: str | None) -> TableName:
-        schema = schema or self._inspector.default_schema_name
+        schema = schema or self._implied
         if (schema or "").casefold() != (self._schema or "").casefold():
             return TableName(name, schema)
         alike = (each for each in self._kinds if each.casefold() == name.casefold())
@@ -182,18 +186,19 @@ class SqlSource:
         except CompileError:
             return ""
 
-    def _rows(self, queries: Mapping[str, str], name: str = "") -> Sequence[Any]:
+    def _rows(self, query: Mapping[str, str], name: str = "") -> Sequence[Any]:
         """Of the query for this kind of database, if there is one."""
-        if self._backend not in queries:
+        if self._backend not in query:
             return []
         values = {"schema": self._schema, "name": name}
-        return self._connection.execute(text(queries[self._backend]), values).all()
+        return self._connection.execute(text(query[self._backend]), values).all()
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", SAWarning)  # of types and indexes that we don't use
+                self._rows(queries.PLAIN_SEARCH_PATH)
                 yield
         except NoSuchTableError:
             raise WarehouseError("It was dropped during the run; run this again.") from None

@@ -56,11 +56,30 @@ def test_a_view_names_its_tables_as_sources(shop):
         ("CREATE TABLE t (\n -- A\n -- a\n a,\n /* B */\n b)", "", {"a": "A a", "b": "B"}),
         ("CREATE TABLE t (a X(1, 2), -- A\n UNIQUE (a) -- U\n)", "", {"a": "A"}),
         ("CREATE TABLE t (a DEFAULT '-- no', \"check\" -- C\n)", "", {"a": "", "check": "C"}),
+        ("CREATE TABLE t (a CHECK (a IN (1, -- no\n 2)) -- A\n)", "", {"a": "A"}),
         ("CREATE VIEW v AS -- V\nSELECT a -- no\nFROM t", "V", {}),
     ],
 )
 def test_sqlite_comments_are_read_from_the_statement(statement, own, columns):
     assert sqlite_comments(statement) == (own, columns)
+
+
+def test_sqlite_keys_and_virtual_tables(shop):
+    shop.execute("""
+        CREATE VIRTUAL TABLE notes USING fts5(text);
+        CREATE TRIGGER t AFTER INSERT ON orders BEGIN SELECT 1; END;
+        CREATE TABLE t ( -- Mine.
+          a DECIMAL(8,2) UNIQUE, "b c" UNIQUE, d, e, f, UNIQUE (E, f));
+        CREATE UNIQUE INDEX whole ON t (d);
+        CREATE UNIQUE INDEX partly ON t (e) WHERE f;
+        CREATE UNIQUE INDEX computed ON t (f, lower(e));
+    """)
+    shop.produce()
+    assert [path for path in shop.files() if "notes" in path] == ["tables/notes.md"]
+    page = shop.concept("tables/t")
+    assert page.description == "Mine."
+    assert re.findall(r"\| `(.+?)` .*, unique", page.body) == ["a", "b c", "d"]
+    assert "* Unique together: `e`, `f`\n" in page.body
 
 
 NAMES = [
@@ -208,6 +227,40 @@ def test_postgres(postgres, tmp_path, monkeypatch):
     output += Shop(postgres.replace(PASSWORD, f"{PASSWORD}-wrong")).produce(status=1)
     assert "authentication failed" in output
     assert PASSWORD not in output + str(shop.files())
+
+
+ROLES = """
+CREATE TABLE users (id int PRIMARY KEY);
+CREATE SCHEMA app;
+CREATE TABLE app.users (id int PRIMARY KEY) PARTITION BY RANGE (id);
+CREATE TABLE app.users_1 PARTITION OF app.users DEFAULT;
+CREATE TABLE app.visits (a int REFERENCES users, b int REFERENCES app.users, c text);
+CREATE UNIQUE INDEX ON app.visits (b, a) INCLUDE (c);
+CREATE UNIQUE INDEX ON app.visits (a, lower(c));
+CREATE UNIQUE INDEX ON app.visits (c) WHERE a > 0;
+CREATE VIEW app.seen AS SELECT a FROM app.visits, users;
+CREATE ROLE app_reader LOGIN PASSWORD 'reader';
+GRANT USAGE ON SCHEMA app TO app_reader;
+ALTER ROLE app_reader SET search_path = app, public;
+"""
+
+
+def test_postgres_pages_depend_on_neither_role_nor_partitions(postgres, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    execute(postgres, ROLES)
+    reader = Shop(postgres.replace(f"okf:{PASSWORD}", "app_reader:reader"))
+    reader.produce()
+    assert "* Name in SQL: `app.visits`\n* Unique together: `b`, `a`\n" in (
+        visits := reader.read("tables/visits.md")
+    )
+    assert (
+        "| `a` | `integer`, refers to `public.users` | |\n"
+        "| `b` | `integer`, refers to [users](/tables/users.md) | |\n| `c` | `text` | |"
+    ) in visits
+    before = reader.files()
+    execute(postgres, "CREATE TABLE app.users_2 PARTITION OF app.users FOR VALUES FROM (0) TO (9)")
+    Shop(postgres).produce("--schema", "app")
+    assert reader.files() == before
 
 
 def test_the_example_bundle_is_what_its_script_produces(tmp_path, monkeypatch):
