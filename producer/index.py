@@ -30,6 +30,7 @@ from producer.draft import Draft, Splice
 from producer.errors import RefusedError
 from producer.log import LOG
 from producer.markup import escaped, link
+from producer.merge.spelling import unformatted
 from producer.writer import Writer
 
 START = "<!-- okf index: this list is generated. To reword an entry, move it out. -->"
@@ -38,6 +39,7 @@ END = "<!-- okf index: end -->"
 _MARK = "**Deprecated.**"
 _MARKED = re.compile(rf" - {re.escape(_MARK)}$| {re.escape(_MARK)}", re.M)
 _SEPARATOR = re.compile(r"(?: +[-–—]|:)(?= +\S)")
+_WRAPPED_LINE = re.compile(r"^.*(?:\n  (?![*+-] |\d+[.)] )\S.*)*", re.M)
 _OUR_ENTRY = re.compile(r"[*-] \[(?:\\.|[^\\\]])*+\]\([\w%.~-]+(?:/index)?\.md\)(?: - .*)?")
 
 
@@ -90,8 +92,9 @@ def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle, resolver:
     block = _block(index)
     if block:
         # What a person typed between the markers is kept, above them.
-        inside = index.text[block[0] : block[1]].split("\n")[1:-1]
-        kept = "\n".join(line for line in inside if not _OUR_ENTRY.fullmatch(line)).strip("\n")
+        inside = _WRAPPED_LINE.findall(index.text[block[0] : block[1]].partition("\n")[2])[:-1]
+        theirs = (line for line in inside if not _OUR_ENTRY.fullmatch(line.replace("\n ", "")))
+        kept = "\n".join(theirs).strip("\n")
         above = f"{kept}\n\n" if kept.strip() else ""
         bare = index.spliced(Splice(*block, f"{above}{START}\n{END}"))
     else:
@@ -100,7 +103,7 @@ def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle, resolver:
     listing = "".join(line for path, line in entries.items() if path not in mentioned)
     if block:
         text = f"{above}{START}\n{listing}{END}"
-        if text != index.text[block[0] : block[1]]:
+        if above or unformatted(text) != unformatted(index.text[block[0] : block[1]]):
             index = index.spliced(Splice(*block, text))
     elif listing:
         heading = "## Also in this folder" if index.document.body.strip() else "# Contents"

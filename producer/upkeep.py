@@ -1,21 +1,24 @@
 """One run of a producer over a bundle: it puts pages in batches, and ends with the indexes."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
+from urllib.parse import quote
 
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory, take_inventory
+from mkdocs_okf.bundle.keys import PRODUCED
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.trust import Tier, judge
 from producer.draft import Draft
 from producer.errors import RefusedError
 from producer.index import start_root_index, update_indexes
+from producer.log import LOG
 from producer.merge.base import Base, read_base
 from producer.merge.page import Page
 from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
@@ -48,6 +51,7 @@ class Upkeep:
         self._placed: set[str] = set()
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._catch_up(self._inventory())
+        self._set_copies_aside()
 
     @cached_property
     def reviewed(self) -> Set[str]:
@@ -63,9 +67,8 @@ class Upkeep:
             return False
 
     def pages_of(self, origin: str) -> dict[str, str]:
-        """Paths by name. Of a page and a copy of it, the one with the shorter path counts."""
-        paths = sorted(self.bases, key=lambda path: (len(path), path), reverse=True)
-        return {self.bases[path].name: path for path in paths if self.bases[path].origin == origin}
+        """Paths by name."""
+        return {base.name: path for path, base in self.bases.items() if base.origin == origin}
 
     def place(self, origin: str, folder: str, wishes: Mapping[str, str]) -> dict[str, str]:
         """A path for each name. A page keeps the one it has, even if a person moved it.
@@ -151,6 +154,21 @@ class Upkeep:
         for path in inventory.markdown:
             if path not in self.documents or self._stamps[path] != self._stamp(path):
                 self._remember(read_document(self.root, path))
+
+    def _set_copies_aside(self) -> None:
+        """The original is the one that the log names first, else the one with the shortest path."""
+        log = self.documents[LOG].body if LOG in self.documents else ""
+        alike = defaultdict(list)
+        for path, base in self.bases.items():
+            alike[base.origin, base.name].append(path)
+        for paths in (paths for paths in alike.values() if len(paths) > 1):
+            paths.sort(key=lambda path: (-log.rfind(f"(/{quote(path)})"), len(path), path))
+            for path in paths[1:]:
+                del self.bases[path]
+                self.notice(
+                    f"{path}: It is a copy of {paths[0]}, so it was left alone; "
+                    f"remove its `{PRODUCED}`."
+                )
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         try:

@@ -12,11 +12,11 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.yaml_tree import Value, parse_yaml, plain
 from producer.errors import RefusedError
 from producer.merge.page import Part, Slot
+from producer.merge.spelling import unformatted
 
 VERSION = "1"
 
 _MARK = re.compile(r"-|(m:)?([0-9a-f]{8})(?:/([1-9]\d{0,6}))?")
-_BULLET = re.compile(r"^[+-] ", re.M)
 
 
 class Mark(NamedTuple):
@@ -57,15 +57,13 @@ class Base:
 
 
 def fingerprint(value: Value) -> str:
-    """Blind to what a formatter changes: bullets, and white space unless there is a code block."""
+    """Blind to what a formatter changes, or a formatted page would count as edited for good."""
     if not value:
         return ""
-    if not isinstance(value, str):
-        text = json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    elif "```" in value and "\n" in value.strip():
-        text = "\n".join(line.rstrip() for line in value.strip().split("\n"))
+    if isinstance(value, str):
+        text = unformatted(value)
     else:
-        text = " ".join(_BULLET.sub("* ", value).split())
+        text = json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8] if text else ""
 
 

@@ -66,8 +66,8 @@ def _update(blocks: Blocks, name: str, text: str, old: Mark, new: Mark, changes:
     elif number is not None:
         blocks.cursor = number + old.blocks
     elif not old.hash:
-        if _is_at_cursor(blocks, new):  # a person wrote the very same
-            blocks.cursor += new.blocks
+        if (same := _written_already(blocks, new)) is not None:
+            blocks.cursor = same + new.blocks
         else:
             blocks.insert(text)
             changes.parts.append(label(name))
@@ -75,8 +75,13 @@ def _update(blocks: Blocks, name: str, text: str, old: Mark, new: Mark, changes:
         changes.may_replace(label(name), text, old, new, found="?")
 
 
-def _is_at_cursor(blocks: Blocks, mark: Mark) -> bool:
-    return blocks.find(mark) == blocks.cursor
+def _written_already(blocks: Blocks, mark: Mark) -> int | None:
+    """Where a person wrote the very same: at the cursor or, for a heading, anywhere after it."""
+    number = blocks.find(mark)
+    if number is None or number < blocks.cursor:
+        return None
+    is_heading = mark.blocks == 1 and blocks.starts_section(number)
+    return number if is_heading or number == blocks.cursor else None
 
 
 def _remove(blocks: Blocks, name: str, old: Mark, changes: Changes) -> None:

@@ -12,6 +12,7 @@ from producer.merge.changes import Changes, Conflict
 from producer.merge.page import Grid
 
 _BAR = re.compile(r"(?<!\\)\|")
+_NAME = re.compile(r"[*_\[]*`([^`]+)`")
 
 
 class Row(NamedTuple):
@@ -103,13 +104,16 @@ class _Table:
         if gone.hash and mark_of(old, key) == gone:
             return old[key] if key in self.rows else ()
         cells = _cells(self.rows.get(key, ""))
-        changes.removed.append(name := self._cell(cells, 0) or code(key))
+        first = self._cell(cells, 0)
+        changes.removed.append(name := first or code(key))
         ours = {place: mark_of(old, key, n).hash for n, place in enumerate(self._places[1:])}
         theirs = {
             place
             for place, cell in enumerate(cells)
             if cell and place != self._places[0] and fingerprint(cell) != ours.get(place)
         }
+        if _name(first) != first.strip("`* "):
+            theirs.add(self._places[0] or 0)
         if not theirs:
             self.rows.pop(key, None)
             return ()
@@ -158,9 +162,15 @@ def _keys(first_cells: Iterable[str]) -> list[str]:
     seen: Counter[str] = Counter()
     keys = []
     for cell in first_cells:
-        seen[name := cell.strip("`* ")] += 1
+        seen[name := _name(cell)] += 1
         keys.append(name if seen[name] == 1 else f"{name}|{seen[name]}")
     return keys
+
+
+def _name(first_cell: str) -> str:
+    """A person may have linked the name, or written after it."""
+    match = _NAME.match(first_cell)
+    return (match[1] if match else first_cell).strip("`* ")
 
 
 def _cells(line: str) -> list[str]:

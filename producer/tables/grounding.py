@@ -30,9 +30,9 @@ _PSEUDO_COLUMNS = {
 }
 
 
-def vocabulary(tables: Iterable[Table]) -> set[str]:
+def vocabulary(tables: Iterable[Table], catalog: Catalog) -> set[str]:
     """The names that prose about these tables may use, those in their comments included."""
-    words = set(_PSEUDO_COLUMNS["bigquery"])
+    words = {*_PSEUDO_COLUMNS["bigquery"], catalog.dataset.name, *catalog.names}
     for table in tables:
         texts = [table.comment, *table.details.values()]
         words |= {table.name, short_name(table.name), table.sql_name.replace("`", "")}

@@ -18,6 +18,7 @@ from producer.tables.catalog import Catalog
 DATASET = "dataset"
 """The name of the dataset's own page. A table's is `table_key(name)`."""
 OVERVIEW, EXAMPLES = "overview", "Examples"
+EACH_EXAMPLE = tuple(f"{EXAMPLES}:{number}" for number in (1, 2, 3))
 
 _MOST_LISTED = 300
 _LONGEST_DESCRIPTION = 200
@@ -30,7 +31,8 @@ class Prose:
     description: str | None = None
     overview: str | None = None
     notes: Mapping[str, str] | None = None
-    examples: str | None = None
+    examples: Mapping[str, str] = field(default_factory=dict)
+    """By the name of the part, the heading's too. One that is missing is kept."""
     memo: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -69,9 +71,10 @@ def table_page(
         "Schema:none": "" if rows else "The source lists no columns.",
         "columns": Grid(("Column", "Type", "Description"), rows, gone="*No longer exists.*"),
         **_section("Joins", dict(joins)),
-        "Definition": table.definition and f"# Definition\n\n{fenced(table.definition, 'sql')}",
+        "Definition": table.definition and "# Definition",
+        "Definition:query": table.definition and fenced(table.definition, "sql"),
         **_section("Used in", {path: link(title, f"/{path}") for path, title in related.items()}),
-        EXAMPLES: Slot(prose.examples),
+        **{part: Slot(prose.examples.get(part)) for part in (EXAMPLES, *EACH_EXAMPLE)},
     }
     noun = "view" if table.kind.endswith("View") else "table"
     plain = f"A {noun} of {dataset.name}{_with_columns([c.name for c in table.columns])}."

@@ -84,7 +84,7 @@ def _metric(
     if not vetting.passes(f"{part}: its SQL", sql_fault(metric.sql, catalog)):
         return title, (), ""
     tables = tuple(table.name for table in tables_used(metric.sql, catalog))
-    return title, tables, f"# Query\n\n{fenced(metric.sql.strip(), 'sql')}"
+    return title, tables, fenced(metric.sql.strip(), "sql")
 
 
 def _join(
@@ -100,7 +100,7 @@ def _join(
         left, right, zip(ours, theirs, strict=False), catalog.dataset.dialect
     )
     title = f"{left} to {right} by {', '.join(ours)}"
-    return title, tuple(dict.fromkeys((left, right))), f"# Condition\n\n{code(condition)}"
+    return title, tuple(dict.fromkeys((left, right))), code(condition)
 
 
 def _citation_fault(entry: Cited, url: str, page: str) -> str | None:

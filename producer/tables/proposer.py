@@ -18,7 +18,7 @@ from producer.tables.proposals import Proposal, ReferenceReply, vetted
 from producer.tables.scribe import Scribe, described
 from producer.upkeep import Upkeep
 
-_QUERY = "Query"
+_QUERY = "Definition:query"
 _FOLDERS = {"Metric": "metrics", "Join": "joins"}
 _MOST_TABLES, _LONGEST_PAGE = 12, 24_000
 
@@ -83,7 +83,7 @@ class Proposer:
             "reference",
             {**material, "proposed_before": before},
             ReferenceReply,
-            vocabulary(tables),
+            vocabulary(tables, self._catalog),
             lambda reply, vetting: list(vetted(reply, vetting, self._catalog, url, text)),
         )
         for proposal in proposals or ():
@@ -124,6 +124,7 @@ class Proposer:
         body: dict[str, str | Slot] = {
             "quote": f"> {paragraph(proposal.quote)}[^source]",
             "tables": f"It uses {' and '.join(map(catalog.mention, names))}.",
+            "Definition": "# Definition",
             _QUERY: Slot(proposal.definition),
         }
         memo = {

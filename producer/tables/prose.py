@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 from pydantic import BaseModel
 
@@ -14,11 +15,11 @@ from producer.merge.page import MODEL
 from producer.sources.facts import Table
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import broken_queries, sql_fault, unknown_name, vocabulary
-from producer.tables.pages import EXAMPLES, OVERVIEW, Prose
+from producer.tables.pages import EACH_EXAMPLE, EXAMPLES, OVERVIEW, Prose
 from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most, described
 from producer.upkeep import Upkeep
 
-_MOST_EXAMPLES, _MOST_NOTES = 3, 100
+_MOST_EXAMPLES, _MOST_NOTES = len(EACH_EXAMPLE), 100
 _MOST_RELATED = 8
 _LONGEST_VALUE = 100
 
@@ -46,11 +47,16 @@ def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
     base = upkeep.bases.get(path)
     if base is None or MODEL not in base.memo:
         return Prose(memo=base.memo if base else {})
-    document, known = upkeep.documents[path], vocabulary([table, *_related(table, catalog)])
-    overview = text_of(document.body, mark_of(base.body, OVERVIEW))
+    document = upkeep.documents[path]
+    known = vocabulary([table, *_related(table, catalog)], catalog)
+    overview = " ".join(text_of(document.body, mark_of(base.body, OVERVIEW)).split())
+    examples = [part for part in EACH_EXAMPLE if part in base.body]
+    broken = [part for part in examples if broken_queries(document, base, part, catalog)]
+    if broken and broken == examples:
+        broken.append(EXAMPLES)
     prose = Prose(
         overview="" if unknown_name(overview, known) and not catalog.has_failures else None,
-        examples="" if broken_queries(document, base, EXAMPLES, catalog) else None,
+        examples=dict.fromkeys(broken, ""),
     )
     is_whole = prose == Prose()
     return replace(prose, memo={k: v for k, v in base.memo.items() if is_whole or k != INPUT})
@@ -86,11 +92,12 @@ def new_prose(
             _examples(reply, vetting, table, catalog),
         )
 
-    prose = scribe.ask(path, "table", material, TableReply, vocabulary([table, *related]), vet)
+    known = vocabulary([table, *related], catalog)
+    prose = scribe.ask(path, "table", material, TableReply, known, vet)
     if prose is None:
         return earlier
-    has_text = (prose.description and not table.comment) or prose.overview or prose.examples
-    signed = {MODEL: scribe.name} if has_text or prose.notes else {}
+    has_text = (prose.description and not table.comment) or prose.overview or prose.notes
+    signed = {MODEL: scribe.name} if has_text or prose.examples[EXAMPLES] else {}
     return replace(prose, memo={**signed, INPUT: seen})
 
 
@@ -113,14 +120,17 @@ def _notes(reply: TableReply, vetting: Vetting, table: Table) -> Mapping[str, st
     return notes
 
 
-def _examples(reply: TableReply, vetting: Vetting, table: Table, catalog: Catalog) -> str:
+def _examples(
+    reply: TableReply, vetting: Vetting, table: Table, catalog: Catalog
+) -> Mapping[str, str]:
     examples = {}
     for number, example in enumerate(reply.examples[:_MOST_EXAMPLES], start=1):
         question = vetting.markdown(f"The question of example {number}", example.question)
         fault = sql_fault(example.sql, catalog, about=table)
         if vetting.passes(f"The SQL of example {number}", fault) and question:
             examples[question] = f"{question}\n\n{fenced(example.sql.strip(), 'sql')}"
-    return "\n\n".join(["# Examples", *examples.values()]) if examples else ""
+    parts = dict(zip_longest(EACH_EXAMPLE, examples.values(), fillvalue=""))
+    return {EXAMPLES: "# Examples" if examples else "", **parts}
 
 
 def _shortened(row: Mapping[str, object]) -> Mapping[str, str | None]:

@@ -22,6 +22,8 @@ from producer.upkeep import Upkeep
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Shows progress through some items, given a label and their number."""
 
+_INTO = "into"
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -49,6 +51,19 @@ class _Run:
         self._path = upkeep.place(self._origin, f"{request.into}/datasets", wish)[DATASET]
         base = upkeep.bases.get(self._path)
         self._memo = dict(base.memo) if base else {}
+        earlier = self._memo.get(_INTO, "")
+        is_in_place = f"/{self._path}".startswith(f"/{request.into}/datasets/".replace("//", "/"))
+        # Another database of the same name would overwrite these pages, and deprecate the rest.
+        if base and earlier != request.into and not is_in_place:
+            option = f"with --into {earlier}" if earlier else "without --into"
+            raise WarehouseError(
+                f"{self._path} already describes {self._origin}, and was produced {option}. Run it "
+                "that way, or move the pages first. Another database of that name needs its own "
+                "bundle."
+            )
+        self._memo = {
+            key: note for key, note in (self._memo | {_INTO: request.into}).items() if note
+        }
 
     def produce(self) -> None:
         catalog, upkeep = self._catalog, self._upkeep

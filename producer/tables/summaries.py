@@ -67,7 +67,7 @@ def introduce(
         description = vetting.plain("The description", reply.description)
         return description, vetting.markdown("The overview", reply.overview, PARAGRAPH), summaries
 
-    known = vocabulary(tables) | {dataset.name.casefold()}
+    known = vocabulary(tables, catalog)
     kept = scribe.ask(path, "dataset", material, DatasetReply, known, vet)
     if kept is None:
         return Prose(memo=memo)

@@ -93,5 +93,6 @@ def test_queries(dialect, sql, fault):
     ],
 )
 def test_sentences(text, fault):
-    found = prose_fault(text, vocabulary([Tables("sqlite").table("orders")]), 100)
+    source = Tables("sqlite")
+    found = prose_fault(text, vocabulary([source.table("orders")], Catalog(source)), 100)
     assert fault in str(found) if fault else found is None, found

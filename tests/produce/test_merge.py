@@ -10,6 +10,7 @@ import yaml
 
 from mkdocs_okf.bundle.document import read_document
 from producer.errors import RefusedError
+from producer.merge.base import fingerprint
 from producer.merge.page import Grid, Page, Slot
 from producer.merge.staging import NotOursError, Result, stage_page, stage_retirement
 from producer.writer import writing
@@ -175,6 +176,18 @@ CASES = {
         "# Joins\n\n* Mine\n",
         [],
     ),
+    "a remark after a column's name": (
+        ("`total`", "**`total`** (net)"),
+        page(rows=(ID, ("`total`", "NUMERIC", ""))),
+        "| **`total`** (net) | NUMERIC | |",
+        [],
+    ),
+    "a remark after the name of a column that is dropped": (
+        ("`total`", "`total` (net)"),
+        page(rows=(ID,)),
+        "| `total` (net) | *dropped* | |",
+        ["`total` (net) (the source now has none)"],
+    ),
     "a renamed heading": (("# Schema", "## Columns"), NEW_DAY, "## Columns\n\n| Column", []),
     "a description": (("Sales.", "Mine. # why"), NEW_DAY, "description: Mine. # why\n", []),
     "a description on both sides": (
@@ -208,6 +221,37 @@ def test_what_a_person_wrote_survives(file, edit, wanted, holds, conflicts, line
     assert holds.replace("\n", line_end) in file.text
     assert list(map(str, outcome.conflicts)) == conflicts
     assert file.put(wanted).result is Result.UNCHANGED
+
+
+CODE = "\n\n```py\nif a:\n    b\n```"
+
+
+@pytest.mark.parametrize("rest", ["", CODE])
+@pytest.mark.parametrize(
+    ("ours", "other", "is_same"),
+    [
+        ("*No longer* **here**", "_No longer_ __here__", True),
+        (r"\[c\] 5 \< 6 \_x a_b \~", r"[c] 5 < 6 \_x a\_b ~", True),
+        ("> one two\n\n* a b\n  * c", "> one\n> two\n\n- a\n  b\n    - c", True),
+        ("1. a\n2. b\n\n---", "1. a\n1. b\n\n________", True),
+        ("| a | b |\n| --- | ---: |", "| a      | b |\n| ------ | -: |", True),
+        ("a_b", "a*b", False),
+        ("`_a_`", "`*a*`", False),
+        (r"`a\.b`", "`a.b`", False),
+        ("a > -1", "a > 1", False),
+        ("```\n- a\n```", "```\n* a\n```", False),
+        ("```\na\n  b\n```", "```\na\nb\n```", False),
+    ],
+)
+def test_a_mark_is_blind_to_formatting_only(ours, other, is_same, rest):
+    assert (fingerprint(ours + rest) == fingerprint(other + rest)) is is_same
+
+
+def test_a_heading_that_a_person_wrote_is_not_written_again(file):
+    file.put(page(joins=()))
+    file.edit("| REAL | |\n", "| REAL | |\n\nA remark.\n\n# Joins\n\n* Mine\n")
+    file.put(page(joins="a"))
+    assert file.text.endswith("|\n\nA remark.\n\n# Joins\n\n* Join a\n* Mine\n")
 
 
 def test_the_log_names_the_rows(file):

@@ -150,6 +150,24 @@ def test_an_example_goes_when_its_column_does(shop, produce):
     assert "A note." in orders.body
 
 
+def test_examples_are_kept_and_removed_singly(shop, model, produce):
+    examples = [{"question": f"{c}?", "sql": f"SELECT {c} FROM orders"} for c in ("id", "state")]
+    model.changes = {"orders": {"examples": examples}}
+    produce()
+    shop.edit("tables/orders.md", "id?", "Mine?")
+    shop.execute("ALTER TABLE orders DROP state")
+    shop.produce()
+    kept = "# Examples\n\nMine?\n\n```sql\nSELECT id FROM orders\n```\n"
+    assert shop.read("tables/orders.md").endswith(kept)
+
+
+def test_prose_may_name_any_table_of_the_dataset(shop, model, produce):
+    model.changes = {"customers": {"overview": "They place `orders`."}}
+    produce()
+    shop.produce()
+    assert "They place `orders`." in shop.read("tables/customers.md")
+
+
 @pytest.mark.parametrize(
     ("change", "absent", "reason"),
     [

@@ -10,6 +10,7 @@ import pytest
 
 from producer import disk, upkeep
 from producer.sources.sql import SqlSource
+from tests.produce.shop import Shop
 from tests.sites import concept, write_files
 
 
@@ -68,6 +69,72 @@ def test_a_page_that_was_moved_is_followed(shop):
     assert "`city`" in shop.read("people.md")
     assert "[customers](/people.md)" in shop.read("tables/orders.md")
     assert "tables/customers.md" not in shop.files()
+
+
+@pytest.mark.parametrize("copy", ["faq.md", "old/orders.md"])
+def test_a_copy_is_not_taken_for_its_page(shop, copy):
+    shop.produce()
+    write_files(Path("kb"), {copy: (before := shop.read("tables/orders.md"))})
+    shop.execute("ALTER TABLE orders ADD placed DATE")
+    assert f"{copy}: It is a copy of tables/orders.md" in shop.produce()
+    shop.execute("DROP TABLE orders")
+    shop.produce()
+    assert "`placed`" in shop.read("tables/orders.md")
+    assert shop.concept("tables/orders").status == "deprecated"
+    assert shop.read(copy) == before
+
+
+def test_a_page_follows_a_renamed_table_once_it_has_the_new_name(shop):
+    shop.produce()
+    shop.edit("tables/orders.md", "In euros.", "Mine.")
+    shop.edit("tables/orders.md", "name: table:orders", "name: table:sales")
+    shop.execute("ALTER TABLE orders RENAME TO sales")
+    assert "2 updated, 1 unchanged" in shop.produce()
+    assert shop.concept("tables/orders").title == "sales"
+    assert "Mine." in shop.read("tables/orders.md")
+
+
+@pytest.mark.parametrize("into", [(), ("--into", "us")])
+def test_another_database_of_the_same_name_does_not_take_the_pages(shop, into):
+    shop.produce("--into", "eu")
+    before = shop.files()
+    Path("us").mkdir()
+    other = Shop("us/shop.db")
+    other.execute("CREATE TABLE orders (other)")
+    assert "was produced with --into eu" in other.produce(*into, status=1)
+    assert shop.files() == before
+
+
+def test_into_may_change_once_the_pages_are_there(shop):
+    shop.produce("--into", "eu")
+    Path("kb/eu").rename("kb/emea")
+    shop.produce("--into", "eu")
+    shop.execute("CREATE TABLE refunds (id)")
+    shop.produce("--into", "emea")
+    assert "[refunds](/emea/tables/refunds.md)" in shop.read("emea/datasets/shop.md")
+    assert not Path("kb/eu").exists()
+
+
+def test_a_formatted_index_is_left_as_it_is(shop):
+    shop.produce()
+    shop.edit("tables/index.md", "-->\n* ", "-->\n\n- ")
+    shop.edit("tables/index.md", "\n* ", "\n- ")
+    shop.edit("tables/index.md", "row a sale.\n", "row\n  a sale.\n\n")
+    before = shop.files()
+    shop.produce()
+    assert shop.files() == before
+    shop.execute("CREATE TABLE refunds (id)")
+    shop.produce()
+    assert shop.read("tables/index.md").count("a sale.") == 1
+
+
+def test_a_remark_above_a_views_query_does_not_hold_it_back(shop):
+    shop.execute("CREATE VIEW v AS SELECT id FROM orders")
+    shop.produce()
+    shop.edit("tables/v.md", "# Definition\n", "# Definition\n\nSlow.\n")
+    shop.execute("DROP VIEW v; CREATE VIEW v AS SELECT id FROM customers")
+    shop.produce()
+    assert shop.read("tables/v.md").endswith("Slow.\n\n```sql\nSELECT id FROM customers\n```\n")
 
 
 def test_a_table_that_is_gone_is_deprecated_after_a_whole_listing_only(shop):
