@@ -37,8 +37,13 @@ def objection(root: Path, scorer: Scorer) -> str | None:
         if digest == _digest(root, scorer):
             return None
         cause = "or one of its files has changed since it was approved"
-    remedy = f"read it, then run `okf learn trust {shlex.quote(str(root))}`"
+    remedy = f"read it, then run `{command_for('trust', root)}`"
     return f"The scorer `{shlex.join(scorer.command)}` {cause}; {remedy}."
+
+
+def command_for(name: str, root: Path) -> str:
+    """For a message, from which it can be pasted."""
+    return f"okf learn {name} {shlex.quote(str(root))}"
 
 
 def program_of(scorer: Scorer) -> str | None:

@@ -81,6 +81,10 @@ def judge(
     return Verdict(outcome, before, after, won, lost, len(candidate))
 
 
+def better(batch: Started) -> str:
+    return f"{'higher' if batch.sign > 0 else 'lower'} is better"
+
+
 def mean(scores: Collection[float]) -> float:
     return float(sum(map(Fraction, scores)) / len(scores))
 

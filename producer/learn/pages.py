@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.yaml_tree import Value
-from producer.learn.gate import shown
+from producer.learn.gate import better, shown
 from producer.learn.history import Feedback, Lesson, Round, Run, Version
 from producer.learn.wiki import ORIGIN, Wiki
 from producer.markup import code, escaped, fenced, link_to, with_names
@@ -50,7 +50,10 @@ class Pages:
     def run(self, run: Run) -> Page:
         about = f"Scored {shown(run.score)} on a training task in round {run.round}."
         fields = {"title": _brief(f"Run of {run.task.id}, round {run.round}"), "description": about}
-        lines = [f"* Task: {code(run.task.id)}", f"* Score: {shown(run.score)} ({_better(run)})"]
+        lines = [
+            f"* Task: {code(run.task.id)}",
+            f"* Score: {shown(run.score)} ({better(run.batch)})",
+        ]
         body = {"facts": "\n".join([*lines, f"* Skill: {self._link(run.version.id, 'none')}"])}
         if run.batch.publish_runs and run.scored:
             given = run.task.input
@@ -109,7 +112,7 @@ class Pages:
         patterns = ", ".join(self._link(id_, id_) for id_ in ended.patterns)
         lines = [
             f"* Skill in training: {self._link(ended.incumbent.id, 'none')}",
-            f"* Mean training score: {shown(ended.training_mean)} ({_better(ended)})",
+            f"* Mean training score: {shown(ended.training_mean)} ({better(ended.batch)})",
             f"* Patterns written: {patterns or 'none'}",
         ]
         if verdict:
@@ -122,7 +125,7 @@ class Pages:
     def _scores(self, ended: Round) -> str:
         verdict = ended.verdict
         assert verdict
-        notes = [f"{_better(ended).capitalize()}."]
+        notes = [f"{better(ended.batch).capitalize()}."]
         if threshold := ended.batch.min_improvement:
             notes.append(f"The mean had to improve by more than {threshold:g}.")
         if ended.scores_by_hand:
@@ -170,10 +173,6 @@ def summary(ended: Round) -> str:
 def clipped(text: str, most: int) -> str:
     """Both ends stay, since an answer often comes last."""
     return text if len(text) <= most else f"{text[: most // 2]} […] {text[-most // 2 :]}"
-
-
-def _better(subject: Run | Round) -> str:
-    return f"{'higher' if subject.batch.direction == 'maximize' else 'lower'} is better"
 
 
 def _section(heading: str, text: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from filelock import FileLock
 from mkdocs_okf.bundle.findings import quoted
 from producer.errors import RefusedError
 from producer.learn import events
-from producer.learn.approval import objection
+from producer.learn.approval import command_for, objection
 from producer.learn.events import Event, Replied
 from producer.learn.grounding import faults_of
 from producer.learn.history import Phase, Run
@@ -115,11 +115,11 @@ class Workspace:
         files = list(copies_of(self.root, run.batch, run.task))
         return {"task": {**run.task.model_dump(), "files": files}, "output": run.output}
 
-    def obstacle(self) -> str | None:
-        """Why outputs are left without a score, and what to do about it."""
-        if not (runs := self.unscored()):
+    def obstacle(self, request: str | None = None) -> str | None:
+        """Why outputs, or this one, are left without a score, and what to do about it."""
+        if not (runs := [run for run in self.unscored() if request in (None, run.id)]):
             return None
-        by_hand = f"`okf learn record {self.root} {runs[0].id} --score NUMBER`"
+        by_hand = f"`{command_for('record', self.root)} {runs[0].id} --score NUMBER`"
         if (scorer := self.state.batch.scorer) is None:
             return f"There is no scorer, so give each output its score, as in {by_hand}."
         if reason := objection(self.root, scorer):
@@ -128,7 +128,8 @@ class Workspace:
             return None
         return (
             f"The scorer failed on {failed.id}: {failed.failure}. The output is kept; "
-            f"mend the scorer and run `okf learn retry {self.root}`, or record a score by hand."
+            f"mend the scorer and run `{command_for('retry', self.root)}`, "
+            "or record a score by hand."
         )
 
     @contextmanager

@@ -2,7 +2,7 @@ import pytest
 
 from producer.learn.events import Started
 from producer.learn.gate import judge
-from tests.learn.lab import NO_ACTION, proposal, tasks
+from tests.learn.lab import NO_ACTION, Lab, proposal, tasks
 
 MET, UNMET = {"met": True, "reason": "It says so."}, {"met": False, "reason": "It is silent."}
 
@@ -41,7 +41,10 @@ def test_the_options_reach_the_gate_and_status_names_the_tasks(lab):
     assert "admitted" in lab.round(proposal(), 0, 6)
     assert "scored the same: mean 3 → 3" in lab.round(proposal("Other."), 3, 3)
     assert "5 → 3; won 1 and lost 1 of 2.\n  won: SECRET1\n  lost: SECRET2" in lab.learn("status")
-    assert "Skill:  from round 2, with a validation mean of 3" in lab.learn("status")
+    assert "Skill:  from round 2, with a validation mean of 3 (lower is" in lab.learn("status")
+    later = Lab("later")
+    assert "add --direction minimize" in later.start("--from=ws", status=2)
+    later.start("--from=ws", "--direction=maximize")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from producer.learn.approval import user_state_path
-from tests.learn.lab import SCORER, Lab
+from tests.learn.lab import SCORER, Lab, tasks
 
 FIRST = "round-1-baseline-1"
 
@@ -99,3 +99,12 @@ def test_a_workspace_cannot_hold_the_approvals(lab, monkeypatch):
     monkeypatch.setattr("producer.learn.approval.user_state_path", user_state_path)
     monkeypatch.setattr("platformdirs.api.PlatformDirsABC.user_state_path", Path("ws/state"))
     assert "holds the approvals" in lab.learn("trust", status=1)
+
+
+def test_record_reports_the_failure_on_its_own_output(lab):
+    lab.folder = "my work"
+    lab.start("--trust-scorer", listed=tasks(1, 2), scorer=SCORER)
+    lab.record("round-1-baseline-1", "one", status=1)
+    said = lab.record("round-1-baseline-2", "two", status=1)
+    assert "failed on round-1-baseline-2" in said
+    assert "`okf learn retry 'my work'`" in said

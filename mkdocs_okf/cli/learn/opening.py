@@ -59,8 +59,8 @@ def say_tasks(ended: Round) -> None:
                 say(f"  {word}: {', '.join(tasks)}")
 
 
-def require_scores(workspace: Workspace) -> None:
-    if workspace.state.batch.scorer and (obstacle := workspace.obstacle()):
+def require_scores(workspace: Workspace, request: str | None = None) -> None:
+    if workspace.state.batch.scorer and (obstacle := workspace.obstacle(request)):
         raise Failure(obstacle)
 
 

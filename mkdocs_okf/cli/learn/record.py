@@ -69,8 +69,7 @@ def record(
             is_new = workspace.score_by_hand(scored)
             say(f"Scored {request}." if is_new else f"No change: {request} has this score.")
         workspace.score_outputs()
-        if any(run.id == request for run in workspace.unscored()):
-            require_scores(workspace)
+        require_scores(workspace, request)
 
 
 def _read(file: str) -> str:

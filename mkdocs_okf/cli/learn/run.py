@@ -7,7 +7,7 @@ import click
 from mkdocs_okf.cli.learn.opening import folder_argument, opened, say_round, say_tasks
 from mkdocs_okf.cli.models import model_options, open_asker, usage
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
-from producer.learn.approval import objection
+from producer.learn.approval import command_for, objection
 from producer.learn.playing import play
 from producer.learn.requests import open_requests
 from producer.learn.workspace import Workspace
@@ -34,7 +34,7 @@ def run(folder: Path, model: str | None, model_url: str | None, max_calls: int) 
             say(usage(asker))
         if obstacle := workspace.obstacle():
             raise Failure(obstacle)
-    say(f"All rounds are done; `okf learn export {folder} OUT` writes the retained skill.")
+    say(f"All rounds are done; `{command_for('export', folder)} OUT` writes the retained skill.")
 
 
 def _play_on(workspace: Workspace, asker: Asker) -> None:

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from mkdocs_okf.cli.changing import refusals_shown
 from mkdocs_okf.cli.learn.opening import PATH, as_usage, folder_argument, opened, trust_scorer
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
-from producer.learn.approval import files_of, objection
+from producer.learn.approval import command_for, files_of, objection
 from producer.learn.events import Started
 from producer.learn.shapes import shaped
 from producer.learn.skill_file import read_skill
@@ -87,6 +88,13 @@ def start(
     if source:
         with opened(source) as earlier:
             pass
+        # By default, scores that were to be low would now be made high.
+        origin = click.get_current_context().get_parameter_source("direction")
+        if origin is ParameterSource.DEFAULT and earlier.state.batch.direction == "minimize":
+            raise WrongUsage(
+                f"'{source}' sought low scores, and --from takes over no options; "
+                "add --direction minimize, or --direction maximize."
+            )
     with refusals_shown(folder), as_usage():
         command = None if scorer is None else scorer_from(scorer, scorer_timeout)
         private = [folder / WIKI, *(files_of(command) if command else ())]
@@ -108,4 +116,5 @@ def start(
             trust_scorer(folder, command)
         elif reason := objection(folder, command):
             say(reason)
-    say(f"Go on with `okf learn run {folder} --model MODEL`, or `okf learn next {folder}`.")
+    run, next_ = command_for("run", folder), command_for("next", folder)
+    say(f"Go on with `{run} --model MODEL`, or `{next_}`.")

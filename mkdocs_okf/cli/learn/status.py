@@ -9,8 +9,8 @@ import click
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.cli.learn.opening import folder_argument, opened, say_round, say_tasks
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
-from producer.learn.approval import objection
-from producer.learn.gate import mean, shown
+from producer.learn.approval import command_for, objection
+from producer.learn.gate import better, mean, shown
 from producer.learn.history import Phase
 from producer.learn.workspace import WIKI, Workspace
 
@@ -41,8 +41,8 @@ def _show(workspace: Workspace) -> None:
         say(f"Round {state.round} of {state.last_round}: {state.phase}, with {waiting}.", bold=True)
     skill = f"from round {state.retained.round}" if state.retained.round else "the starting one"
     scores = [each.score for each in state.retained_scores.values()]
-    scored = f", with a validation mean of {shown(mean(scores))}" if scores else ""
-    say(f"Skill:  {skill if state.retained.skill.text else 'none'}{scored}")
+    scored = scores and f", with a validation mean of {shown(mean(scores))} ({better(state.batch)})"
+    say(f"Skill:  {skill if state.retained.skill.text else 'none'}{scored or ''}")
     patterns = sum(map(workspace.wiki.is_pattern, workspace.wiki.pages))
     feedback = counted(len(state.standing_feedback()), "piece")
     say(f"Wiki:   {workspace.root / WIKI}, {counted(patterns, 'pattern')}, {feedback} of feedback")
@@ -61,4 +61,4 @@ def _show(workspace: Workspace) -> None:
         say("Outputs without a score:", bold=True)
         for run in unscored:
             say(f"  {run.id}" + (f": {run.failure}" if run.failure else ""))
-        say(workspace.obstacle() or f"`okf learn retry {workspace.root}` scores them.")
+        say(workspace.obstacle() or f"`{command_for('retry', workspace.root)}` scores them.")
