@@ -50,9 +50,14 @@ def find_job(bigquery: BigQuery, name: JobName) -> "QueryJob":
     try:
         return bigquery.job(name.job_id, location=name.location)
     except NotFoundError as error:
+        where = (
+            f" and the location {quoted(name.location)}."
+            if name.location
+            else ". Outside US and EU, a job is found only if the receipt gives its `location`."
+        )
         raise FailedError(
             f"BigQuery has no query job {quoted(name.job_id)} in the project "
-            f"{quoted(bigquery.project)}."
+            f"{quoted(bigquery.project)}{where}"
         ) from error
 
 

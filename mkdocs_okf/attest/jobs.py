@@ -1,6 +1,7 @@
 """Runs a sanctioned query on BigQuery, and reads a job's rows back."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +34,8 @@ def run_job(
 
 def job_result(bigquery: BigQuery, job: "QueryJob", seconds: float) -> Result:
     rows = bigquery.rows(job, seconds=seconds, most=MAX_ROWS + 1)
-    return Result(tuple(rows[0].keys()) if rows else (), [tuple(row) for row in rows])
+    columns = tuple(rows[0].keys()) if rows else ()
+    return Result(columns, [tuple(map(_received, row)) for row in rows])
 
 
 def bigquery_types(argument: Argument) -> tuple[str, ...]:
@@ -49,4 +51,21 @@ def bigquery_types(argument: Argument) -> tuple[str, ...]:
 
 def _sent(argument: Argument) -> Any:
     value = argument.value
+    if isinstance(value, datetime) and not value.tzinfo:
+        return value.isoformat()  # the client would drop the zeros of the year 0001
     return f"{value:f}" if isinstance(value, Decimal) else value
+
+
+def _received(value: Any) -> Any:
+    """The client gives an INTERVAL as a `relativedelta`, whose text is Python's, not BigQuery's."""
+    if isinstance(value, list):
+        return [_received(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _received(item) for key, item in value.items()}
+    if type(value).__name__ != "relativedelta":
+        return value
+    months = 12 * value.years + value.months
+    calendar = f"{'-' * (months < 0)}{abs(value.years)}-{abs(value.months)}"
+    parts = (value.hours, value.minutes, value.seconds, value.microseconds)
+    clock = "{}:{}:{}.{:06}".format(*map(abs, parts)).rstrip("0").removesuffix(".")
+    return f"{calendar} {value.days} {'-' * (min(parts) < 0)}{clock}"

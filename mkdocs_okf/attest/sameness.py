@@ -31,8 +31,14 @@ def sql_difference(ran: str, sanctioned: str, runtime: Runtime) -> str | None:
         differing = [(theirs, ours) for theirs, ours in names if theirs != ours]
     if not differing:
         return None
-    theirs, ours = (quoted(word) if word else "nothing more" for word in differing[0])
+    theirs, ours = map(_named, differing[0])
     return f"it has {theirs} where the computation has {ours}"
+
+
+def _named(word: str) -> str:
+    if word.startswith("'"):
+        return f"the text {quoted(word[1:-1])}"
+    return quoted(word) if word else "nothing more"
 
 
 def _words(sql: str, runtime: Runtime) -> list[str]:

@@ -36,6 +36,11 @@ def test_sql(runtime, old, new, is_the_same):
     assert (sql_difference(SQL.replace(old, new), SQL, runtime) is None) == is_the_same
 
 
+def test_the_first_difference_is_named():
+    said = sql_difference("SELECT 'usd', 1", "SELECT 'USD', 2", Runtime.SQLITE)
+    assert said == "it has the text 'usd' where the computation has the text 'USD'"
+
+
 @pytest.mark.parametrize(
     ("runtime", "ran", "approved", "is_the_same"),
     [

@@ -163,3 +163,60 @@ def test_every_kind_of_value_over_several_pages(on_bigquery, bigquery):
     on_bigquery.attest(receipt)
     receipt["result"][4]["bignumeric"] = "3.000000000000000000000000000000001"
     assert "in row 5" in on_bigquery.fails(receipt)
+
+
+def test_intervals_are_spelled_as_bigquery_spells_them(on_bigquery, bigquery):
+    on_bigquery.define("SELECT * FROM sales.waits")
+    spans = ["1-2 3 4:5:6.5", "-0-2 -3 -0:0:10", "0-0 0 0:0:0"]
+    bigquery.result = Result([field("waits", "INTERVAL", "REPEATED")], [[spans]])
+    receipt = on_bigquery.run()
+    assert receipt["result"] == [{"waits": spans}]
+    on_bigquery.attest(receipt)
+
+
+@pytest.mark.parametrize(
+    ("type_", "value"),
+    [
+        ("datetime", "0001-01-01T00:00:00"),
+        ("timestamp", "0001-01-01T00:00:00Z"),
+        ("time", "01:02:03.000004"),
+        ("decimal", "0.0000000001"),
+        ("float", 1e22),
+        ("boolean", False),
+        ("string", ""),
+        ("string", None),
+    ],
+)
+def test_a_parameter_comes_back_from_the_job_as_it_went(on_bigquery, bigquery, type_, value):
+    on_bigquery.define("SELECT @p IS NULL AS none", [{"name": "p", "type": type_}])
+    bigquery.result = Result([field("none", "BOOLEAN")], [[value is None]])
+    receipt = on_bigquery.run(**({} if value is None else {"p": value}))
+    assert receipt["parameters"] == {"p": value}
+    if value is None:  # BigQuery's record leaves a null out
+        (job,) = bigquery.jobs.values()
+        del job["configuration"]["query"]["queryParameters"][0]["parameterValue"]
+    on_bigquery.attest(receipt)
+
+
+def test_an_honest_job_from_the_cache_with_its_defaults_spelled_out(
+    on_bigquery, bigquery, receipt, job
+):
+    job["configuration"]["labels"] = {"okf_concept": "q"}
+    job["configuration"]["query"] |= {
+        "createDisposition": "CREATE_IF_NEEDED",
+        "allowLargeResults": False,
+        "useQueryCache": True,
+        "defaultDataset": {},
+        "createSession": False,
+    }
+    job["statistics"]["query"]["cacheHit"] = True
+    bigquery.tables["billing._0f3a.anon7c1e"]["lastModifiedTime"] = str(NOON - 3_600_000)
+    on_bigquery.attest(receipt)
+
+
+def test_a_job_in_a_region_is_found_by_its_location(on_bigquery, bigquery):
+    bigquery.location = "europe-west2"
+    receipt = on_bigquery.run(year=2026)
+    on_bigquery.attest(receipt)
+    assert "gives its `location`" in on_bigquery.fails(receipt | {"location": None})
+    assert "and the location 'us'" in on_bigquery.fails(receipt | {"location": "us"})

@@ -1,6 +1,7 @@
 """A receipt is read however a shell saved it, and a bad one gets a verdict, not a traceback."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -50,3 +51,13 @@ def test_a_later_format(on_sqlite):
 def test_a_missing_file(on_sqlite):
     said = okf("attest", "kb", "q", "--receipt=gone.json", status=2).stderr
     assert said.startswith("Error: The file 'gone.json' can't be read")
+
+
+def test_a_receipt_of_the_first_release_is_attested_and_still_written(on_sqlite):
+    """Never write the files of format-1 anew."""
+    folder = Path(__file__).with_name("format-1")
+    where = [str(folder / "kb"), "paid", "--db=data.db"]
+    okf("attest", *where, f"--receipt={folder / 'receipt.json'}", "--value=750")
+    kept = json.loads((folder / "receipt.json").read_bytes())
+    given = [f"--param={k}={v}" for k, v in kept["parameters"].items() if v is not None]
+    assert json.loads(okf("run", *where, *given).stdout) == kept
