@@ -6,21 +6,35 @@ from urllib.parse import quote
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.model import Document
 
-_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+JOINERS = "\u200c\u200d"
+"""Unseen, but part of the spelling in Persian and in Indic scripts."""
+
+_CODE_SPAN = re.compile(r"`([^`]+)`")
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+
+
+def one_line(text: str) -> str:
+    """Joiners and direction marks are part of some scripts, so only controls are spelled out."""
+    words = " ".join(text.split())
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda match: printable(match[0]), words
+    )
 
 
 def escaped(text: str) -> str:
     """On one line, for use inside a paragraph, a list item or a table's cell."""
-    words = " ".join(text.split())
-    # Joiners and direction marks are part of some scripts; only controls are spelled out.
-    words = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: printable(match[0]), words)
-    return _SPECIAL.sub(r"\\\g<0>", words)
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text))
+
+
+def unescaped(markdown: str) -> str:
+    """The text that `with_names` was given."""
+    pattern = rf"\\(.)|{_CODE_SPAN.pattern}"
+    return re.sub(pattern, lambda match: match[1] or match[0], " ".join(markdown.split()))
 
 
 def code(text: str) -> str:
     """A code span. Unseen characters are spelled out."""
-    text = "".join(c if c in "\u200c\u200d" else printable(c) for c in text) or " "
+    text = "".join(c if c in JOINERS else printable(c) for c in text) or " "
     ticks = "`" * (_longest_ticks(text) + 1)
     pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
     return f"{ticks}{pad}{text}{pad}{ticks}"

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from sqlalchemy.sql.compiler import RESERVED_WORDS
 from sqlglot import Dialect, exp
 
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.yaml_tree import Value
-from producer.markup import code, code_in_cell, escaped, fenced, link, paragraph
+from producer.markup import code, code_in_cell, escaped, fenced, link, one_line, paragraph
 from producer.merge.page import Grid, Page, Part, Slot, author
 from producer.sources.facts import Column, Dataset, ForeignKey, Table, TableName
 from producer.tables.catalog import Catalog
@@ -113,12 +114,26 @@ def join_condition(table: str, other: str, pairs: Iterable[tuple[str, str]], dia
         path = column.split(".") if dialect == "bigquery" else [column]
         return ".".join(_identifier(name, dialect) for name in (short_name(table), *path))
 
-    alias = f"other_{other}" if other == table else other
+    alias = _alias(other, table)
     return " AND ".join(f"{spelled(table, one)} = {spelled(alias, two)}" for one, two in pairs)
 
 
+def join_query(table: Table, other: Table, pairs: Iterable[tuple[str, str]], dialect: str) -> str:
+    def spelled(table: Table, name: str) -> str:
+        alias = _identifier(short_name(name), dialect)
+        return alias if alias == table.sql_name else f"{table.sql_name} AS {alias}"
+
+    left, right = spelled(table, table.name), spelled(other, _alias(other.name, table.name))
+    condition = join_condition(table.name, other.name, pairs, dialect)
+    return f"SELECT *\nFROM {left}\nJOIN {right} ON {condition}"
+
+
+def _alias(other: str, table: str) -> str:
+    return f"other_{other}" if other == table else other
+
+
 def _identifier(name: str, dialect: str) -> str:
-    is_plain = name.isascii() and name.isidentifier()
+    is_plain = name.isascii() and name.isidentifier() and name.lower() not in RESERVED_WORDS
     is_quoted = not is_plain or Dialect.get_or_raise(dialect).case_sensitive(name)
     return exp.to_identifier(name, quoted=is_quoted).sql(dialect)
 
@@ -127,7 +142,7 @@ def _fields(subject: Table | Dataset, plain: str, prose: Prose) -> dict[str, Par
     return {
         "type": subject.kind,
         "title": printable(subject.name).strip() or repr(subject.name),
-        "description": _summary(subject.comment) or Slot(prose.description, _one_line(plain)),
+        "description": _summary(subject.comment) or Slot(prose.description, one_line(plain)),
         "resource": subject.resource,
         "tags": tuple(tag.replace(",", " ") for tag in subject.tags),
     }
@@ -175,7 +190,7 @@ def _section(heading: str, items: Mapping[str, str]) -> dict[str, str]:
 
 def _summary(comment: str) -> str:
     """The first paragraph or, if that is long, its first sentence."""
-    first = _one_line(next(_paragraphs(comment), ""))
+    first = one_line(next(_paragraphs(comment), ""))
     if len(first) > _LONGEST_DESCRIPTION:
         first = re.split(r"(?<=[.!?]) |(?<=。)", first)[0]
     shortened = textwrap.shorten(first, _LONGEST_DESCRIPTION, placeholder="…")
@@ -185,16 +200,12 @@ def _summary(comment: str) -> str:
 def _rest_of(comment: str) -> str:
     """What the description leaves out."""
     paragraphs = list(_paragraphs(comment))
-    is_said = paragraphs and _one_line(paragraphs[0]) == _summary(comment)
+    is_said = paragraphs and one_line(paragraphs[0]) == _summary(comment)
     return "\n\n".join(map(paragraph, paragraphs[1:] if is_said else paragraphs))
 
 
 def _paragraphs(text: str) -> Iterator[str]:
     return (each for each in re.split(r"\n\s*\n", text) if each.strip())
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def _with_columns(names: Sequence[str]) -> str:

@@ -9,12 +9,11 @@ from pydantic import BaseModel
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.tokens import CLOSE, OPEN
-from producer.markup import code, fenced
 from producer.sources.facts import Table, TableName
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import sql_fault, tables_used
-from producer.tables.pages import join_condition
-from producer.tables.scribe import Vetting, at_most
+from producer.tables.pages import join_query
+from producer.tables.scribe import Vetting, at_most, bare
 
 _MOST_ENTRIES, _MOST_COLUMNS = 10, 8
 _LONGEST_NAME, _LONGEST_QUOTE, _SHORTEST_QUOTE = 80, 600, 10
@@ -50,8 +49,7 @@ class Proposal:
     description: str
     quote: str
     tables: tuple[str, ...]
-    definition: str
-    """Markdown."""
+    sql: str
 
     @property
     def name(self) -> str:
@@ -66,41 +64,40 @@ def vetted(
         faults = len(vetting.faults)
         if isinstance(entry, Metric):
             part, type_ = f"The metric {quoted(entry.name)}", "Metric"
-            title, tables, definition = _metric(entry, vetting, catalog, part)
+            title, sql = _metric(entry, vetting, part)
         else:
             part, type_ = f"The join of {quoted(entry.table)}", "Join"
-            title, tables, definition = _join(entry, vetting, catalog, part)
+            title, sql = _join(entry, vetting, catalog, part)
         vetting.passes(part, _citation_fault(entry, url, page))
         description = vetting.plain(f"{part}: its description", entry.description)
-        if len(vetting.faults) == faults:
-            yield Proposal(type_, title, description, _words(entry.quote), tables, definition)
+        if sql is not None:
+            vetting.passes(f"{part}: its SQL", sql_fault(sql, catalog))
+        if sql and len(vetting.faults) == faults:
+            tables = tuple(table.name for table in tables_used(sql, catalog))
+            yield Proposal(type_, title, description, _words(entry.quote), tables, sql)
 
 
-def _metric(
-    metric: Metric, vetting: Vetting, catalog: Catalog, part: str
-) -> tuple[str, tuple[str, ...], str]:
+def _metric(metric: Metric, vetting: Vetting, part: str) -> tuple[str, str | None]:
     title = vetting.plain(f"{part}: its name", metric.name.replace("_", " "), _LONGEST_NAME)
-    vetting.passes(part, None if metric.name.strip("`_ \n") else "has no name")
-    if not vetting.passes(f"{part}: its SQL", sql_fault(metric.sql, catalog)):
-        return title, (), ""
-    tables = tuple(table.name for table in tables_used(metric.sql, catalog))
-    return title, tables, fenced(metric.sql.strip(), "sql")
+    vetting.passes(part, None if any(map(str.isalnum, metric.name)) else "has no name")
+    return title, bare(metric.sql)
 
 
-def _join(
-    join: Join, vetting: Vetting, catalog: Catalog, part: str
-) -> tuple[str, tuple[str, ...], str]:
+def _join(join: Join, vetting: Vetting, catalog: Catalog, part: str) -> tuple[str, str | None]:
+    """The title, and the query unless a fault keeps it from being written."""
+    faults = len(vetting.faults)
     sides = sorted([(join.table, join.columns), (join.other_table, join.other_columns)])
-    for name, columns in sides:
-        vetting.passes(part, _side_fault(catalog.get(TableName(name)), name, columns))
-    is_paired = 0 < len(join.columns) == len(join.other_columns)
-    vetting.passes(part, None if is_paired else "needs as many columns on each side")
     (left, ours), (right, theirs) = sides
-    condition = join_condition(
-        left, right, zip(ours, theirs, strict=False), catalog.dataset.dialect
+    one, other = catalog.get(TableName(left)), catalog.get(TableName(right))
+    vetting.passes(part, _side_fault(one, left, ours))
+    vetting.passes(part, _side_fault(other, right, theirs))
+    vetting.passes(
+        part, None if 0 < len(ours) == len(theirs) else "needs as many columns on each side"
     )
     title = f"{left} to {right} by {', '.join(ours)}"
-    return title, tuple(dict.fromkeys((left, right))), code(condition)
+    if not one or not other or len(vetting.faults) > faults:
+        return title, None
+    return title, join_query(one, other, zip(ours, theirs, strict=True), catalog.dataset.dialect)
 
 
 def _citation_fault(entry: Cited, url: str, page: str) -> str | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
-from producer.markup import paragraph
+from producer.markup import fenced, paragraph
 from producer.merge.base import Base
 from producer.merge.page import MODEL, WEB, Page, Part, Slot, author
 from producer.sources.facts import Table, TableName
@@ -125,7 +125,7 @@ class Proposer:
             "quote": f"> {paragraph(proposal.quote)}[^source]",
             "tables": f"It uses {' and '.join(map(catalog.mention, names))}.",
             "Definition": "# Definition",
-            _QUERY: Slot(proposal.definition),
+            _QUERY: Slot(fenced(proposal.sql, "sql")),
         }
         memo = {
             MODEL: self._scribe.name,

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.warehouse.errors import WarehouseError
-from producer.markup import fenced
+from producer.markup import fenced, unescaped
 from producer.merge.base import mark_of
 from producer.merge.blocks import text_of
 from producer.merge.page import MODEL
@@ -16,7 +16,7 @@ from producer.sources.facts import Table
 from producer.tables.catalog import Catalog
 from producer.tables.grounding import broken_queries, sql_fault, unknown_name, vocabulary
 from producer.tables.pages import EACH_EXAMPLE, EXAMPLES, OVERVIEW, Prose
-from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most, described
+from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most, bare, described
 from producer.upkeep import Upkeep
 
 _MOST_EXAMPLES, _MOST_NOTES = len(EACH_EXAMPLE), 100
@@ -49,7 +49,7 @@ def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
         return Prose(memo=base.memo if base else {})
     document = upkeep.documents[path]
     known = vocabulary([table, *_related(table, catalog)], catalog)
-    overview = " ".join(text_of(document.body, mark_of(base.body, OVERVIEW)).split())
+    overview = unescaped(text_of(document.body, mark_of(base.body, OVERVIEW)))
     examples = [part for part in EACH_EXAMPLE if part in base.body]
     broken = [part for part in examples if broken_queries(document, base, part, catalog)]
     if broken and broken == examples:
@@ -126,9 +126,9 @@ def _examples(
     examples = {}
     for number, example in enumerate(reply.examples[:_MOST_EXAMPLES], start=1):
         question = vetting.markdown(f"The question of example {number}", example.question)
-        fault = sql_fault(example.sql, catalog, about=table)
+        fault = sql_fault(sql := bare(example.sql), catalog, about=table)
         if vetting.passes(f"The SQL of example {number}", fault) and question:
-            examples[question] = f"{question}\n\n{fenced(example.sql.strip(), 'sql')}"
+            examples[question] = f"{question}\n\n{fenced(sql, 'sql')}"
     parts = dict(zip_longest(EACH_EXAMPLE, examples.values(), fillvalue=""))
     return {EXAMPLES: "# Examples" if examples else "", **parts}
 

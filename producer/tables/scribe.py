@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
 
-from producer.markup import with_names
+from producer.markup import JOINERS, with_names
 from producer.models import BudgetSpentError, ModelError
 from producer.models.asker import Asker
 from producer.prompts import instructions
@@ -49,7 +50,9 @@ class Vetting:
         return with_names(self._checked(part, text, longest))
 
     def _checked(self, part: str, text: str, longest: int) -> str:
-        text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        text = " ".join(
+            "".join(c if c.isprintable() or c in JOINERS else " " for c in text).split()
+        )
         return text if self.passes(part, prose_fault(text, self._known, longest)) else ""
 
 
@@ -119,6 +122,12 @@ def described(table: Table) -> Mapping[str, object]:
         definition=table.definition,
         details=dict(table.details),
     )
+
+
+def bare(sql: str) -> str:
+    """Without the code fence that models like to put around a query."""
+    match = re.fullmatch(r"\s*```\w*\n(.*)```\s*", sql, re.S)
+    return (match[1] if match else sql).strip()
 
 
 def _filled(**values: object) -> Mapping[str, object]:

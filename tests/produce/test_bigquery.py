@@ -7,12 +7,14 @@ import pytest
 from click.testing import CliRunner
 from google.auth.exceptions import DefaultCredentialsError
 
+from mkdocs_okf import check, load_bundle
 from mkdocs_okf.cli import main
 from producer.sources.bigquery import SAMPLE_BYTES
 from producer.sources.shards import folded
 from tests.bigquery_server import Result, bigquery, error, field  # noqa: F401
 from tests.loopback import dead_url
 from tests.model_server import model_server  # noqa: F401
+from tests.produce.test_prose import URL, Author, fetch
 
 PRODUCE = "produce bigquery acme.shop --out kb"
 ID = field("id", "INTEGER", "REQUIRED")
@@ -286,3 +288,29 @@ def test_samples(server, model_server, table, bytes_read, seen, unseen):  # noqa
         for j in server.jobs.values()
     ]
     assert places == ([("payer", "europe-west1")] if table == "recent" else [])
+
+
+def test_a_model_may_join_shards_and_unnest_records(server, model_server):  # noqa: F811
+    fetch(sentence := "Both events and orders are keyed by id.")
+    cited = {"description": "By id.", "source": URL, "quote": sentence}
+    join = {
+        "table": "events_*",
+        "columns": ["id"],
+        "other_table": "orders",
+        "other_columns": ["id"],
+    }
+    query = "SELECT count(item.sku) FROM `acme.shop.orders`, UNNEST(items) AS item"
+    Author(model_server).changes = {
+        "page": {"metrics": [cited | {"name": "Items", "sql": query}], "joins": [cited | join]},
+        **{name: {"examples": []} for name in ("customers", "orders", "recent", "events_*")},
+    }
+    assert "Left out" not in okf(PRODUCE, *model_server.options)
+    assert query in page("Items")
+    assert (
+        "FROM `acme.shop.events_*` AS events\n"
+        "JOIN `acme.shop.orders` AS orders ON events.id = orders.id\n"
+    ) in page("events_* to orders by id")
+    before = files()
+    assert okf(PRODUCE, *model_server.options) == "Pages in kb: 5 unchanged.\n"
+    assert files() == before
+    assert list(check(load_bundle("kb"))) == []

@@ -161,6 +161,23 @@ def test_examples_are_kept_and_removed_singly(shop, model, produce):
     assert shop.read("tables/orders.md").endswith(kept)
 
 
+@pytest.mark.parametrize(
+    "overview", ["See `id``total` or `state`.", "A so_called_ key.", "می\u200cشود"]
+)
+def test_an_overview_that_passed_stays(shop, model, produce, overview):
+    model.changes = {"orders": {"overview": overview}}
+    produce()
+    shop.produce()
+    assert overview in shop.read("tables/orders.md").replace("\\", "")
+
+
+def test_a_query_may_come_in_a_code_fence(shop, model, produce):
+    query = "```sql\nSELECT id FROM orders\n```"
+    model.changes = {"orders": {"examples": [{"question": "Q", "sql": query}]}}
+    produce()
+    assert shop.read("tables/orders.md").endswith(f"\nQ\n\n{query}\n")
+
+
 def test_prose_may_name_any_table_of_the_dataset(shop, model, produce):
     model.changes = {"customers": {"overview": "They place `orders`."}}
     produce()
@@ -212,13 +229,15 @@ def test_metrics_and_joins_become_cited_drafts(shop, produce):
     sources = [(each.id, each.resource.text) for each in metric.meta.sources]
     assert sources == [("source", "/references/sales.md"), (None, "/tables/orders.md")]
     join = shop.concept("joins/customers-to-orders-by-email")
-    assert "`customers.email = orders.state`" in join.body
+    assert "FROM customers\nJOIN orders ON customers.email = orders.state\n" in join.body
     assert "[Revenue](/metrics/revenue.md)" in shop.read("tables/orders.md")
     assert f"(/{join.path})" in shop.read("tables/customers.md")
     assert shop.findings() == []
 
     shop.execute("ALTER TABLE orders DROP total")
     assert "metrics/revenue.md: Its SQL uses 'total'" in shop.produce()
+    shop.execute("ALTER TABLE orders DROP state")
+    assert f"{join.path}: Its SQL uses 'state'" in shop.produce()
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,13 @@ def test_sqlite_keys_and_virtual_tables(shop):
     assert "* Unique together: `e`, `f`\n" in page.body
 
 
+def test_a_reserved_word_is_quoted_and_a_joiner_is_kept(shop):
+    shop.execute('CREATE TABLE "order" ( -- می\u200cشود\n "group" REFERENCES customers)')
+    shop.produce()
+    assert '`"order"."group" = customers.id`' in shop.read("tables/order.md")
+    assert shop.concept("tables/order").description == "می\u200cشود"
+
+
 NAMES = [
     *("a|b", "a/b", "a b", "a-b", "A-B", "a\\|b", "a\nb", "`a`", "../../up", ".hidden", "index"),
     *("CON", "订单", "Заказы", "[x](y)", "[[w]]", "<b>", "# h", "*", " ", "a%20b", "x" * 300),
