@@ -100,6 +100,9 @@ def _read(draft: Draft) -> tuple[Span, Mapping[str, Value]]:
     require_readable(draft)
     parts = split(draft.text)
     above = draft.text.split("\n", parts.head_line - 1)[:-1]
+    if "\0" in parts.head:  # a reader passes over it, but YAML has no such character
+        line = draft.text.count("\n", 0, draft.text.index("\0")) + 1
+        raise RefusedError(draft.path, "It holds a NUL character; remove that.", line)
     root = find_spans(parts.head, sum(len(line) + 1 for line in above))
     values = _values(parts)
     if root is None or not isinstance(values, Mapping):

@@ -40,6 +40,7 @@ _MARK = "**Deprecated.**"
 _MARKED = re.compile(rf" - {re.escape(_MARK)}$| {re.escape(_MARK)}", re.M)
 _SEPARATOR = re.compile(r"(?: +[-–—]|:)(?= +\S)")
 _WRAPPED_LINE = re.compile(r"^.*(?:\n  (?![*+-] |\d+[.)] )\S.*)*", re.M)
+_WRAP = re.compile(r"\n  (?:\\(?=- ))?")
 _OUR_ENTRY = re.compile(r"[*-] \[(?:\\.|[^\\\]])*+\]\([\w%.~-]+(?:/index)?\.md\)(?: - .*)?")
 
 
@@ -93,7 +94,7 @@ def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle, resolver:
     if block:
         # What a person typed between the markers is kept, above them.
         inside = _WRAPPED_LINE.findall(index.text[block[0] : block[1]].partition("\n")[2])[:-1]
-        theirs = (line for line in inside if not _OUR_ENTRY.fullmatch(line.replace("\n ", "")))
+        theirs = (line for line in inside if not _OUR_ENTRY.fullmatch(_WRAP.sub(" ", line)))
         kept = "\n".join(theirs).strip("\n")
         above = f"{kept}\n\n" if kept.strip() else ""
         bare = index.spliced(Splice(*block, f"{above}{START}\n{END}"))

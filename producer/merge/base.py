@@ -4,9 +4,11 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.keys import PRODUCED
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.yaml_tree import Value, parse_yaml, plain
@@ -16,6 +18,7 @@ from producer.merge.spelling import unformatted
 
 VERSION = "1"
 
+_STORED = re.compile(rf"^{PRODUCED}:.*(?:\n .*)*", re.M)
 _MARK = re.compile(r"-|(m:)?([0-9a-f]{8})(?:/([1-9]\d{0,6}))?")
 
 
@@ -84,10 +87,7 @@ def mark_of(marks: Marks, name: str, position: int = 0) -> Mark:
 
 def read_base(document: Document) -> Base | None:
     """None for a page that no producer wrote."""
-    if document.fault or PRODUCED not in document.head:
-        return None
-    root = parse_yaml(document.head, 2)
-    values = plain(root) if root else {}
+    values = _frontmatter(document.head) if PRODUCED in document.head else {}
     if not isinstance(values, Mapping) or PRODUCED not in values:
         return None
     try:
@@ -106,6 +106,14 @@ def read_base(document: Document) -> Base | None:
     except (KeyError, ValueError) as error:
         remedy = "restore it from history, or remove it to keep the page by hand"
         raise RefusedError(document.path, f"Its `{PRODUCED}` is damaged; {remedy}.") from error
+
+
+def _frontmatter(head: str) -> Value:
+    """After a slip in another key, the base alone still says whose page this is."""
+    for text in (head, *_STORED.findall(head)):
+        with suppress(UnreadableError):
+            return plain(root) if (root := parse_yaml(text, 2)) else {}
+    return {}
 
 
 def _written(marks: Marks) -> Mapping[str, Value]:

@@ -235,6 +235,7 @@ CODE = "\n\n```py\nif a:\n    b\n```"
         ("> one two\n\n* a b\n  * c", "> one\n> two\n\n- a\n  b\n    - c", True),
         ("1. a\n2. b\n\n---", "1. a\n1. b\n\n________", True),
         ("| a | b |\n| --- | ---: |", "| a      | b |\n| ------ | -: |", True),
+        (r"[a](/b_\(c\))", "[a](</b_(c)>)", True),
         ("a_b", "a*b", False),
         ("`_a_`", "`*a*`", False),
         (r"`a\.b`", "`a.b`", False),

@@ -120,6 +120,7 @@ def test_a_formatted_index_is_left_as_it_is(shop):
     shop.edit("tables/index.md", "-->\n* ", "-->\n\n- ")
     shop.edit("tables/index.md", "\n* ", "\n- ")
     shop.edit("tables/index.md", "row a sale.\n", "row\n  a sale.\n\n")
+    shop.edit("tables/index.md", ") - A table", ")\n  \\- A table")
     before = shop.files()
     shop.produce()
     assert shop.files() == before
@@ -164,6 +165,10 @@ def test_a_table_that_is_gone_is_deprecated_after_a_whole_listing_only(shop):
     ("spoil", "message"),
     [
         (lambda shop: shop.edit("tables/customers.md", "title:", "title: ["), "not valid YAML"),
+        (
+            lambda shop: shop.edit("tables/customers.md", "title: ", "title: a\0"),
+            "md:3: It holds a NUL",
+        ),
         (lambda shop: Path("kb/tables/customers.md").chmod(0o444), "read-only"),
     ],
 )
@@ -175,6 +180,15 @@ def test_one_bad_file_does_not_stop_the_rest(shop, spoil, message):
     assert message in shop.produce(status=1)
     assert shop.read("tables/customers.md") == before
     assert "`placed`" in shop.read("tables/orders.md")
+
+
+@pytest.mark.parametrize("slip", ["Note: one row a sale.", "[One row a sale."])
+def test_a_slip_in_the_yaml_of_a_moved_page_makes_no_second_page(shop, slip):
+    shop.produce()
+    shop.edit("tables/orders.md", "One row a sale.", slip)
+    Path("kb/tables/orders.md").rename("kb/sales.md")
+    assert "Error: sales.md:4: " in shop.produce(status=1)
+    assert "tables/orders.md" not in shop.files()
 
 
 def test_a_page_written_during_the_run_gets_into_the_index(shop, monkeypatch):
