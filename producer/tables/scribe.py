@@ -97,7 +97,7 @@ class Scribe:
             )
             return None
         kept = vet(answer.value, vetting := Vetting(known))
-        for fault in vetting.faults:
+        for fault in dict.fromkeys(vetting.faults):
             self._upkeep.notice(f"{subject}: Left out of the model's reply: {fault}")
         return kept
 
