@@ -40,7 +40,7 @@ def open_bigquery(project: str | None, endpoint: str | None = None) -> Iterator[
         from google.cloud.bigquery import Client
     except ImportError as error:
         raise UnreachableError(
-            "BigQuery's client is not installed; run `pip install 'mkdocs-okf[bigquery]'`."
+            "BigQuery's client is not installed; run `pip install google-cloud-bigquery`."
         ) from error
     if endpoint := endpoint or os.environ.get("BIGQUERY_EMULATOR_HOST"):
         endpoint = endpoint_url(endpoint)

@@ -122,8 +122,8 @@ def _engine(url: URL, seconds: float) -> Engine:
         ) from None
     except ImportError as error:
         is_ours = url.drivername == "postgresql+psycopg"
-        wanted = "the extra mkdocs-okf[postgres]" if is_ours else f"the driver '{error.name}'"
-        raise WarehouseError(f"{shown_location(url)} needs {wanted}; install it.") from None
+        remedy = "run `pip install 'psycopg[binary]'`" if is_ours else f"install '{error.name}'"
+        raise WarehouseError(f"{shown_location(url)} needs a driver; {remedy}.") from None
     except (SQLAlchemyError, ValueError, TypeError) as error:
         raise WarehouseError(f"The database URL can't be used: {_cause(error, url)}.") from None
     if backend == "postgresql":

@@ -33,7 +33,7 @@ class GeminiModel:
             from google.genai import Client, types
         except ImportError as error:
             raise ModelError(
-                "Gemini's client is not installed; run `pip install 'mkdocs-okf[gemini]'`."
+                "Gemini's client is not installed; run `pip install google-genai`."
             ) from error
         for variable in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
             check_key(variable, os.environ.get(variable, ""))

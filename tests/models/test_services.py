@@ -179,5 +179,5 @@ def test_missing_credentials_and_extra(server, monkeypatch):
     monkeypatch.setattr("google.auth.default", no_credentials)
     assert "gcloud auth application-default login" in message()
     monkeypatch.setitem(sys.modules, "google.genai", None)
-    assert "pip install 'mkdocs-okf[gemini]'" in message()
+    assert "pip install google-genai" in message()
     assert not server.requests

@@ -245,7 +245,7 @@ def test_no_service_credentials_or_extra_leaves_no_bundle(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "google.cloud.bigquery", None)
     for name in ("mkdocs_okf.cli.produce.bigquery", "producer.sources.bigquery"):
         monkeypatch.delitem(sys.modules, name)
-    assert "pip install 'mkdocs-okf[bigquery]'" in okf(PRODUCE, status=1)
+    assert "pip install google-cloud-bigquery" in okf(PRODUCE, status=1)
     assert not Path("kb").exists()
 
 

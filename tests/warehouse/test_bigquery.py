@@ -120,7 +120,7 @@ def test_missing_credentials_project_and_extra(server, monkeypatch):
     monkeypatch.setattr("google.auth.default", lambda **_: (AnonymousCredentials(), None))
     assert "set GOOGLE_CLOUD_PROJECT" in message()
     monkeypatch.setitem(sys.modules, "google.cloud.bigquery", None)
-    assert "pip install 'mkdocs-okf[bigquery]'" in message()
+    assert "pip install google-cloud-bigquery" in message()
 
 
 def test_expired_credentials_are_explained_without_their_details():

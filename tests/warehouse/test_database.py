@@ -98,7 +98,7 @@ def test_what_cannot_be_opened(location, message):
 
 def test_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(WarehouseError, match=r"mkdocs-okf\[postgres\]"):
+    with pytest.raises(WarehouseError, match=r"pip install 'psycopg\[binary\]'"):
         ask("postgresql://127.0.0.1/db")
 
 
