@@ -42,7 +42,10 @@ def open_bigquery(project: str | None, endpoint: str | None = None) -> Iterator[
         raise UnreachableError(
             "BigQuery's client is not installed; run `pip install google-cloud-bigquery`."
         ) from error
-    if endpoint := endpoint or os.environ.get("BIGQUERY_EMULATOR_HOST"):
+    if endpoint is None:
+        endpoint = os.environ.get("BIGQUERY_EMULATOR_HOST") or None
+    # An unset variable in a script must not turn a run against an emulator into a real one.
+    if endpoint is not None:
         endpoint = endpoint_url(endpoint)
         if not endpoint:
             raise UnreachableError("BigQuery's endpoint is not a URL like http://localhost:9050.")

@@ -98,7 +98,8 @@ def test_an_endpoint_wins_over_the_environment_and_needs_no_scheme(server):
 
 
 @pytest.mark.parametrize(
-    "endpoint", ["ftp://127.0.0.1", "http://", "http://[", "127.0.0.1:x", "http://a:pw@127.0.0.1"]
+    "endpoint",
+    ["", "ftp://127.0.0.1", "http://", "http://[", "127.0.0.1:x", "http://a:pw@127.0.0.1"],
 )
 def test_an_endpoint_must_be_a_plain_url(server, endpoint):
     with pytest.raises(UnreachableError, match="not a URL"), open_bigquery("acme", endpoint):

@@ -34,7 +34,6 @@ def bigquery(
         raise WrongUsage(f"'{dataset}' is not PROJECT.DATASET; write it like my-project.sales.")
     if billing_project is not None and not PROJECT.fullmatch(billing_project):
         raise WrongUsage(f"--billing-project is '{billing_project}'; give an id like my-project.")
-    # An unset variable in a script must not turn a run against an emulator into a real one.
     if endpoint is not None and not endpoint_url(endpoint):
         raise WrongUsage("--endpoint is not a plain URL; write it like http://localhost:9050.")
     produce_tables(_source(match[1], match[2], billing_project, endpoint), **options)
