@@ -48,13 +48,12 @@ def update_indexes(
     writer: Writer, bundle: Bundle, excluded: Excluded = nothing_excluded
 ) -> list[RefusedError]:
     """Stage every index that is out of date. One that is refused doesn't stop the others."""
-    resolver = Resolver(bundle.root.name, bundle.documents, bundle.assets)
     refused = []
     for folder, entries in sorted(_entries(bundle).items()):
         if excluded(index_of(folder)):
             continue
         try:
-            writer.stage(_updated(writer.read(index_of(folder)), entries, bundle, resolver))
+            writer.stage(_updated(writer.read(index_of(folder)), entries, bundle))
         except RefusedError as error:
             refused.append(error)
     return refused
@@ -89,8 +88,8 @@ def _entry(title: str, path: str, document: Document | None) -> str:
     return f"* {link(title, path)}{' - ' if about else ''}{about}\n"
 
 
-def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle, resolver: Resolver) -> Draft:
-    block = _block(index)
+def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle) -> Draft:
+    block, resolver = _block(index), bundle.resolver
     if block:
         # What a person typed between the markers is kept, above them.
         inside = _WRAPPED_LINE.findall(index.text[block[0] : block[1]].partition("\n")[2])[:-1]

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.findings import printable
+from mkdocs_okf.bundle.markdown import ticks_around
 from mkdocs_okf.bundle.model import Document
 
 JOINERS = "\u200c\u200d"
@@ -35,7 +36,7 @@ def unescaped(markdown: str) -> str:
 def code(text: str) -> str:
     """A code span. Unseen characters are spelled out."""
     text = "".join(c if c in JOINERS else printable(c) for c in text) or " "
-    ticks = "`" * (_longest_ticks(text) + 1)
+    ticks = ticks_around(text, 1)
     pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
     return f"{ticks}{pad}{text}{pad}{ticks}"
 
@@ -63,12 +64,8 @@ def with_names(text: str) -> str:
 def fenced(text: str, language: str = "") -> str:
     lines = re.sub(r"\r\n?", "\n", text).strip("\n").rstrip().split("\n")
     text = "\n".join("\t".join(map(printable, line.rstrip().split("\t"))) for line in lines)
-    fence = "`" * max(3, _longest_ticks(text) + 1)
+    fence = ticks_around(text, 3)
     return f"{fence}{language}\n{text}\n{fence}"
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
 
 
 def link(title: str, path: str) -> str:

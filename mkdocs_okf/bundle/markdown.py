@@ -45,6 +45,11 @@ def anchor_of(heading: str) -> str:
     return _NOT_IN_ANCHOR.sub(_keep_marks, heading.strip().lower()).replace(" ", "-")
 
 
+def ticks_around(code: str, least: int) -> str:
+    """A run of backticks that nothing in the code can close."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def _keep_marks(match: re.Match[str]) -> str:
     return match[0] if unicodedata.category(match[0]).startswith("M") else ""
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from mkdocs_okf.bundle.markdown import ticks_around
 from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.yaml_tree import Value
 from producer.learn.gate import better, shown
@@ -41,7 +42,7 @@ class Pages:
             "description": _brief(given.text),
             "status": DEPRECATED if is_withdrawn else "",
         }
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", given.text))])
+        fence = ticks_around(given.text, 3)
         body = {"text": f"{fence}text\n{given.text}\n{fence}"}  # `fenced` would tidy it
         if given.required:
             body["note"] = "This is a requirement: no skill is admitted unless it meets it."

@@ -106,15 +106,20 @@ class Asker:
             self.calls += 1
 
 
+def unfenced(reply: str) -> str:
+    """Without the code fence that models like to put around JSON."""
+    fenced = _FENCED.fullmatch(reply.strip())
+    return fenced[1] if fenced else reply
+
+
 def _judged(reply: Reply, shape: type[T], check: Callable[[T], Sequence[str]]) -> Answer[T]:
     if reply.ending is not Ending.COMPLETE:
         return Answer(None, (_BLOCKED if reply.ending is Ending.BLOCKED else _CUT_OFF,))
     text = _THINKING.sub("", _encodable(reply.text).strip()).strip()
     if not text:
         return Answer(None, ("The reply is empty.",))
-    fenced = _FENCED.fullmatch(text)
     try:
-        value = shape.model_validate_json(fenced[1] if fenced else text)
+        value = shape.model_validate_json(unfenced(text))
     except ValidationError as error:
         found = error.errors()[:_MOST_FAULTS]
         return Answer(None, tuple(_misshapen(each["loc"], each["msg"]) for each in found))

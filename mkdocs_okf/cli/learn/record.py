@@ -1,6 +1,5 @@
 """`okf learn record`"""
 
-import re
 from pathlib import Path
 
 import click
@@ -20,8 +19,7 @@ from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from producer.learn.events import Replied, Scored
 from producer.learn.shapes import Output, Reply, parsed, shaped, text_of
 from producer.learn.state import State
-
-_FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.S)
+from producer.models.asker import unfenced
 
 
 @click.command()
@@ -92,5 +90,4 @@ def _reply(state: State, request: str, text: str, name: str | None) -> Reply:
         raise Failure(f"{quoted(request)} is not open; `okf learn next` lists what is.")
     if shape is Output:
         return Output(output=text)
-    fenced = _FENCED.fullmatch(text)
-    return parsed(fenced[1] if fenced else text, shape, str(name))
+    return parsed(unfenced(text), shape, str(name))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from datetime import datetime
 
+from mkdocs_okf.bundle.markdown import ticks_around
 from mkdocs_okf.bundle.model import DEPRECATED, STABLE, Document, Reference, Source
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.bundle.trust import Freshness
@@ -105,7 +106,7 @@ class ConceptMarkdown:
             yield f"# {as_text(self._entry.title)}"
         computation = self._bundle.publication.computations.get(self._concept.path)
         if computation and computation.file:
-            fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", computation.code)))
+            fence = ticks_around(computation.code, 3)
             yield f"{fence}{computation.language}\n{computation.code.rstrip()}\n{fence}"
 
     def _sources(self) -> Iterator[str]:
