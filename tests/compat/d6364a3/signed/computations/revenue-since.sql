@@ -1,0 +1,1 @@
+SELECT sum(total) AS revenue FROM orders WHERE day >= @first_day
