@@ -12,9 +12,10 @@ from mkdocs.config.base import (
 )
 
 from mkdocs_okf.bundle.findings import validate_rules
-from mkdocs_okf.bundle.policy import Policy
 from mkdocs_okf.bundle.timestamps import parse_instant
-from mkdocs_okf.bundle.trust import Tier
+from mkdocs_okf.host.options import BundleOptions, Options
+from mkdocs_okf.trust.policy import Policy
+from mkdocs_okf.trust.verdicts import Tier
 
 
 class _Strict(Config):
@@ -82,6 +83,12 @@ class OkfConfig(_Strict):
     now = _Instant()
     """A fixed clock, for reproducible builds."""
 
-    @property
-    def policy(self) -> Policy:
-        return Policy(self.deprecated == "hide", self.drafts == "hide", Tier(self.min_trust))
+    def as_options(self) -> Options:
+        return Options(
+            bundles=[BundleOptions(bundle.path, bundle.mount) for bundle in self.bundles],
+            exclude=self.exclude,
+            policy=Policy(self.deprecated == "hide", self.drafts == "hide", Tier(self.min_trust)),
+            search=self.search,
+            rules=self.rules,
+            now=self.now,
+        )

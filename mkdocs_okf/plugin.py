@@ -11,63 +11,65 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_okf.config import OkfConfig
-from mkdocs_okf.site import frame
-from mkdocs_okf.site.run import Run
+from mkdocs_okf.host import material
+from mkdocs_okf.host.state import PluginState
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from mkdocs_okf.site.serve.live import Live
+    from mkdocs_okf.host.serve.incremental import IncrementalBuilder
 
 
 class OkfPlugin(BasePlugin[OkfConfig]):
     def __init__(self) -> None:
-        self._run = Run()
-        self._live: Live | None = None
+        self._state = PluginState()
+        self._builder: IncrementalBuilder | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._run.start(command, dirty=dirty)
+        self._state.start(command, dirty=dirty)
 
     def on_config(self, config: MkDocsConfig) -> None:
-        self._run.start_build(self.config, config)
+        self._state.start_build(self.config.as_options(), config)
 
     @event_priority(-100)  # last, since MkDocs lists docs_dir straight afterwards
     def on_pre_build(self, **_: Any) -> None:
-        self._run.build.before_listing()
+        self._state.build.before_listing()
 
     @event_priority(100)  # first, so that other plugins see the bundles' pages
     def on_files(self, files: Files, /, **_: Any) -> Files:
-        return self._run.build.add_files(files)
+        return self._state.build.add_files(files)
 
     def on_nav(self, nav: Navigation, /, **_: Any) -> Navigation:
-        nav = self._run.build.nav.complete(nav)
-        self._run.before_pages()
+        nav = self._state.build.nav.complete(nav)
+        self._state.before_pages()
         return nav
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
-        return self._run.build.rendered(html, page)
+        return self._state.build.rendered(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, **_: Any) -> None:
-        frame.speed_up(env, config)
-        self._run.env = env
+        material.speed_up(env, config)
+        self._state.env = env
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
-        context["nav"] = self._run.build.nav_for(page)
+        context["nav"] = self._state.build.nav_for(page)
 
     def on_template_context(self, context: TemplateContext, /, **_: Any) -> None:
-        context["nav"] = self._run.build.nav_for(None)
+        context["nav"] = self._state.build.nav_for(None)
 
     @event_priority(-50)  # after the search plugin has written its index, and before `offline`
     def on_post_build(self, **_: Any) -> None:
-        self._run.build.finish(self._run.indexer, serving=self._run.serving)
+        self._state.build.finish(self._state.indexer, serving=self._state.serving)
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
-        from mkdocs_okf.site.serve.live import Live  # a build needs no server and no watcher
+        from mkdocs_okf.host.serve.incremental import (
+            IncrementalBuilder,  # a build needs no server and no watcher
+        )
 
-        self._live = Live(self._run, server)
+        self._builder = IncrementalBuilder(self._state, server)
 
     def on_shutdown(self) -> None:
-        self._run.stop()
-        if self._live:
-            self._live.stop()
-            self._live = None
+        self._state.stop()
+        if self._builder:
+            self._builder.stop()
+            self._builder = None

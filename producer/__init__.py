@@ -1,1 +1,1 @@
-"""Whatever changes a bundle. Every change goes through `writer.Writer`."""
+"""Writes pages from a source: a database, web pages, or what an agent has learned."""

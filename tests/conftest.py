@@ -7,6 +7,7 @@ import yaml
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
 
+from mkdocs_okf import load_bundle
 from tests.sites import NOW, Site, write_files
 
 pytest_plugins = ["tests.model_server", "tests.postgres"]
@@ -44,3 +45,14 @@ def build(tmp_path, caplog):
         return Site(tmp_path / "site", list(caplog.records))
 
     return run
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Writes files into a folder named `kb`, and loads it."""
+
+    def load_files(files):
+        write_files(tmp_path / "kb", files)
+        return load_bundle(tmp_path / "kb")
+
+    return load_files

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from producer.models import asker
+from producer.models import structured_client
 from tests.loopback import DROP, HANG, JsonServer
 
 KEY = "test-key-4f9a1c"
@@ -36,7 +36,7 @@ def model_server(monkeypatch):
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", server.url)
         monkeypatch.setenv("GOOGLE_VERTEX_BASE_URL", server.url)
         monkeypatch.setenv("GEMINI_API_KEY", KEY)
-        monkeypatch.setattr(asker, "PAUSES", [0] * len(asker.PAUSES))
+        monkeypatch.setattr(structured_client, "PAUSES", [0] * len(structured_client.PAUSES))
         monkeypatch.setattr("google.auth.default", lambda **_: pytest.fail("A credentials lookup"))
         yield server
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from mkdocs_okf.attest.audit import audited_arguments, audited_result, find_job
+from mkdocs_okf.attest.approved_query import ApprovedQuery, ContractError, approved_query
+from mkdocs_okf.attest.compare_sql import sql_difference
 from mkdocs_okf.attest.databases import location_fault, run_on_database
+from mkdocs_okf.attest.job_audit import audited_arguments, audited_result, find_job
 from mkdocs_okf.attest.parameters import Argument, ParameterError, bind
 from mkdocs_okf.attest.receipt import Receipt, read_receipt
 from mkdocs_okf.attest.results import Result, difference
+from mkdocs_okf.attest.run_warnings import run_warnings
 from mkdocs_okf.attest.runtimes import BUILT_IN_ATTESTER, Runtime
-from mkdocs_okf.attest.sameness import sql_difference
-from mkdocs_okf.attest.sanctioned import ContractError, Sanctioned, sanctioned
-from mkdocs_okf.attest.standing import standing
 from mkdocs_okf.attest.values import is_same_text, shown
 from mkdocs_okf.attest.verdict import (
     Attestation,
@@ -22,8 +22,9 @@ from mkdocs_okf.attest.verdict import (
     NotAttestedError,
     Outcome,
 )
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.warehouse.bigquery import open_bigquery
 from mkdocs_okf.warehouse.errors import WarehouseError
 
@@ -52,7 +53,7 @@ def attest(
     method, outcome = Method.NONE, Outcome.ATTESTED
     attester = concept.meta.contract.attester if concept.meta.contract else None
     try:
-        query = sanctioned(bundle, concept)
+        query = approved_query(bundle, concept)
         if attester is None:
             raise CannotCheckError(
                 f"{concept.path} has no `attester`; set `attester.resource` to {BUILT_IN_ATTESTER}."
@@ -67,7 +68,7 @@ def attest(
         else:
             method = Method.JOB_LOOKUP
             reason = _look_up(query, receipt, claimed, claim, access, now)
-        reason = " ".join([reason, *standing(bundle, concept, now).notices])
+        reason = " ".join([reason, *run_warnings(bundle, concept, now).notices])
     except NotAttestedError as error:
         outcome, reason = error.outcome, str(error)
     except (ContractError, WarehouseError) as error:
@@ -78,7 +79,7 @@ def attest(
     return Attestation(outcome, f"{reason} {judged}.", method)
 
 
-def _claimed_arguments(receipt: Receipt, query: Sanctioned) -> tuple[Argument, ...] | None:
+def _claimed_arguments(receipt: Receipt, query: ApprovedQuery) -> tuple[Argument, ...] | None:
     """After every check that needs no database. None if the job is left to say what they were."""
     id_ = query.concept.id
     if receipt.concept not in (None, id_, query.concept.path):
@@ -98,7 +99,7 @@ def _claimed_arguments(receipt: Receipt, query: Sanctioned) -> tuple[Argument, .
 
 
 def _run_again(
-    query: Sanctioned,
+    query: ApprovedQuery,
     receipt: Receipt,
     claimed: Sequence[Argument] | None,
     claim: Claim,
@@ -112,7 +113,7 @@ def _run_again(
 
 
 def _look_up(
-    query: Sanctioned,
+    query: ApprovedQuery,
     receipt: Receipt,
     claimed: Sequence[Argument] | None,
     claim: Claim,
@@ -139,7 +140,7 @@ def _look_up(
 
 
 def _compare(
-    query: Sanctioned, receipt: Receipt, value: str | None, result: Result, doubt: str = ""
+    query: ApprovedQuery, receipt: Receipt, value: str | None, result: Result, doubt: str = ""
 ) -> str:
     """What was found to be the same."""
     count, gave = len(result.rows), "the receipt's result"
@@ -165,6 +166,6 @@ def _compare(
     return f"{gave}, with the claimed value for {column}"
 
 
-def _with(query: Sanctioned, arguments: Sequence[Argument]) -> str:
+def _with(query: ApprovedQuery, arguments: Sequence[Argument]) -> str:
     used = [f"{each.name}={shown(each.value)}" for each in arguments if query.uses(each.name)]
     return f" with {', '.join(used)}" if used else ""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from mkdocs_okf.attest.runtimes import runtime_of
-from mkdocs_okf.bundle.check import all_findings
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding
-from mkdocs_okf.bundle.model import Bundle
-from mkdocs_okf.bundle.trust import judge
+from mkdocs_okf.trust.check import all_findings
+from mkdocs_okf.trust.verdicts import judge
 
 
 def check(
@@ -25,6 +25,6 @@ def sql_findings(bundle: Bundle) -> Iterator[Finding]:
     for path, computation in bundle.computations.items():
         concept = bundle.documents[path]
         if runtime := runtime_of(concept):
-            from mkdocs_okf.attest.sanctioned import query_findings  # imports sqlglot
+            from mkdocs_okf.attest.approved_query import query_findings  # imports sqlglot
 
             yield from query_findings(concept, computation, runtime)

@@ -8,10 +8,10 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from mkdocs_okf.attest.approved_query import ApprovedQuery
 from mkdocs_okf.attest.parameters import Argument, Scalar
 from mkdocs_okf.attest.results import MAX_ROWS, Result
 from mkdocs_okf.attest.runtimes import Runtime
-from mkdocs_okf.attest.sanctioned import Sanctioned
 from mkdocs_okf.attest.values import spelled
 from mkdocs_okf.warehouse.database import open_database, read_location, shown_location
 from mkdocs_okf.warehouse.errors import WarehouseError
@@ -40,7 +40,7 @@ def location_fault(location: str | None, runtime: Runtime) -> str | None:
 
 
 def run_on_database(
-    query: Sanctioned, arguments: Sequence[Argument], location: str, seconds: float
+    query: ApprovedQuery, arguments: Sequence[Argument], location: str, seconds: float
 ) -> Result:
     with open_database(location, seconds=seconds) as connection:
         if query.runtime is Runtime.SQLITE:
@@ -65,7 +65,7 @@ def _for_sqlite(value: Scalar | None) -> Scalar | None:
     return plain
 
 
-def _for_postgres(query: Sanctioned, arguments: Sequence[Argument]) -> str:
+def _for_postgres(query: ApprovedQuery, arguments: Sequence[Argument]) -> str:
     """In the driver's spelling. The cast gives a null its type, as `@a IS NULL` needs."""
     types = {each.name: _postgres_type(each) for each in arguments}
     parts, position = [], 0

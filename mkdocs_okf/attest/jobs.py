@@ -5,10 +5,10 @@ from datetime import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from mkdocs_okf.attest.approved_query import ApprovedQuery
 from mkdocs_okf.attest.parameters import Argument
 from mkdocs_okf.attest.receipt import JobName
 from mkdocs_okf.attest.results import MAX_ROWS, Result
-from mkdocs_okf.attest.sanctioned import Sanctioned
 from mkdocs_okf.warehouse.bigquery import BigQuery
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def run_job(
     bigquery: BigQuery,
-    query: Sanctioned,
+    query: ApprovedQuery,
     arguments: Sequence[Argument],
     *,
     max_bytes: int,

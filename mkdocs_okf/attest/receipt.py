@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from mkdocs_okf.attest.approved_query import ApprovedQuery
 from mkdocs_okf.attest.parameters import Argument
 from mkdocs_okf.attest.results import Result
-from mkdocs_okf.attest.sanctioned import Sanctioned
 from mkdocs_okf.attest.values import read_number, shown, spelled
 from mkdocs_okf.attest.verdict import CannotCheckError, FailedError
 from mkdocs_okf.bundle.findings import quoted
@@ -55,7 +55,7 @@ class Receipt:
 
 
 def write_receipt(
-    query: Sanctioned, arguments: Sequence[Argument], result: Result, job: JobName | None
+    query: ApprovedQuery, arguments: Sequence[Argument], result: Result, job: JobName | None
 ) -> str:
     """In ASCII, which no shell's redirection garbles."""
     fields = {

@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections.abc import Mapping
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter
-from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.yaml_tree import Items, Node, Pairs, Scalar, Value
 
 _IGNORED = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.keys import INNER_KEYS, PRODUCED, currency
+from mkdocs_okf.bundle.keys import INNER_KEYS, PRODUCED, status_rank
 from mkdocs_okf.bundle.model import (
     DEPRECATED,
     DRAFT,
@@ -145,7 +145,7 @@ def _status(fields: _Fields) -> str:
         return STABLE
     if not isinstance(node, Scalar):
         fields.reject("status", node, "draft, stable or deprecated")
-    written = " ".join(spelled(min(_items(node), key=currency)).split()) or STABLE
+    written = " ".join(spelled(min(_items(node), key=status_rank)).split()) or STABLE
     return written.lower() if written.lower() in (STABLE, DRAFT, DEPRECATED) else written
 
 

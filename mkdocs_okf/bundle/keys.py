@@ -42,7 +42,7 @@ def normalise(root: Pairs, report: Report) -> Pairs:
     return _mapping(root, TOP_KEYS, report)
 
 
-def currency(status: Node) -> int:
+def status_rank(status: Node) -> int:
     """Lower for a less current status."""
     return _CURRENCY.get(status.text.lower(), 2) if isinstance(status, Scalar) else 2
 
@@ -72,7 +72,7 @@ def _mapping(node: Pairs, known: frozenset[str], report: Report) -> Pairs:
         if is_known and name in _LISTS:
             value = _listed(name, value)
         if is_known and name == "status" and name in kept:
-            value = min(value, kept[name][1], key=currency)
+            value = min(value, kept[name][1], key=status_rank)
         kept[name] = (Scalar(name, key.line), value)
     return Pairs(tuple(kept.values()), node.line)
 

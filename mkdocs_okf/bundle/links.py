@@ -8,18 +8,9 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from mkdocs_okf.bundle.findings import Finding, finding, quoted
-from mkdocs_okf.bundle.markdown import anchor_of
-from mkdocs_okf.bundle.model import (
-    Document,
-    Link,
-    Reference,
-    Role,
-    Target,
-    TargetKind,
-    ancestors,
-    index_of,
-    parent,
-)
+from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
+from mkdocs_okf.bundle.paths import ancestors, index_of, parent
+from mkdocs_okf.markdown.reader import anchor_of
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")

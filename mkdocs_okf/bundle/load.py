@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
     BundleError,
@@ -17,7 +18,7 @@ from mkdocs_okf.bundle.files import (
 )
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links import Resolver, link_finding
-from mkdocs_okf.bundle.model import Bundle, Computation, Document, Link, Role, TargetKind
+from mkdocs_okf.bundle.model import Computation, Document, Link, Role, TargetKind
 
 
 def load_bundle(path: str | os.PathLike[str]) -> Bundle:

@@ -1,18 +1,14 @@
-"""The immutable model of a bundle."""
+"""The immutable model of a bundle's documents and the links between them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.bundle.yaml_tree import Value
-
-if TYPE_CHECKING:
-    from mkdocs_okf.bundle.links import Resolver
 
 STABLE, DRAFT, DEPRECATED = "stable", "draft", "deprecated"
 
@@ -245,60 +241,3 @@ class Document:
     def is_content(self) -> bool:
         """A concept or plain page, rather than an index or log about them."""
         return self.kind is Kind.CONCEPT or self.kind is Kind.PAGE
-
-
-@dataclass(frozen=True)
-class Bundle:
-    """Every file of a bundle, with its links resolved. Mappings are keyed by path from the root."""
-
-    root: Path
-    documents: Mapping[str, Document]
-    assets: frozenset[str]
-    links: Mapping[str, tuple[Link, ...]]
-    computations: Mapping[str, Computation]
-    findings: tuple[Finding, ...]
-    """Those that don't depend on the clock."""
-    resolver: "Resolver" = field(repr=False, compare=False)
-
-    @cached_property
-    def concepts(self) -> Mapping[str, Document]:
-        """Keyed by id."""
-        return {doc.id: doc for doc in self.documents.values() if doc.kind is Kind.CONCEPT}
-
-    def linked_concepts(self, path: str, *roles: Role) -> list[str]:
-        """The paths of the other concepts that a document refers to in one of these roles."""
-        found = (
-            target.path
-            for reference, target in self.links[path]
-            if reference.role in roles and target.kind is TargetKind.DOCUMENT
-        )
-        return [
-            other
-            for other in dict.fromkeys(found)
-            if other != path and self.documents[other].kind is Kind.CONCEPT
-        ]
-
-    @cached_property
-    def superseded_by(self) -> Mapping[str, str]:
-        """The concept that each concept names as its replacement."""
-        return {
-            doc.path: other
-            for doc in self.concepts.values()
-            if doc.meta.superseded_by
-            for other in self.linked_concepts(doc.path, Role.SUCCESSOR)
-        }
-
-
-def parent(path: str) -> str:
-    """The folder of a file or folder. The root is the empty string."""
-    return path.rpartition("/")[0]
-
-
-def ancestors(path: str) -> Iterator[str]:
-    while path:
-        path = parent(path)
-        yield path
-
-
-def index_of(folder: str) -> str:
-    return f"{folder}/index.md" if folder else "index.md"

@@ -5,10 +5,20 @@ from collections.abc import Collection, Iterable
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH
-from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role, Span
-from mkdocs_okf.bundle.raw_html import ELEMENTS, SELF_CLOSING
-from mkdocs_okf.bundle.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, VOID, WIKI, Is, Token
+from mkdocs_okf.markdown.raw_html import ELEMENTS, SELF_CLOSING
+from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.tokens import (
+    CLOSE,
+    CODE,
+    HEADINGS,
+    OPEN,
+    TEXT,
+    VOID,
+    WIKI,
+    Token,
+    TokenKind,
+)
 
 _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 
@@ -50,7 +60,7 @@ class _Scanner:
         self._opening_heading: str | None = None
         self._h1_count = 0
         self._computation_level: int | None = None
-        self._blocks: dict[Is, Computation] = {}
+        self._blocks: dict[TokenKind, Computation] = {}
 
     def read(self, stream: Iterable[Token]) -> None:
         last = Token(TEXT, "", 0, 0)
@@ -74,18 +84,18 @@ class _Scanner:
 
     def _take_rare(self, token: Token) -> None:
         kind = token.kind
-        if kind is Is.CITATION:
+        if kind is TokenKind.CITATION:
             self._citations.setdefault(token.text, self._line_of(token))
-        elif kind is Is.NOTE_OPEN:
+        elif kind is TokenKind.NOTE_OPEN:
             self._defined.add(token.text.casefold())
-        elif kind is not Is.NOTE_CLOSE:
+        elif kind is not TokenKind.NOTE_CLOSE:
             self._at_start = False
             if self._computation_level is not None and token.text.strip():
                 code = Computation(token.text, token.attributes.get("language", ""))
                 self._blocks.setdefault(kind, code)
 
     def outline(self) -> Outline:
-        computation = self._blocks.get(Is.FENCED) or self._blocks.get(Is.INDENTED)
+        computation = self._blocks.get(TokenKind.FENCED) or self._blocks.get(TokenKind.INDENTED)
         references, spans = tuple(self._references), tuple(self._spans)
         return Outline(references, self._opening_heading, self._h1_count, computation, spans)
 

@@ -1,10 +1,8 @@
 """The `okf` command. A subcommand's module is imported only when it is called."""
 
-from collections.abc import Mapping
-from importlib import import_module
-from typing import Any
-
 import click
+
+from mkdocs_okf.cli.lazy_group import LazyGroup
 
 _COMMANDS = {
     "serve": "Serve a bundle as a site, and reload it on each change.",
@@ -22,30 +20,9 @@ _COMMANDS = {
 }
 
 
-class LazyGroup(click.Group):
-    """Each command is found in the module of its name, in `package`."""
-
-    def __init__(self, *, package: str, summaries: Mapping[str, str], **settings: Any) -> None:
-        super().__init__(**settings)
-        self._package, self._summaries = package, summaries
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._summaries)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._summaries:
-            return None
-        command: click.Command = getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(self._summaries.items()))
-
-
 @click.group(
     cls=LazyGroup,
-    package=__name__,
+    package="mkdocs_okf.cli.commands",
     summaries=_COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -3,12 +3,11 @@
 import gc
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
     BundleError,
@@ -18,23 +17,12 @@ from mkdocs_okf.bundle.files import (
     take_inventory,
 )
 from mkdocs_okf.bundle.load import assemble
-from mkdocs_okf.bundle.model import Bundle, Document
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.parallel import read_in_parallel
-from mkdocs_okf.bundle.policy import Policy
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 
 _ACTOR = re.compile(r"[a-z][a-z0-9+.-]*:\S.*|[^\s:/]+/\S+")
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    """What a mkdocs.yml says about one bundle."""
-
-    excluded: Excluded = nothing_excluded
-    rules: Mapping[str, str] = field(default_factory=dict)
-    policy: Policy = field(default_factory=Policy)
-    now: datetime | None = None
 
 
 def find_root(bundle: str) -> Path:
@@ -42,14 +30,6 @@ def find_root(bundle: str) -> Path:
         return bundle_root(bundle)
     except BundleError as error:
         raise WrongUsage(error) from error
-
-
-def find_settings(config: str | None, root: Path) -> Settings:
-    if config is None:
-        return Settings()
-    from mkdocs_okf.cli.site_config import read_settings  # imports MkDocs
-
-    return read_settings(config, root)
 
 
 def read_bundle(

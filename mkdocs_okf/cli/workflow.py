@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
-from mkdocs_okf.bundle.git import HistoryError, Repository
 from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.history.git import HistoryError, Repository
 
 _FILES = {"github": ".github/workflows/okf.yml", "gitlab": ".gitlab-ci.yml"}
 _NEXT_STEPS = {

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Reference, Source
 from mkdocs_okf.bundle.outline import reference_in
-from mkdocs_okf.bundle.tokens import ALERT, CLOSE, CODE, HEADINGS, OPEN, TEXT, Is, Token
+from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.tokens import ALERT, CLOSE, CODE, HEADINGS, OPEN, TEXT, Token, TokenKind
 from mkdocs_okf.render.citations import Citations, split_notes
 from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.headings import Anchors, Heading, drop_repeated_title, heading_at
@@ -116,7 +116,7 @@ class _Writer:
                 out.append(self._close(text))
             elif kind is CODE:
                 out.append(f"<code>{escape(text, quote=False)}</code>")
-            elif kind is Is.CITATION:
+            elif kind is TokenKind.CITATION:
                 out.append(self._citation(text))
             else:  # highlighted code is our own markup, so it goes in after the cleaning
                 out.append(f'<div data-okf-code="{len(self._code)}"></div>')

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mkdocs_okf.bundle.model import Source
-from mkdocs_okf.bundle.tokens import Is, Token
+from mkdocs_okf.markdown.tokens import Token, TokenKind
 
 
 def split_notes(tokens: Iterable[Token]) -> tuple[list[Token], dict[str, list[Token]]]:
     """The body without its footnote definitions, and each definition by its folded label."""
     notes: dict[str, list[Token]] = {}
     stack: list[list[Token]] = [[]]
-    opens, closes = Is.NOTE_OPEN, Is.NOTE_CLOSE
+    opens, closes = TokenKind.NOTE_OPEN, TokenKind.NOTE_CLOSE
     for token in tokens:
         if token.kind is opens:
             stack.append([])

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.bundle.markdown import anchor_of
-from mkdocs_okf.bundle.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, Token
+from mkdocs_okf.markdown.reader import anchor_of
+from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, Token
 from mkdocs_okf.render.safety import is_reserved_id
 
 

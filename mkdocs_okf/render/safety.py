@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import nh3
 
-from mkdocs_okf.bundle.raw_html import ELEMENTS
+from mkdocs_okf.markdown.raw_html import ELEMENTS
 
 _SCHEMES = frozenset({"ftp", "http", "https", "mailto", "tel"})
 _RASTER = re.compile(r"data:image/(?:avif|gif|jpe?g|png|webp)[;,]", re.I)

@@ -1,1 +1,1 @@
-"""The site: what each page holds, and how MkDocs comes to build it."""
+"""The plan of a site as plain data, and the templates that draw it. It needs no MkDocs."""

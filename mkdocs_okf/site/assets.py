@@ -41,7 +41,7 @@ def is_image(path: str) -> bool:
     return _suffix(path) in _IMAGES
 
 
-def treatment(file: Path, *, trusted: bool) -> Copy | SourceCode:
+def read_asset(file: Path, *, trusted: bool) -> Copy | SourceCode:
     """A `trusted` file is one that mkdocs.yml names. Raises OSError if it can't be read."""
     suffix = _suffix(file.name)
     if suffix == ".svg":

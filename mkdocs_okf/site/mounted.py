@@ -8,26 +8,18 @@ from functools import cache, cached_property
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.findings import Finding, finding
-from mkdocs_okf.bundle.model import (
-    Document,
-    Kind,
-    Reference,
-    Target,
-    TargetKind,
-    ancestors,
-    index_of,
-    parent,
-)
-from mkdocs_okf.bundle.policy import Publication
+from mkdocs_okf.bundle.model import Document, Kind, Reference, Target, TargetKind
+from mkdocs_okf.bundle.paths import ancestors, index_of, parent
 from mkdocs_okf.render.safety import is_safe_image, is_safe_link
-from mkdocs_okf.site.assets import Copy, SourceCode, is_image, treatment
-from mkdocs_okf.site.entries import Entry, Node, Standing
+from mkdocs_okf.site.assets import Copy, SourceCode, is_image, read_asset
+from mkdocs_okf.site.folder_names import folder_label, index_title
 from mkdocs_okf.site.mounts import Mount
-from mkdocs_okf.site.names import folder_label, index_title
-from mkdocs_okf.site.urls import Place, UrlSpace
+from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
+from mkdocs_okf.site.urls import OutputPath, UrlSpace
+from mkdocs_okf.trust.policy import Publication
 
 
-class Gap(Enum):
+class LinkProblem(Enum):
     """Why a reference leads to no published page."""
 
     UNWRITTEN = auto()
@@ -36,15 +28,15 @@ class Gap(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class ResolvedLink:
     """Where a reference leads on the site. Unless `is_external`, `url` starts at its root."""
 
     url: str | None = None
     is_external: bool = False
     is_image: bool = False
-    entry: Entry | None = None
-    gap: Gap | None = None
-    standing: Standing | None = None
+    entry: PageSummary | None = None
+    gap: LinkProblem | None = None
+    standing: TrustSummary | None = None
 
     def href(self, root: str) -> str | None:
         return self.url if self.url is None or self.is_external else root + self.url
@@ -64,7 +56,7 @@ class MountedBundle:
         self.mount = mount
         self.publication = publication
         self.findings = [found for found in findings if found.file in publication.documents]
-        self.places: dict[str, Place] = {}
+        self.places: dict[str, OutputPath] = {}
         """By path. A folder's is that of its index, whether or not one is written."""
         self.assets: dict[str, Copy | SourceCode] = {}
         self._name = name
@@ -86,7 +78,7 @@ class MountedBundle:
         unreadable = []
         for path in sorted(self.publication.assets):
             try:
-                asset = treatment(self.mount.root / path, trusted=path in trusted)
+                asset = read_asset(self.mount.root / path, trusted=path in trusted)
             except OSError as error:
                 message = f"It can't be opened ({error.strerror}); check its permissions."
                 unreadable.append(finding("unreadable-file", path, 1, message))
@@ -99,25 +91,27 @@ class MountedBundle:
         return unreadable
 
     @cached_property
-    def entries(self) -> Mapping[str, Entry]:
+    def entries(self) -> Mapping[str, PageSummary]:
         """By path, as `places` is."""
         publication = self.publication
         entries = {
-            path: Entry(
+            path: PageSummary(
                 self._log_title if _is_untitled_log(document) else document.title,
                 self.places[path].url,
                 document.description,
                 document.type,
-                Standing.of(document, publication.verdicts.get(path)),
+                TrustSummary.of(document, publication.verdicts.get(path)),
             )
             for path, document in publication.documents.items()
         }
         for folder in publication.folders:
             path = index_of(folder)
-            written = entries.get(path, Entry("", self.places[path].url))
+            written = entries.get(path, PageSummary("", self.places[path].url))
             heading = self.heading(folder)
             title = folder_label(folder, heading) if folder else heading or self._name
-            entries[path] = Entry(title, written.url, written.description, None, written.standing)
+            entries[path] = PageSummary(
+                title, written.url, written.description, None, written.standing
+            )
         return entries
 
     @cached_property
@@ -137,7 +131,7 @@ class MountedBundle:
         return found
 
     @cached_property
-    def backlinks(self) -> Mapping[str, list[Entry]]:
+    def backlinks(self) -> Mapping[str, list[PageSummary]]:
         found = defaultdict(list)
         for path, document in self.publication.documents.items():
             if document.is_content:
@@ -146,11 +140,11 @@ class MountedBundle:
         return {path: sorted(some, key=lambda entry: entry.order) for path, some in found.items()}
 
     @cached_property
-    def nodes(self) -> Mapping[str, Node]:
+    def nodes(self) -> Mapping[str, GraphNode]:
         """The graph, by path."""
         verdicts, successors = self.publication.verdicts, self.publication.successors
         return {
-            path: Node(
+            path: GraphNode(
                 self.entries[path],
                 links=tuple(self.entries[p].url for p in self.linked(path) if p in verdicts),
                 relies_on=tuple(self.entries[p].url for p in verdict.relies_on if p in verdicts),
@@ -170,36 +164,38 @@ class MountedBundle:
         targets = (t.path for _, t in self.publication.links[path] if t.kind is TargetKind.DOCUMENT)
         return [other for other in dict.fromkeys(targets) if other != path and other in documents]
 
-    def successor(self, path: str) -> Entry | None:
+    def successor(self, path: str) -> PageSummary | None:
         return self.entries.get(self.publication.successors.get(path, ""))
 
-    def trail(self, path: str) -> list[Entry]:
+    def trail(self, path: str) -> list[PageSummary]:
         """The folders above a file or folder, from the root down."""
         folders = (f for f in ancestors(path) if f in self.publication.folders)
         return [self.entries[index_of(folder)] for folder in folders][::-1]
 
-    def lead(self, origin: str, reference: Reference) -> Lead:
+    def lead(self, origin: str, reference: Reference) -> ResolvedLink:
         return self.lead_to(self.publication.resolver.resolve(origin, reference))
 
-    def _lead_to(self, target: Target) -> Lead:
+    def _lead_to(self, target: Target) -> ResolvedLink:
         if target.kind is TargetKind.EXTERNAL:
             image = is_safe_image(target.path)
             if image or is_safe_link(target.path):
-                return Lead(target.path, is_external=True, is_image=image)
+                return ResolvedLink(target.path, is_external=True, is_image=image)
         if target.kind in (TargetKind.EXTERNAL, TargetKind.PROSE):
-            return Lead(gap=Gap.NOT_A_LINK)
+            return ResolvedLink(gap=LinkProblem.NOT_A_LINK)
         if target.kind is TargetKind.MISSING:
-            return Lead(gap=Gap.UNWRITTEN)
+            return ResolvedLink(gap=LinkProblem.UNWRITTEN)
         path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
         if path not in self.places:
-            return Lead(gap=Gap.UNPUBLISHED)
+            return ResolvedLink(gap=LinkProblem.UNPUBLISHED)
         url = self.places[path].url + (f"#{quote(target.fragment)}" if target.fragment else "")
         if reason := self.publication.stubs.get(path):
-            return Lead(url, gap=Gap.UNPUBLISHED, standing=Standing(reason.value))
+            return ResolvedLink(
+                url, gap=LinkProblem.UNPUBLISHED, standing=TrustSummary(reason.value)
+            )
         entry = self.entries.get(path)
         if entry is None:
-            return Lead(url, is_image=is_image(path))
-        return Lead(url, entry=entry, standing=entry.standing)
+            return ResolvedLink(url, is_image=is_image(path))
+        return ResolvedLink(url, entry=entry, standing=entry.standing)
 
     def heading(self, folder: str) -> str | None:
         """The title that a folder's index gives it."""

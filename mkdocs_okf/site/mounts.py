@@ -1,15 +1,9 @@
-"""Works out from the options which bundles go where, and what in them is left out."""
+"""Where a bundle is published in a site."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
-
-from mkdocs_okf.bundle.files import SITE_MARKER, Excluded, bundle_root
-from mkdocs_okf.config import OkfConfig
+from mkdocs_okf.bundle.paths import joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,80 +21,3 @@ class Mount:
         """The paths by which mkdocs.yml and ordinary pages may name one of the bundle's files."""
         prefixes = dict.fromkeys((self.prefix, self.docs_prefix))
         return [joined(prefix, path) for prefix in prefixes if prefix is not None]
-
-
-def joined(folder: str, path: str) -> str:
-    return f"{folder}/{path}" if folder and path else folder or path
-
-
-def may_be_emptied(folder: Path) -> bool:
-    """Whether a build may clear this folder. MkDocs leaves names that start with a dot."""
-    if not folder.is_dir():
-        return not folder.exists()
-    names = os.listdir(folder)
-    return SITE_MARKER in names or all(name.startswith(".") for name in names)
-
-
-def find_mounts(options: OkfConfig, config: MkDocsConfig) -> list[Mount]:
-    docs = Path(config.docs_dir).resolve()
-    if not options.bundles:
-        return [Mount(docs, "", "")]
-    base = Path(config.config_file_path or "mkdocs.yml").parent
-    mounts: dict[str, Mount] = {}
-    for bundle in options.bundles:
-        root = bundle_root(os.path.abspath(base / bundle.path))
-        prefix = _prefix(root.name.lstrip(".") if bundle.mount is None else bundle.mount)
-        if prefix in mounts:
-            raise PluginError(
-                f"The bundles '{mounts[prefix].root}' and '{root}' share the mount '{prefix}'; "
-                "give each its own `mount`."
-            )
-        _check_site_dir(Path(config.site_dir).resolve(), root)
-        mounts[prefix] = Mount(root, prefix, _within(docs, root))
-    return list(mounts.values())
-
-
-def exclusions(
-    mount: Mount, mounts: Sequence[Mount], options: OkfConfig, config: MkDocsConfig, serving: bool
-) -> Excluded:
-    """The site's other folders are no part of a bundle that happens to enclose them."""
-    others = [config.site_dir, config.docs_dir, config.theme.custom_dir, *(m.root for m in mounts)]
-    inside = (_within(mount.root, Path(other).resolve()) for other in others if other)
-    folders = {f"{folder}/" for folder in inside if folder}
-    site_specs = [s for s in (config.exclude_docs, None if serving else config.draft_docs) if s]
-    own_spec = options.exclude
-    negates = any(_negates(spec) for spec in (own_spec, *site_specs))
-
-    def excluded(path: str) -> bool:
-        if negates and path.endswith("/"):
-            return path in folders  # a later `!pattern` may let a file of the folder back in
-        return (
-            path in folders
-            or (own_spec is not None and own_spec.match_file(path))
-            or any(spec.match_file(name) for spec in site_specs for name in mount.names_of(path))
-        )
-
-    return excluded
-
-
-def _negates(spec: object) -> bool:
-    return any(pattern.include is False for pattern in getattr(spec, "patterns", ()))
-
-
-def _within(outer: Path, inner: Path) -> str | None:
-    return "/".join(inner.relative_to(outer).parts) if inner.is_relative_to(outer) else None
-
-
-def _prefix(mount: str) -> str:
-    prefix = mount.strip("/")
-    if prefix and any(not part or part[0] == "." or "\\" in part for part in prefix.split("/")):
-        raise PluginError(f"The mount '{mount}' is no URL prefix; write it as 'kb' or 'team/kb'.")
-    return prefix
-
-
-def _check_site_dir(site: Path, root: Path) -> None:
-    if root.is_relative_to(site) or (site.is_relative_to(root) and not may_be_emptied(site)):
-        raise PluginError(
-            f"Building into '{site}' would delete files of the bundle '{root}'; "
-            "set `site_dir` to another folder."
-        )

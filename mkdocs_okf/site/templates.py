@@ -17,11 +17,11 @@ from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.render.body import Body, Destination, render_body
 from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.headings import Heading
-from mkdocs_okf.site.entries import Standing
-from mkdocs_okf.site.mounted import Gap, MountedBundle
-from mkdocs_okf.site.site import Site
+from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
+from mkdocs_okf.site.plan import SitePlan
+from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.text import Text, fill, fill_plain
-from mkdocs_okf.site.views import View
+from mkdocs_okf.site.views.view import View
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the folder inside the package; a checkout has it alongside.
@@ -64,7 +64,7 @@ class Templates:
         self,
         config: MkDocsConfig,
         text: Text,
-        site: Site,
+        site: SitePlan,
         urls: Mapping[str, str],
         now: datetime,
         *,
@@ -96,7 +96,7 @@ class Templates:
             fill=fill, rfc_3339=cache(rfc_3339), day=self._day, code=_code, remembered=cache
         )
 
-    def _marks(self, standing: Standing, style: str = "all") -> Markup:
+    def _marks(self, standing: TrustSummary, style: str = "all") -> Markup:
         module = self._env.get_template("okf/marks.html").module
         return Markup(module.draw(standing, style))  # type: ignore[attr-defined]
 
@@ -139,7 +139,7 @@ class Templates:
         lead = bundle.lead(document.path, reference)
         if lead.url is None:
             hints = self._text["page"]["gap"]
-            hint = hints[(lead.gap or Gap.NOT_A_LINK).name.lower()]
+            hint = hints[(lead.gap or LinkProblem.NOT_A_LINK).name.lower()]
             return Destination(None, hint=fill_plain(hint, target=reference.text[:200]))
         if lead.is_external:
             return Destination(lead.url, lead.is_image)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from mkdocs_okf.bundle.model import ancestors
-from mkdocs_okf.site.mounts import joined
+from mkdocs_okf.bundle.paths import ancestors, joined
 
 _MAX_NAME_BYTES = 240
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class OutputPath:
     file: str
     """The path under site_dir."""
     url: str
@@ -37,21 +36,21 @@ class UrlSpace:
     def is_free(self, file: str) -> bool:
         return file not in self._files and file not in self._folders
 
-    def page(self, stem: str) -> Place:
+    def page(self, stem: str) -> OutputPath:
         suffix = "/index.html" if self._directory_urls else ".html"
         return self._place(self._first_free(stem, lambda name: name + suffix))
 
-    def index(self, folder: str) -> Place:
+    def index(self, folder: str) -> OutputPath:
         file = self._clear_of_files(joined(folder, "index.html"))
         if not self.is_free(file):
             return self.page(joined(folder, "index"))
         self._take(file)
         return self._place(file)
 
-    def file(self, path: str) -> Place:
+    def file(self, path: str) -> OutputPath:
         stem, suffix = re.fullmatch(r"(.+?)(\.\w{1,9})?", path, re.S).groups("")  # type: ignore[union-attr]
         file = self._first_free(stem, lambda name: name + suffix)
-        return Place(file, quote(file))
+        return OutputPath(file, quote(file))
 
     def _first_free(self, stem: str, to_file: Callable[[str], str]) -> str:
         folder, _, name = stem.rpartition("/")
@@ -73,9 +72,9 @@ class UrlSpace:
         self._files.add(file)
         self._folders.update(ancestors(file))
 
-    def _place(self, file: str) -> Place:
+    def _place(self, file: str) -> OutputPath:
         is_folder = self._directory_urls and f"/{file}".endswith("/index.html")
-        return Place(file, quote(file.removesuffix("index.html") if is_folder else file))
+        return OutputPath(file, quote(file.removesuffix("index.html") if is_folder else file))
 
 
 def slug(name: str) -> str:

@@ -179,7 +179,7 @@ class BigQuery:
         return self._call(read)
 
     def _call(self, request: Callable[[], T]) -> T:
-        from mkdocs_okf.warehouse.bigquery_faults import FAULTS, explained, may_pass
+        from mkdocs_okf.warehouse.bigquery_faults import FAULTS, explained, is_retryable
 
         pauses, deadline = iter(PAUSES), time.monotonic() + _RETRY_SECONDS
         while True:
@@ -187,7 +187,7 @@ class BigQuery:
                 return request()
             except FAULTS as error:
                 pause = next(pauses, None)
-                if pause is None or not may_pass(error) or time.monotonic() > deadline:
+                if pause is None or not is_retryable(error) or time.monotonic() > deadline:
                     raise explained(error, self._endpoint) from error
                 time.sleep(pause)
 

@@ -20,7 +20,7 @@ _REMEDIES = {
 }
 
 
-def may_pass(error: Exception) -> bool:
+def is_retryable(error: Exception) -> bool:
     if isinstance(error, GoogleAPICallError):
         return _is_rate_limit(error) or (
             error.code in (500, 502, 503, 504) and _reason(error) not in _REMEDIES

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.events import Scorer
 from producer.learn.journal import replace_file
 
@@ -23,7 +23,7 @@ def approve(root: Path, scorer: Scorer) -> None:
     replace_file(_file(root), json.dumps(record).encode(), 0o600)
 
 
-def objection(root: Path, scorer: Scorer) -> str | None:
+def reason_to_refuse(root: Path, scorer: Scorer) -> str | None:
     """Why the scorer may not run, if it may not."""
     file = _file(root)
     try:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from producer.learn.shapes import Line, Number, Prose, Reply, Shape, Skill, Tasks
+from producer.learn.schemas import Line, Number, Prose, Reply, Shape, Skill, Tasks
 
 Direction = Literal["maximize", "minimize"]
 Outcome = Literal["improved", "required", "unmet", "worse", "tie", "too_small"]

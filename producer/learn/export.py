@@ -6,10 +6,10 @@ import os
 import stat
 from pathlib import Path
 
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.lock import locked
 from producer.learn.journal import replace_file
 from producer.learn.workspace import PATIENCE, WIKI
-from producer.lock import locked
 
 
 def target_of(root: Path, out: Path) -> Path:

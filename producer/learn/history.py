@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from producer.learn.events import Advised, Scored, Started
 from producer.learn.gate import Verdict
-from producer.learn.shapes import Check, Pattern, Proposal, Skill, Task
+from producer.learn.schemas import Check, Pattern, Proposal, Skill, Task
 
 PERSONS = "page:"
 """Starts the id of a page that a person wrote, of which the journal knows nothing."""

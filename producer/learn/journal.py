@@ -12,9 +12,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.events import Event, Record
-from producer.learn.shapes import RECORDED
+from producer.learn.schemas import RECORDED
 
 JOURNAL = "journal.jsonl"
 HEADER = b'{"format":1}\n'

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from mkdocs_okf.bundle.trust import judge
+from mkdocs_okf.trust.verdicts import judge
 from producer.learn.gate import mean
 from producer.learn.history import Round, Run
-from producer.learn.pages import clipped
-from producer.learn.shapes import Check, Output, Patterns, Proposal, Reply
+from producer.learn.schemas import Check, Output, Patterns, Proposal, Reply
 from producer.learn.state import State
 from producer.learn.tasks import copies_of
-from producer.learn.wiki import Wiki
+from producer.learn.wiki.contents import Wiki
+from producer.learn.wiki.pages import clipped
 from producer.learn.workspace import Workspace
 
 ROLES = {Output: "agent", Patterns: "maintainer", Proposal: "proposer", Check: "checker"}

@@ -13,10 +13,10 @@ from typing import IO
 
 from pydantic import BaseModel
 
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.approval import program_of
 from producer.learn.events import Failed, Scored, Scorer
-from producer.learn.shapes import Number, parsed
+from producer.learn.schemas import Number, parsed
 
 _MOST_BYTES = 1 << 20
 _MOST_FEEDBACK = 4000

@@ -13,7 +13,7 @@ from producer.learn.events import Event, Replied, Scored, Started
 from producer.learn.gate import Verdict, judge, mean
 from producer.learn.history import PERSONS, Entry, Feedback, Lesson, Phase, Round, Run, Version
 from producer.learn.journal import OutOfOrderError
-from producer.learn.shapes import Check, Output, Pattern, Patterns, Proposal, Reply, Skill
+from producer.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Skill
 
 
 class State:

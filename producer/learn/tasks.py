@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from mkdocs_okf.bundle.findings import quoted
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.approval import hash_of
 from producer.learn.events import Started
 from producer.learn.journal import HEADER, replace_file
-from producer.learn.shapes import Task, Tasks, parsed, text_of
+from producer.learn.schemas import Task, Tasks, parsed, text_of
 
 _COPIES = "task-files"
 _MOST_BYTES = 50 << 20

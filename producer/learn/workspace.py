@@ -9,21 +9,21 @@ from pathlib import Path
 from filelock import FileLock
 
 from mkdocs_okf.bundle.findings import quoted
-from producer.errors import RefusedError
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.lock import locked
+from mkdocs_okf.edit.writer import writing
 from producer.learn import events
-from producer.learn.approval import command_for, objection
+from producer.learn.approval import command_for, reason_to_refuse
 from producer.learn.events import Event, Replied
-from producer.learn.grounding import faults_of
 from producer.learn.history import Phase, Run
 from producer.learn.journal import JOURNAL, Journal, OutOfOrderError
-from producer.learn.publishing import stage_entry, stage_home
+from producer.learn.reply_checks import faults_of
+from producer.learn.schemas import Reply
 from producer.learn.scorer import score
-from producer.learn.shapes import Reply
 from producer.learn.state import State
 from producer.learn.tasks import copies_of
-from producer.learn.wiki import Wiki
-from producer.lock import locked
-from producer.writer import writing
+from producer.learn.wiki.contents import Wiki
+from producer.learn.wiki.staging import stage_entry, stage_home
 
 WIKI = "wiki"
 PATIENCE = 120
@@ -100,7 +100,7 @@ class Workspace:
                 run = self.state.runs.get(id_)
                 if not (run and run.awaits_score) or (run.failure and not retry):
                     continue
-                if objection(self.root, scorer):
+                if reason_to_refuse(self.root, scorer):
                     return
                 result = score(scorer, id_, self.for_scorer(run))
                 with self._locked():
@@ -122,7 +122,7 @@ class Workspace:
         by_hand = f"`{command_for('record', self.root)} {runs[0].id} --score NUMBER`"
         if (scorer := self.state.batch.scorer) is None:
             return f"There is no scorer, so give each output its score, as in {by_hand}."
-        if reason := objection(self.root, scorer):
+        if reason := reason_to_refuse(self.root, scorer):
             return reason
         if (failed := next((run for run in runs if run.failure), None)) is None:
             return None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pyromark
 from pyromark import Options
 
-from producer.draft import Draft, Splice
+from mkdocs_okf.edit.draft import Draft, Splice
 from producer.merge.base import Mark, fingerprint
 
 _PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)

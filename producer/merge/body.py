@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from producer.draft import Draft
+from mkdocs_okf.edit.draft import Draft
 from producer.merge.base import Base, Mark, Marks, mark_of, wanted
 from producer.merge.blocks import Blocks, Shape, blocks_of, gap
 from producer.merge.changes import Changes, label

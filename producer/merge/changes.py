@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from producer.markup import escaped
+from mkdocs_okf.edit.markup import escaped
 from producer.merge.base import Mark
 
 _MOST_PARTS = 8

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from producer.markup import code
+from mkdocs_okf.edit.markup import code
 from producer.merge.base import Mark, Marks, fingerprint, mark_of, wanted
 from producer.merge.blocks import Blocks, Shape
 from producer.merge.changes import Changes, Conflict

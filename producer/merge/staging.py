@@ -6,18 +6,18 @@ from enum import Enum
 from mkdocs_okf.bundle.keys import PRODUCED
 from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from producer.draft import Draft
-from producer.errors import RefusedError
-from producer.frontmatter import set_value
-from producer.log import UNLOGGED, Note
-from producer.markup import escaped
+from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.frontmatter import set_value
+from mkdocs_okf.edit.log import UNLOGGED, Note
+from mkdocs_okf.edit.markup import escaped
+from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.edit.yaml_text import pair_lines
 from producer.merge.base import Base, Mark, fingerprint, mark_of, read_base
 from producer.merge.body import merge_body, new_body
 from producer.merge.changes import Changes, Conflict
 from producer.merge.fields import merge_fields, wanted_fields
 from producer.merge.page import Page
-from producer.writer import Writer
-from producer.yaml_text import pair_lines
 
 _RETIRED = Mark(fingerprint(DEPRECATED))
 

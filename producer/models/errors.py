@@ -10,7 +10,7 @@ class BudgetSpentError(ModelError):
 
 
 class BusyError(ModelError):
-    """The same call may pass in a moment. The asker tries a few times before it lets this out."""
+    """The same call may pass in a moment. The client tries a few times before it lets this out."""
 
     def __init__(self, message: str, seconds: float = 0) -> None:
         super().__init__(message)
@@ -19,4 +19,4 @@ class BusyError(ModelError):
 
 
 class DeclinedError(Exception):
-    """This question gets no reply, though others may. The asker makes it a fault of the answer."""
+    """This question gets no reply, though others may. The client makes it a fault of the answer."""

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from producer.models.errors import DeclinedError, ModelError
+from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
-from producer.models.wire import Wire, check_key
 
 DEFAULT_NAME = "gemini-4-hydrogen"
 
@@ -38,8 +38,10 @@ class GeminiModel:
         for variable in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
             check_key(variable, os.environ.get(variable, ""))
         options = types.HttpOptions(
-            httpx_client=Wire(name, _CREDENTIALS),
-            retry_options=types.HttpRetryOptions(attempts=1),  # the asker retries, and counts
+            httpx_client=ModelHttpClient(name, _CREDENTIALS),
+            retry_options=types.HttpRetryOptions(
+                attempts=1
+            ),  # StructuredClient retries, and counts
         )
         self.name = name
         try:

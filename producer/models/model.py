@@ -1,4 +1,4 @@
-"""What the asker needs of a model."""
+"""What StructuredClient needs of a model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -8,8 +8,8 @@ import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from producer.models.errors import BusyError, ModelError
+from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
-from producer.models.wire import Wire, check_key
 
 _KEY = "OPENAI_API_KEY"
 _PATH = "/chat/completions"
@@ -59,7 +59,7 @@ class OpenAIModel:
         check_key(_KEY, key)
         self.name, self._url, self._limit = name, url, _LIMIT
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._wire = Wire(name, f"{'check' if key else 'set'} {_KEY}")
+        self._http = ModelHttpClient(name, f"{'check' if key else 'set'} {_KEY}")
 
     def reply(self, instructions: str, material: str, schema: Mapping[str, object]) -> Reply:
         # Local servers enforce the schema without showing it, or its descriptions, to the model.
@@ -78,7 +78,7 @@ class OpenAIModel:
             **self._limit,
         }
         try:
-            response = self._wire.post(self._url, json=request, headers=self._headers)
+            response = self._http.post(self._url, json=request, headers=self._headers)
         except ModelError as error:
             if "max_tokens" not in request or "max_completion_tokens" not in str(error):
                 raise

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from mkdocs_okf.edit.markup import code, link
 from mkdocs_okf.warehouse.errors import UnreachableError, WarehouseError
-from producer.markup import code, link
-from producer.sources.facts import Source, Table, TableName
+from producer.tables.facts import Source, Table, TableName
 
 
 class Catalog:

@@ -10,16 +10,16 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.schema import MappingSchema
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.markdown import tokens
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.tokens import Is
+from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.warehouse.statements import SqlError, parse_query
 from producer.merge.base import Base, mark_of
 from producer.merge.blocks import text_of
-from producer.sources.facts import Column, Table, TableName
-from producer.sources.views import tables_of
 from producer.tables.catalog import Catalog
+from producer.tables.facts import Column, Table, TableName
 from producer.tables.pages import short_name
+from producer.tables.views import tables_of
 
 _NAME = re.compile(r"`([^`]+)`|\b([^\W_]+(?:_[^\W_]+)+)\b")
 _ADDRESS = re.compile(r"://|\bwww\.|\w@\w+\.\w", re.I)
@@ -92,7 +92,7 @@ def sql_fault(sql: str, catalog: Catalog, about: Table | None = None) -> str | N
 def broken_queries(document: Document, base: Base, part: str, catalog: Catalog) -> list[str]:
     """The faults of the queries in one part of a page, unless a person has edited that part."""
     text = text_of(document.body, mark_of(base.body, part))
-    queries = (token.text for token in tokens(text) if token.kind is Is.FENCED)
+    queries = (token.text for token in tokens(text) if token.kind is TokenKind.FENCED)
     faults = [fault for query in queries if (fault := sql_fault(query, catalog))]
     return [] if faults and catalog.has_failures else faults  # an unread table may be the cause
 

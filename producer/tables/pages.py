@@ -11,10 +11,10 @@ from sqlglot import Dialect, exp
 
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.yaml_tree import Value
-from producer.markup import code, code_in_cell, escaped, fenced, link, one_line, paragraph
+from mkdocs_okf.edit.markup import code, code_in_cell, escaped, fenced, link, one_line, paragraph
 from producer.merge.page import Grid, Page, Part, Slot, author
-from producer.sources.facts import Column, Dataset, ForeignKey, Table, TableName
 from producer.tables.catalog import Catalog
+from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
 
 DATASET = "dataset"
 """The name of the dataset's own page. A table's is `table_key(name)`."""

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.markdown import tokens
-from mkdocs_okf.bundle.tokens import CLOSE, OPEN
-from producer.sources.facts import Table, TableName
+from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.tokens import CLOSE, OPEN
 from producer.tables.catalog import Catalog
+from producer.tables.facts import Table, TableName
 from producer.tables.grounding import sql_fault, tables_used
 from producer.tables.pages import join_query
-from producer.tables.scribe import Vetting, at_most, bare
+from producer.tables.prose_writer import ReplyCheck, at_most, without_fence
 
 _MOST_ENTRIES, _MOST_COLUMNS = 10, 8
 _LONGEST_NAME, _LONGEST_QUOTE, _SHORTEST_QUOTE = 80, 600, 10
@@ -57,45 +57,45 @@ class Proposal:
 
 
 def vetted(
-    reply: ReferenceReply, vetting: Vetting, catalog: Catalog, url: str, page: str
+    reply: ReferenceReply, check: ReplyCheck, catalog: Catalog, url: str, page: str
 ) -> Iterator[Proposal]:
     entries: list[Metric | Join] = [*reply.metrics[:_MOST_ENTRIES], *reply.joins[:_MOST_ENTRIES]]
     for entry in entries:
-        faults = len(vetting.faults)
+        faults = len(check.faults)
         if isinstance(entry, Metric):
             part, type_ = f"The metric {quoted(entry.name)}", "Metric"
-            title, sql = _metric(entry, vetting, part)
+            title, sql = _metric(entry, check, part)
         else:
             part, type_ = f"The join of {quoted(entry.table)}", "Join"
-            title, sql = _join(entry, vetting, catalog, part)
-        vetting.passes(part, _citation_fault(entry, url, page))
-        description = vetting.plain(f"{part}: its description", entry.description)
+            title, sql = _join(entry, check, catalog, part)
+        check.passes(part, _citation_fault(entry, url, page))
+        description = check.plain(f"{part}: its description", entry.description)
         if sql is not None:
-            vetting.passes(f"{part}: its SQL", sql_fault(sql, catalog))
-        if sql and len(vetting.faults) == faults:
+            check.passes(f"{part}: its SQL", sql_fault(sql, catalog))
+        if sql and len(check.faults) == faults:
             tables = tuple(table.name for table in tables_used(sql, catalog))
             yield Proposal(type_, title, description, _words(entry.quote), tables, sql)
 
 
-def _metric(metric: Metric, vetting: Vetting, part: str) -> tuple[str, str | None]:
-    title = vetting.plain(f"{part}: its name", metric.name.replace("_", " "), _LONGEST_NAME)
-    vetting.passes(part, None if any(map(str.isalnum, metric.name)) else "has no name")
-    return title, bare(metric.sql)
+def _metric(metric: Metric, check: ReplyCheck, part: str) -> tuple[str, str | None]:
+    title = check.plain(f"{part}: its name", metric.name.replace("_", " "), _LONGEST_NAME)
+    check.passes(part, None if any(map(str.isalnum, metric.name)) else "has no name")
+    return title, without_fence(metric.sql)
 
 
-def _join(join: Join, vetting: Vetting, catalog: Catalog, part: str) -> tuple[str, str | None]:
+def _join(join: Join, check: ReplyCheck, catalog: Catalog, part: str) -> tuple[str, str | None]:
     """The title, and the query unless a fault keeps it from being written."""
-    faults = len(vetting.faults)
+    faults = len(check.faults)
     sides = sorted([(join.table, join.columns), (join.other_table, join.other_columns)])
     (left, ours), (right, theirs) = sides
     one, other = catalog.get(TableName(left)), catalog.get(TableName(right))
-    vetting.passes(part, _side_fault(one, left, ours))
-    vetting.passes(part, _side_fault(other, right, theirs))
-    vetting.passes(
+    check.passes(part, _side_fault(one, left, ours))
+    check.passes(part, _side_fault(other, right, theirs))
+    check.passes(
         part, None if 0 < len(ours) == len(theirs) else "needs as many columns on each side"
     )
     title = f"{left} to {right} by {', '.join(ours)}"
-    if not one or not other or len(vetting.faults) > faults:
+    if not one or not other or len(check.faults) > faults:
         return title, None
     return title, join_query(one, other, zip(ours, theirs, strict=True), catalog.dataset.dialect)
 

@@ -7,57 +7,59 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
-from producer.markup import fenced, paragraph
+from mkdocs_okf.edit.markup import fenced, paragraph
 from producer.merge.base import Base
 from producer.merge.page import MODEL, WEB, Page, Part, Slot, author
-from producer.sources.facts import Table, TableName
+from producer.run import ProducerRun
 from producer.tables.catalog import Catalog
+from producer.tables.facts import Table, TableName
 from producer.tables.grounding import broken_queries, vocabulary
 from producer.tables.pages import short_name
 from producer.tables.proposals import Proposal, ReferenceReply, vetted
-from producer.tables.scribe import Scribe, described
-from producer.upkeep import Upkeep
+from producer.tables.prose_writer import ProseWriter, described
 
 _QUERY = "Definition:query"
 _FOLDERS = {"Metric": "metrics", "Join": "joins"}
 _MOST_TABLES, _LONGEST_PAGE = 12, 24_000
 
 
-def references(upkeep: Upkeep) -> dict[str, Document]:
+def references(run: ProducerRun) -> dict[str, Document]:
     """Those that `okf produce web` fetched, by the URL that each first had."""
-    found = {url: upkeep.documents[path] for url, path in sorted(upkeep.pages_of(WEB).items())}
+    found = {url: run.documents[path] for url, path in sorted(run.pages_of(WEB).items())}
     return {url: document for url, document in found.items() if document.status != DEPRECATED}
 
 
-def proposed(catalog: Catalog, upkeep: Upkeep) -> Iterator[tuple[Document, Base]]:
+def proposed(catalog: Catalog, run: ProducerRun) -> Iterator[tuple[Document, Base]]:
     """The dataset's metrics and joins that are in use."""
-    for name, path in sorted(upkeep.pages_of(catalog.dataset.resource).items()):
-        document = upkeep.documents[path]
+    for name, path in sorted(run.pages_of(catalog.dataset.resource).items()):
+        document = run.documents[path]
         if name.startswith(("metric:", "join:")) and document.status != DEPRECATED:
-            yield document, upkeep.bases[path]
+            yield document, run.bases[path]
 
 
-def uses(catalog: Catalog, upkeep: Upkeep) -> Mapping[str, Mapping[str, str]]:
+def uses(catalog: Catalog, run: ProducerRun) -> Mapping[str, Mapping[str, str]]:
     """For each table, the titles by path of its metrics and joins."""
     found: dict[str, dict[str, str]] = {}
-    for document, base in proposed(catalog, upkeep):
+    for document, base in proposed(catalog, run):
         with suppress(ValueError, TypeError):  # a memo that a person has damaged
             for table in json.loads(base.memo.get("tables", "[]")):
                 found.setdefault(table, {})[document.path] = base.memo.get("title", document.title)
     return found
 
 
-def report_broken(catalog: Catalog, upkeep: Upkeep) -> None:
-    for document, base in proposed(catalog, upkeep):
+def report_broken(catalog: Catalog, run: ProducerRun) -> None:
+    for document, base in proposed(catalog, run):
         for fault in broken_queries(document, base, _QUERY, catalog):
-            upkeep.notice(f"{document.path}: Its SQL {fault}; mend it, or deprecate the page.")
+            run.notice(f"{document.path}: Its SQL {fault}; mend it, or deprecate the page.")
 
 
 class Proposer:
     """Asks about one reference at a time."""
 
-    def __init__(self, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, into: str) -> None:
-        self._catalog, self._scribe, self._upkeep, self._into = catalog, scribe, upkeep, into
+    def __init__(
+        self, catalog: Catalog, prose_writer: ProseWriter, run: ProducerRun, into: str
+    ) -> None:
+        self._catalog, self._prose_writer, self._run, self._into = catalog, prose_writer, run, into
 
     def read(self, name: str, reference: Document, seen: str | None) -> str | None:
         """Put what the reference defines, and return the hash to pass as `seen` next time."""
@@ -65,26 +67,26 @@ class Proposer:
         tables = self._mentioned(text)
         if not tables:
             return None
-        url = self._upkeep.bases[reference.path].memo.get("url", name)
+        url = self._run.bases[reference.path].memo.get("url", name)
         material = {
             "dialect": self._catalog.dataset.dialect,
             "tables": [described(table) for table in tables],
             "page": {"url": url, "title": reference.title, "text": text},
         }
-        if seen == (now := self._scribe.hash_of(material)):
+        if seen == (now := self._prose_writer.hash_of(material)):
             return seen
         before = [
             base.memo.get("title")
-            for _, base in proposed(self._catalog, self._upkeep)
+            for _, base in proposed(self._catalog, self._run)
             if base.memo.get("source") == name
         ]
-        proposals = self._scribe.ask(
+        proposals = self._prose_writer.ask(
             reference.path,
             "reference",
             {**material, "proposed_before": before},
             ReferenceReply,
             vocabulary(tables, self._catalog),
-            lambda reply, vetting: list(vetted(reply, vetting, self._catalog, url, text)),
+            lambda reply, check: list(vetted(reply, check, self._catalog, url, text)),
         )
         for proposal in proposals or ():
             self._put(proposal, name, reference)
@@ -102,13 +104,13 @@ class Proposer:
         return sorted(tables, key=lambda table: -text.count(table.name.casefold()))[:_MOST_TABLES]
 
     def _put(self, proposal: Proposal, source: str, reference: Document) -> None:
-        upkeep, catalog, origin = self._upkeep, self._catalog, self._catalog.dataset.resource
+        run, catalog, origin = self._run, self._catalog, self._catalog.dataset.resource
         folder = f"{self._into}/{_FOLDERS[proposal.type]}"
-        path = upkeep.place(origin, folder, {proposal.name: proposal.title.lower()})[proposal.name]
-        if (base := upkeep.bases.get(path)) and (
+        path = run.place(origin, folder, {proposal.name: proposal.title.lower()})[proposal.name]
+        if (base := run.bases.get(path)) and (
             base.memo.get("source") != source
-            or upkeep.documents[path].status != DRAFT
-            or path in upkeep.reviewed
+            or run.documents[path].status != DRAFT
+            or path in run.reviewed
         ):
             return  # another reference defined it first, or a person has taken it on
         names = [TableName(name) for name in proposal.tables]
@@ -128,10 +130,10 @@ class Proposer:
             _QUERY: Slot(fenced(proposal.sql, "sql")),
         }
         memo = {
-            MODEL: self._scribe.name,
+            MODEL: self._prose_writer.name,
             "source": source,
             "title": proposal.title,
             "tables": json.dumps(proposal.tables, ensure_ascii=False),
         }
-        upkeep.put(Page(path, origin, proposal.name, author(memo), fields, body, memo))
-        upkeep.flush()
+        run.put(Page(path, origin, proposal.name, author(memo), fields, body, memo))
+        run.flush()

@@ -7,17 +7,25 @@ from itertools import zip_longest
 from pydantic import BaseModel
 
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.edit.markup import fenced, unescaped
 from mkdocs_okf.warehouse.errors import WarehouseError
-from producer.markup import fenced, unescaped
 from producer.merge.base import mark_of
 from producer.merge.blocks import text_of
 from producer.merge.page import MODEL
-from producer.sources.facts import Table
+from producer.run import ProducerRun
 from producer.tables.catalog import Catalog
+from producer.tables.facts import Table
 from producer.tables.grounding import broken_queries, sql_fault, unknown_name, vocabulary
 from producer.tables.pages import EACH_EXAMPLE, EXAMPLES, OVERVIEW, Prose
-from producer.tables.scribe import INPUT, PARAGRAPH, Scribe, Vetting, at_most, bare, described
-from producer.upkeep import Upkeep
+from producer.tables.prose_writer import (
+    INPUT,
+    PARAGRAPH,
+    ProseWriter,
+    ReplyCheck,
+    at_most,
+    described,
+    without_fence,
+)
 
 _MOST_EXAMPLES, _MOST_NOTES = len(EACH_EXAMPLE), 100
 _MOST_RELATED = 8
@@ -41,13 +49,13 @@ class TableReply(BaseModel):
     examples: list[Example] = at_most(_MOST_EXAMPLES)
 
 
-def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
+def earlier_prose(table: Table, catalog: Catalog, run: ProducerRun) -> Prose:
     """Keeps what a model wrote before, but for an overview or examples that name what is gone."""
     path = catalog.paths[table.name]
-    base = upkeep.bases.get(path)
+    base = run.bases.get(path)
     if base is None or MODEL not in base.memo:
         return Prose(memo=base.memo if base else {})
-    document = upkeep.documents[path]
+    document = run.documents[path]
     known = vocabulary([table, *_related(table, catalog)], catalog)
     overview = unescaped(text_of(document.body, mark_of(base.body, OVERVIEW)))
     examples = [part for part in EACH_EXAMPLE if part in base.body]
@@ -63,7 +71,12 @@ def earlier_prose(table: Table, catalog: Catalog, upkeep: Upkeep) -> Prose:
 
 
 def new_prose(
-    table: Table, earlier: Prose, catalog: Catalog, scribe: Scribe, upkeep: Upkeep, rows: int
+    table: Table,
+    earlier: Prose,
+    catalog: Catalog,
+    prose_writer: ProseWriter,
+    run: ProducerRun,
+    rows: int,
 ) -> Prose:
     """`rows` is the size of the sample that the model is shown."""
     related = _related(table, catalog)
@@ -72,7 +85,9 @@ def new_prose(
         "table": described(table),
         "related": [described(each) for each in related],
     }
-    seen = scribe.hash_of([material, rows])  # rows come and go, so they are no change of input
+    seen = prose_writer.hash_of(
+        [material, rows]
+    )  # rows come and go, so they are no change of input
     if earlier.memo.get(INPUT) == seen:
         return earlier
     path = catalog.paths[table.name]
@@ -82,22 +97,22 @@ def new_prose(
                 _shortened(row) for row in catalog.source.sample(table, rows)
             ]
     except WarehouseError as error:
-        upkeep.notice(f"{path}: It is described without a sample. {error}")
+        run.notice(f"{path}: It is described without a sample. {error}")
 
-    def vet(reply: TableReply, vetting: Vetting) -> Prose:
+    def vet(reply: TableReply, check: ReplyCheck) -> Prose:
         return Prose(
-            vetting.plain("The description", reply.description),
-            vetting.markdown("The overview", reply.overview, PARAGRAPH),
-            _notes(reply, vetting, table),
-            _examples(reply, vetting, table, catalog),
+            check.plain("The description", reply.description),
+            check.markdown("The overview", reply.overview, PARAGRAPH),
+            _notes(reply, check, table),
+            _examples(reply, check, table, catalog),
         )
 
     known = vocabulary([table, *related], catalog)
-    prose = scribe.ask(path, "table", material, TableReply, known, vet)
+    prose = prose_writer.ask(path, "table", material, TableReply, known, vet)
     if prose is None:
         return earlier
     has_text = (prose.description and not table.comment) or prose.overview or prose.notes
-    signed = {MODEL: scribe.name} if has_text or prose.examples[EXAMPLES] else {}
+    signed = {MODEL: prose_writer.name} if has_text or prose.examples[EXAMPLES] else {}
     return replace(prose, memo={**signed, INPUT: seen})
 
 
@@ -106,28 +121,26 @@ def _related(table: Table, catalog: Catalog) -> list[Table]:
     return [each for each in map(catalog.get, names) if each and each != table][:_MOST_RELATED]
 
 
-def _notes(reply: TableReply, vetting: Vetting, table: Table) -> Mapping[str, str]:
+def _notes(reply: TableReply, check: ReplyCheck, table: Table) -> Mapping[str, str]:
     columns = dict(table.all_columns())
     notes = {}
     for each in reply.columns:
         name = each.name if each.name in columns else each.name.strip("`")
         part = f"The note on {quoted(name)}"
-        is_real = vetting.passes(
-            part, None if name in columns else "is for no column of this table"
-        )
-        if is_real and not columns[name].comment and (note := vetting.markdown(part, each.note)):
+        is_real = check.passes(part, None if name in columns else "is for no column of this table")
+        if is_real and not columns[name].comment and (note := check.markdown(part, each.note)):
             notes[name] = note
     return notes
 
 
 def _examples(
-    reply: TableReply, vetting: Vetting, table: Table, catalog: Catalog
+    reply: TableReply, check: ReplyCheck, table: Table, catalog: Catalog
 ) -> Mapping[str, str]:
     examples = {}
     for number, example in enumerate(reply.examples[:_MOST_EXAMPLES], start=1):
-        question = vetting.markdown(f"The question of example {number}", example.question)
-        fault = sql_fault(sql := bare(example.sql), catalog, about=table)
-        if vetting.passes(f"The SQL of example {number}", fault) and question:
+        question = check.markdown(f"The question of example {number}", example.question)
+        fault = sql_fault(sql := without_fence(example.sql), catalog, about=table)
+        if check.passes(f"The SQL of example {number}", fault) and question:
             examples[question] = f"{question}\n\n{fenced(sql, 'sql')}"
     parts = dict(zip_longest(EACH_EXAMPLE, examples.values(), fillvalue=""))
     return {EXAMPLES: "# Examples" if examples else "", **parts}

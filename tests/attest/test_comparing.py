@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
+from mkdocs_okf.attest.compare_sql import sql_difference
 from mkdocs_okf.attest.results import Result, difference
 from mkdocs_okf.attest.runtimes import Runtime
-from mkdocs_okf.attest.sameness import sql_difference
 from mkdocs_okf.attest.values import is_same, is_same_text
 
 SQL = "SELECT SUM(a) FROM d.t JOIN d.u USING (k) WHERE s = 'x -- y' AND n > @n GROUP BY 1.0"

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from mkdocs_okf.site.entries import Entry, Node
 from mkdocs_okf.site.graph.data import graph_data
+from mkdocs_okf.site.summaries import GraphNode, PageSummary
 from tests.sites import concept
 
 GRAPH = "_okf/graph/"
@@ -92,7 +92,7 @@ def explorer(page, root):
 def large(build, serve, page):
     """Ten thousand concepts around a hundred hubs, without building their pages."""
     nodes = [
-        Node(Entry(f"Concept {i}", f"c{i}/", type="Note"), (f"c{i % 100}/",), (), None)
+        GraphNode(PageSummary(f"Concept {i}", f"c{i}/", type="Note"), (f"c{i % 100}/",), (), None)
         for i in range(10_000)
     ]
     site = build(BUNDLE)

@@ -8,7 +8,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from mkdocs_okf.site.search import shards
+from mkdocs_okf.search import shards
 from tests.sites import concept, write_files
 
 AUGUST, JANUARY = "2026-08-01T00:00:00Z", "2027-01-15T00:00:00Z"

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_okf.bundle.markdown import anchor_of
+from mkdocs_okf.markdown.reader import anchor_of
 from tests.bundle.samples import Load, computation, concept, found
 
 

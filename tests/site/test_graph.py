@@ -12,15 +12,17 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from mkdocs_okf.bundle.trust import Freshness, Tier
-from mkdocs_okf.site.entries import Entry, Node, Standing
 from mkdocs_okf.site.graph.clusters import MAX_CLUSTER
 from mkdocs_okf.site.graph.data import MAX_DESCRIPTION, graph_data
 from mkdocs_okf.site.graph.neighbourhood import MAX_SIDE, neighbourhood
+from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
+from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 
 def node(name, links=(), relies_on=(), successor=None, **entry):
-    return Node(Entry(name.title(), name, **entry), tuple(links), tuple(relies_on), successor)
+    return GraphNode(
+        PageSummary(name.title(), name, **entry), tuple(links), tuple(relies_on), successor
+    )
 
 
 def numbered(count, targets):
@@ -35,7 +37,7 @@ def scattered(count):
 
 
 def test_data_holds_every_concept_edge_and_standing():
-    due = Standing(
+    due = TrustSummary(
         tier=Tier.HUMAN_REVIEWED,
         freshness=Freshness.FRESH,
         stale_after=datetime(2030, 1, 1, tzinfo=UTC),
@@ -132,14 +134,14 @@ def test_the_hash_seed_changes_nothing():
 
 
 def test_a_concept_without_neighbours_has_no_map():
-    assert neighbourhood(Entry("Alone", "alone/"), [], []) is None
+    assert neighbourhood(PageSummary("Alone", "alone/"), [], []) is None
 
 
 def test_a_map_shows_a_few_neighbours_and_current_ones_first():
-    old = Entry("A", "a/", standing=Standing("deprecated"))
-    current = [Entry(f"B{i:03}", f"b{i}/") for i in range(500)]
-    found = neighbourhood(Entry("Hub", "hub/"), [old], [old, *reversed(current)])
+    old = PageSummary("A", "a/", standing=TrustSummary("deprecated"))
+    current = [PageSummary(f"B{i:03}", f"b{i}/") for i in range(500)]
+    found = neighbourhood(PageSummary("Hub", "hub/"), [old], [old, *reversed(current)])
     assert found.incoming.shown == tuple(current[:MAX_SIDE])
     assert found.incoming.more == 501 - MAX_SIDE
     assert (found.outgoing.shown, found.outgoing.more) == ((old,), 0)
-    assert found == neighbourhood(Entry("Hub", "hub/"), [old], [*current, old])
+    assert found == neighbourhood(PageSummary("Hub", "hub/"), [old], [*current, old])

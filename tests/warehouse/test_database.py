@@ -54,7 +54,16 @@ def test_time_limit(location):
         ask(location, ENDLESS, seconds=0.05)
 
 
+@pytest.fixture
+def ctrl_c_interrupts():
+    """A shell's background job starts with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+@pytest.mark.usefixtures("ctrl_c_interrupts")
 def test_ctrl_c_is_not_taken_for_the_time_limit(sqlite):
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with open_database(sqlite, seconds=30) as connection:

@@ -4,12 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mkdocs_okf.site.entries import Node
+from mkdocs_okf.site.summaries import GraphNode
 
 MAX_DESCRIPTION = 240
 
 
-def graph_data(nodes: Sequence[Node]) -> dict[str, object]:
+def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
     """One list for each property of a node. Whatever repeats is an index into another list."""
     # Or importing numpy leaves a thread spinning on every core, though we give them no work.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.site.entries import Entry
+from mkdocs_okf.site.summaries import PageSummary
 
 MAX_SIDE = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    shown: tuple[Entry, ...]
+    shown: tuple[PageSummary, ...]
     more: int
 
 
@@ -23,13 +23,13 @@ class Neighbourhood:
 
 
 def neighbourhood(
-    centre: Entry, outgoing: Sequence[Entry], incoming: Sequence[Entry]
+    centre: PageSummary, outgoing: Sequence[PageSummary], incoming: Sequence[PageSummary]
 ) -> Neighbourhood | None:
     if not outgoing and not incoming:
         return None
     return Neighbourhood(centre.url, _side(incoming), _side(outgoing))
 
 
-def _side(entries: Sequence[Entry]) -> Side:
+def _side(entries: Sequence[PageSummary]) -> Side:
     shown = heapq.nsmallest(MAX_SIDE, entries, key=lambda entry: entry.order)
     return Side(tuple(shown), len(entries) - len(shown))

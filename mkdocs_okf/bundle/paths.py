@@ -1,0 +1,36 @@
+"""Paths from a bundle's or a site's root, which use `/` on every system."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]", re.I)
+
+
+def parent(path: str) -> str:
+    """The folder of a file or folder. The root is the empty string."""
+    return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    while path:
+        path = parent(path)
+        yield path
+
+
+def index_of(folder: str) -> str:
+    return f"{folder}/index.md" if folder else "index.md"
+
+
+def joined(folder: str, path: str) -> str:
+    return f"{folder}/{path}" if folder and path else folder or path
+
+
+def folded(path: str) -> str:
+    """Two paths that fold alike are one file on Windows or macOS."""
+    return unicodedata.normalize("NFKC", path).casefold()
+
+
+def is_reserved_on_windows(stem: str) -> bool:
+    """No file or folder can have this name there, with any suffix."""
+    return _DEVICE.fullmatch(stem) is not None

@@ -1,0 +1,55 @@
+"""`okf attest`"""
+
+from datetime import UTC, datetime
+
+import click
+
+from mkdocs_okf.attest import attester
+from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.database_options import access_options
+from mkdocs_okf.cli.terminal import WrongUsage
+
+
+@click.command()
+@click.argument("bundle")
+@click.argument("concept")
+@click.option(
+    "--receipt",
+    metavar="FILE",
+    required=True,
+    help="What `okf run` printed, or `-` for standard input.",
+)
+@click.option(
+    "--value",
+    metavar="CLAIMED",
+    help="The figure to be reported. It must equal the first value of the first row.",
+)
+@access_options
+def attest(
+    bundle: str,
+    concept: str,
+    receipt: str,
+    value: str | None,
+    database: str | None,
+    project: str | None,
+    endpoint: str | None,
+    seconds: int,
+) -> None:
+    """Check that a receipt's result came from CONCEPT's sanctioned query.
+
+    It reads the job from BigQuery, or runs the query again on SQLite or PostgreSQL. It prints the
+    verdict as JSON, and exits 0 only if that is `attested`.
+    """
+    loaded = read_bundle(find_root(bundle))
+    computation = find_concept(loaded, concept)
+    name = "Standard input" if receipt == "-" else f"The file '{receipt}'"
+    try:
+        with click.open_file(receipt, "rb") as stream:
+            claim = attester.Claim(stream.read(), name, value)
+    except OSError as error:
+        raise WrongUsage(f"{name} can't be read ({error.strerror}); check --receipt.") from error
+    access = attester.Access(database, project, endpoint, seconds)
+    verdict = attester.attest(loaded, computation, claim, access, datetime.now(UTC))
+    click.echo(verdict.as_json())
+    if not verdict.ok:
+        raise SystemExit(1)

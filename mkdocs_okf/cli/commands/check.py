@@ -1,0 +1,95 @@
+"""`okf check`"""
+
+import click
+
+from mkdocs_okf.attest.check import check as check_bundle
+from mkdocs_okf.attest.check import sql_findings
+from mkdocs_okf.bundle.findings import Level, validate_rules
+from mkdocs_okf.cli.arguments import find_root, read_bundle, read_instant
+from mkdocs_okf.cli.findings_report import as_annotations, as_json, as_text
+from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.history.git import HistoryError
+from mkdocs_okf.trust.new_findings import introduced
+from mkdocs_okf.trust.verdicts import resolve_now
+
+
+@click.command()
+@click.argument("bundle")
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    show_default=True,
+    help="`github` annotates a pull request from GitHub Actions.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning"]),
+    default="error",
+    show_default=True,
+    help="The lowest level that fails the check.",
+)
+@click.option(
+    "--rule",
+    "rules",
+    metavar="NAME=LEVEL",
+    multiple=True,
+    help="Set a finding to error, warning, note or ignore. May be repeated.",
+)
+@click.option("--now", metavar="TIME", help="Judge the bundle at this date or time.")
+@click.option(
+    "--since",
+    metavar="GIT_REF",
+    help="Report only what was introduced since this branch parted from GIT_REF.",
+)
+@click.option(
+    "--config", metavar="FILE", help="Take rules, exclusions and `now` from a mkdocs.yml."
+)
+@click.option("-v", "--verbose", is_flag=True, help="List every finding, however many of a kind.")
+def check(
+    bundle: str,
+    format_: str,
+    fail_on: str,
+    rules: tuple[str, ...],
+    now: str | None,
+    since: str | None,
+    config: str | None,
+    verbose: bool,
+) -> None:
+    """List what is wrong with BUNDLE, and how to mend it."""
+    root, given = find_root(bundle), _read_rules(rules)
+    settings = find_settings(config, root)
+    clock = resolve_now(settings.now if now is None else read_instant("--now", now))
+    levels = {**settings.rules, **given}
+    loaded = read_bundle(root, settings.excluded, in_parallel=True)
+    if since is None:
+        findings = check_bundle(loaded, clock, rules=levels)
+    else:
+        try:
+            findings = introduced(loaded, since, clock, levels, settings.excluded, sql_findings)
+        except HistoryError as error:
+            raise WrongUsage(f"--since: {error}") from error
+    if format_ == "json":
+        as_json(findings)
+    elif format_ == "github":
+        as_annotations(findings, root)
+    else:
+        as_text(findings, bundle, len(loaded.documents), since, verbose=verbose)
+    if any(found.level in (Level.ERROR, Level(fail_on)) for found in findings):
+        raise SystemExit(1)
+
+
+def _read_rules(rules: tuple[str, ...]) -> dict[str, str]:
+    levels = {}
+    for rule in rules:
+        name, equals, level = rule.partition("=")
+        if not equals:
+            raise WrongUsage(f"--rule is '{rule}'; write it as NAME=LEVEL, like broken-link=error.")
+        levels[name.strip()] = level.strip()
+    try:
+        validate_rules(levels)
+    except ValueError as error:
+        raise WrongUsage(f"--rule: {error}.") from error
+    return levels

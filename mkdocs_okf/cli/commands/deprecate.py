@@ -1,0 +1,39 @@
+"""`okf deprecate`"""
+
+import click
+
+from mkdocs_okf.bundle.model import DEPRECATED
+from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.terminal import counted, say, shown
+from mkdocs_okf.edit.deprecate import deprecate as retire
+from mkdocs_okf.edit.deprecate import referrers
+
+
+@click.command()
+@click.argument("bundle")
+@click.argument("concept")
+@click.option("--successor", metavar="CONCEPT", help="The concept that replaces it.")
+@click.option("--reason", metavar="TEXT", default="", help="Why, for the entry in log.md.")
+@dry_run_option
+def deprecate(bundle: str, concept: str, successor: str | None, reason: str, dry_run: bool) -> None:
+    """Retire CONCEPT, and list the pages that still link to it. CONCEPT is an id or a path."""
+    root = find_root(bundle)
+    with changing(root, dry_run=dry_run) as writer:
+        loaded = read_bundle(root)
+        old = find_concept(loaded, concept)
+        new = None if successor is None else find_concept(loaded, successor)
+        is_changed = retire(writer, loaded, old, new, reason)
+        drafts = writer.commit()
+    if not is_changed:
+        say(f"No change: {old.id} is already deprecated.")
+    elif dry_run:
+        show_dry_run(bundle, drafts)
+    else:
+        say(f"Deprecated {old.id}" + (f" in favour of {new.id}." if new else "."))
+    if new and new.status == DEPRECATED:
+        say(f"{new.id} is deprecated too, so readers are sent on to its successor, if it has one.")
+    if pages := list(referrers(loaded, old)):
+        say(f"Still linked from {counted(len(pages), 'page')}:", bold=True)
+        for path, line in pages:
+            say(f"  {shown(bundle, path)}:{line}")

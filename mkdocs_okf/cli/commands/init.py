@@ -1,0 +1,82 @@
+"""`okf init`"""
+
+import os
+from itertools import count
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.cli.default_site import as_yaml, default_config, open_bundle
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.cli.workflow import plan_workflow
+from mkdocs_okf.site.output_folder import may_be_emptied
+
+_PAGES = ".mkdocs"
+
+
+@click.command()
+@click.argument("bundle", default=".")
+@click.option(
+    "--ci",
+    type=click.Choice(["github", "gitlab"]),
+    help="Also write a workflow that checks pull requests and publishes to Pages.",
+)
+@click.option(
+    "--install-from",
+    metavar="SOURCE",
+    help="The git URL or path from which CI installs mkdocs-okf. By default, where yours is from.",
+)
+def init(bundle: str, ci: str | None, install_from: str | None) -> None:
+    """Write a mkdocs.yml for BUNDLE in the current folder. Nothing is overwritten."""
+    if install_from is not None and ci is None:
+        raise WrongUsage("--install-from is for a workflow; add --ci github or --ci gitlab.")
+    root, name = open_bundle(bundle)
+    here = Path.cwd().resolve()
+    existing = next(filter(os.path.lexists, ("mkdocs.yml", "mkdocs.yaml")), None)
+    if existing and not ci:
+        raise Failure(
+            f"'{existing}' exists, and was left as it is; add `okf` to its `plugins` instead."
+        )
+    config = here / (existing or "mkdocs.yml")
+    workflow = plan_workflow(ci, root, config, install_from) if ci else None
+    if workflow and os.path.lexists(workflow.file):
+        raise Failure(
+            f"'{os.path.relpath(workflow.file)}' exists, and was left as it is; "
+            "move it aside, run this again, and merge the two."
+        )
+    if existing:
+        say(f"Kept {existing}. Its `plugins` must list `okf`, with this bundle.")
+    else:
+        _write_config(root, name, here)
+        say("Wrote mkdocs.yml. Run `mkdocs serve` to read the site, or `mkdocs build`.")
+    if workflow:
+        _create(workflow.file, workflow.text)
+        say(f"Wrote {os.path.relpath(workflow.file)}.")
+        for line in workflow.advice:
+            say(line)
+
+
+def _write_config(root: Path, name: str, here: Path) -> None:
+    path = Path(os.path.relpath(root, here)).as_posix()
+    # MkDocs lets no docs_dir hold its config, so such a bundle is mounted beside an empty one.
+    holds_config = here.is_relative_to(root)
+    config = default_config(name, *((_PAGES, path) if holds_config else (path, None)))
+    names = (f"site-{number}" if number > 1 else "site" for number in count(1))
+    config["site_dir"] = next(
+        n for n in names if may_be_emptied(here / n) and not root.is_relative_to(here / n)
+    )
+    if holds_config and not (here / _PAGES / ".gitkeep").exists():
+        _create(here / _PAGES / ".gitkeep", "")
+    _create(here / "mkdocs.yml", as_yaml(config))
+
+
+def _create(file: Path, text: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise Failure(
+            f"'{os.path.relpath(file)}' can't be written ({error.strerror}); "
+            "check the free space and permissions."
+        ) from error

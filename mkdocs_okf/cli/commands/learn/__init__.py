@@ -1,0 +1,23 @@
+"""`okf learn`"""
+
+import click
+
+from mkdocs_okf.cli.lazy_group import LazyGroup
+
+_COMMANDS = {
+    "start": "Make a workspace for a batch of tasks.",
+    "trust": "Allow a workspace's scorer to run.",
+    "run": "Have a model play every role, until the last round ends.",
+    "next": "Print the open requests as JSON, for an outside agent.",
+    "record": "Take the reply to a request, or a score given by hand.",
+    "guide": "Print the skill that teaches an agent `next` and `record`.",
+    "retry": "Score the outputs that the scorer failed on.",
+    "feedback": "Put your own words in the wiki.",
+    "status": "Show where learning stands, and how each round ended.",
+    "export": "Write the retained skill as a SKILL.md.",
+}
+
+
+@click.group(cls=LazyGroup, package=__name__, summaries=_COMMANDS)
+def learn() -> None:
+    """Turn an agent's experience into a bundle of lessons, and a skill that has passed a gate."""

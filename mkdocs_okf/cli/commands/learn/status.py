@@ -1,0 +1,64 @@
+"""`okf learn status`"""
+
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened, say_round, say_tasks
+from mkdocs_okf.cli.terminal import WrongUsage, counted, say
+from producer.learn.approval import command_for, reason_to_refuse
+from producer.learn.gate import better, mean, shown
+from producer.learn.history import Phase
+from producer.learn.workspace import WIKI, Workspace
+
+
+@click.command()
+@folder_argument
+@click.argument("request", required=False)
+def status(folder: Path, request: str | None) -> None:
+    """Show where learning stands, and the tasks that each candidate won and lost.
+
+    With REQUEST, print an output that awaits its score, with its task and reference, as JSON.
+    """
+    with opened(folder) as workspace:
+        if request is None:
+            _show(workspace)
+        elif run := next((run for run in workspace.unscored() if run.id == request), None):
+            click.echo(json.dumps(workspace.for_scorer(run), indent=2))
+        else:
+            raise WrongUsage(f"{quoted(request)} awaits no score; omit it to list those that do.")
+
+
+def _show(workspace: Workspace) -> None:
+    state, scorer = workspace.state, workspace.state.batch.scorer
+    if state.phase is Phase.DONE:
+        say(f"Done after round {state.round}.", bold=True)
+    else:
+        waiting = counted(len(state.open_requests()), "open request")
+        say(f"Round {state.round} of {state.last_round}: {state.phase}, with {waiting}.", bold=True)
+    skill = f"from round {state.retained.round}" if state.retained.round else "the starting one"
+    scores = [each.score for each in state.retained_scores.values()]
+    scored = scores and f", with a validation mean of {shown(mean(scores))} ({better(state.batch)})"
+    say(f"Skill:  {skill if state.retained.skill.text else 'none'}{scored or ''}")
+    patterns = sum(map(workspace.wiki.is_pattern, workspace.wiki.pages))
+    feedback = counted(len(state.standing_feedback()), "piece")
+    say(f"Wiki:   {workspace.root / WIKI}, {counted(patterns, 'pattern')}, {feedback} of feedback")
+    if scorer:
+        approval = "not approved" if reason_to_refuse(workspace.root, scorer) else "approved"
+        say(f"Scorer: `{shlex.join(scorer.command)}` in {scorer.folder}, {approval}")
+    else:
+        say("Scorer: none; scores are given by hand")
+    if state.rounds:
+        say()
+    for ended in state.rounds:
+        say_round(ended)
+        say_tasks(ended)
+    if unscored := workspace.unscored():
+        say()
+        say("Outputs without a score:", bold=True)
+        for run in unscored:
+            say(f"  {run.id}" + (f": {run.failure}" if run.failure else ""))
+        say(workspace.obstacle() or f"`{command_for('retry', workspace.root)}` scores them.")

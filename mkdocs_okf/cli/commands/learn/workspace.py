@@ -1,0 +1,71 @@
+"""What the commands of `okf learn` have in common."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.cli.editing import refusals_shown
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.edit.errors import RefusedError
+from producer.learn.approval import approve, files_of
+from producer.learn.events import Scorer
+from producer.learn.history import Round
+from producer.learn.journal import JOURNAL
+from producer.learn.wiki.pages import summary
+from producer.learn.workspace import Workspace
+
+PATH = click.Path(path_type=Path, readable=False)
+folder_argument = click.argument("folder", metavar="DIR", type=PATH)
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Workspace]:
+    with refusals_shown(folder):
+        if not (folder / JOURNAL).is_file():
+            remedy = "check the path, or make one with `okf learn start`"
+            raise WrongUsage(f"'{folder}' is no workspace, as it has no {JOURNAL}; {remedy}.")
+        yield Workspace(folder)
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise WrongUsage(error) from error
+
+
+@contextmanager
+def rounds_reported(workspace: Workspace) -> Iterator[None]:
+    """Those that end inside the block. Tasks go unnamed, since the caller may be an agent."""
+    before = len(workspace.state.rounds)
+    yield
+    for ended in workspace.state.rounds[before:]:
+        say_round(ended)
+
+
+def say_round(ended: Round) -> None:
+    colour = "green" if ended.result == "admitted" else None
+    say(f"Round {ended.number} {summary(ended)}", colour=colour)
+
+
+def say_tasks(ended: Round) -> None:
+    if verdict := ended.verdict:
+        for word, tasks in (("won", verdict.won), ("lost", verdict.lost)):
+            if tasks:
+                say(f"  {word}: {', '.join(tasks)}")
+
+
+def require_scores(workspace: Workspace, request: str | None = None) -> None:
+    if workspace.state.batch.scorer and (obstacle := workspace.obstacle(request)):
+        raise Failure(obstacle)
+
+
+def trust_scorer(folder: Path, scorer: Scorer) -> None:
+    approve(folder, scorer)
+    say(f"Approved `{shlex.join(scorer.command)}` in {scorer.folder}, until one of these changes:")
+    for file in files_of(scorer):
+        say(f"  {file}")

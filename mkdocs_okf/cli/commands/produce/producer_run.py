@@ -1,0 +1,91 @@
+"""What every `okf produce` command shares: its options, its progress bar and its summary."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from mkdocs_okf.cli.editing import dry_run_option, refusals_shown, show_dry_run
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
+from producer.merge.staging import Result
+from producer.run import ProducerRun
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_LINES = 20
+
+
+def bundle_options(command: Callable[P, None]) -> Callable[P, None]:
+    """Adds `out`, `into` (a clean path without a slash at either end, or "") and `dry_run`."""
+    out = click.option(
+        "--out", required=True, metavar="BUNDLE", help="The bundle, which is made if it is new."
+    )
+    into = click.option(
+        "--into", default="", metavar="FOLDER", callback=_folder, help="A folder of the bundle."
+    )
+    return out(into(dry_run_option(command)))
+
+
+@contextmanager
+def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
+    """Whatever ends the block, the pages that were put are written, and the summary is shown."""
+    if os.path.lexists(out) and not os.path.isdir(out):
+        raise WrongUsage(f"--out is '{out}', which is not a folder; name the bundle's folder.")
+    with refusals_shown(Path(out)):
+        run = ProducerRun(Path(out), dry_run=dry_run)
+        try:
+            yield run
+        except KeyboardInterrupt:
+            run.fail("The run was interrupted; run it again to continue.")
+        except Exception:
+            run.flush()
+            raise
+        run.finish()
+    if dry_run:
+        show_dry_run(out, run.drafts)
+    _summarise(out, run)
+    if run.failures:
+        raise SystemExit(1)
+
+
+def tracked(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
+    """With a progress bar, on a terminal only."""
+    console = Console(stderr=True)
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        yield from bar.track(items, total)
+
+
+def _folder(_context: click.Context, _option: click.Parameter, text: str) -> str:
+    parts = [part for part in text.replace("\\", "/").split("/") if part not in ("", ".")]
+    if os.path.isabs(text) or any(part.startswith(".") or not part.isprintable() for part in parts):
+        raise WrongUsage(f"--into is '{text}'; name a folder inside the bundle, such as `sales`.")
+    return "/".join(parts)
+
+
+def _summarise(out: str, run: ProducerRun) -> None:
+    changed = [(path, outcome) for path, outcome in run.outcomes.items() if outcome.summary]
+    for path, outcome in changed[:_MOST_LINES]:
+        say(f"{outcome.result.value.capitalize()} {shown(out, path)}: {outcome.summary}")
+    if len(changed) > _MOST_LINES:
+        say(f"And {len(changed) - _MOST_LINES:,} more, which {shown(out, 'log.md')} lists.")
+    for path, outcome in changed:
+        for conflict in outcome.conflicts:
+            say(f"{shown(out, path)}: Kept a person's version of {conflict}.", colour="yellow")
+    for notice in run.notices:
+        say(notice, colour="yellow")
+    for failure in run.failures:
+        Failure(failure).show()
+    counts = run.counts()
+    figures = [f"{counts[result]:,} {result.value}" for result in Result if counts[result]]
+    if figures:
+        errors = f"; {counted(len(run.failures), 'error')}" if run.failures else ""
+        say(f"Pages in {out}: {', '.join(figures)}{errors}.", bold=True)

@@ -1,0 +1,61 @@
+"""What the commands that describe a dataset share."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import ParamSpec
+
+import click
+
+from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing, tracked
+from mkdocs_okf.cli.model_options import model_options, open_client, usage
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.warehouse.errors import WarehouseError
+from producer.tables.facts import Source
+from producer.tables.produce import Request, produce_dataset
+
+P = ParamSpec("P")
+
+
+def table_options(command: Callable[P, None]) -> Callable[P, None]:
+    """Adds the keywords that `produce_tables` takes."""
+    table = click.option(
+        "--table",
+        "patterns",
+        multiple=True,
+        metavar="GLOB",
+        help="Only the tables that match. It may be repeated.",
+    )
+    sample = click.option(
+        "--sample-rows",
+        type=click.IntRange(0, 1000),
+        default=0,
+        metavar="N",
+        help="Show the model this many rows of each table.",
+    )
+    return bundle_options(table(model_options(sample(command))))
+
+
+def produce_tables(
+    opening: AbstractContextManager[Source],
+    *,
+    out: str,
+    into: str,
+    dry_run: bool,
+    patterns: Sequence[str],
+    model: str | None,
+    model_url: str | None,
+    max_calls: int,
+    sample_rows: int,
+) -> None:
+    """`opening` is entered once the options are known to be right."""
+    if sample_rows and not model:
+        raise WrongUsage("Only a model sees sample rows; add --model, or leave out --sample-rows.")
+    client = open_client(model, model_url, max_calls)
+    try:
+        with opening as source, producing(out, dry_run) as run:
+            produce_dataset(source, run, Request(into, patterns, client, sample_rows), tracked)
+    except WarehouseError as error:
+        raise Failure(error) from error
+    finally:
+        if client and client.calls:
+            say(usage(client))

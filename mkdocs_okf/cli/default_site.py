@@ -1,0 +1,81 @@
+"""The site that a bundle gets without a config file, and running MkDocs on it."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import yaml
+from markupsafe import escape
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import take_inventory
+from mkdocs_okf.cli.arguments import find_root
+from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.site.folder_names import humanised, index_title
+
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every finding.")
+
+
+def open_bundle(path: str) -> tuple[Path, str]:
+    """The bundle's root and its name."""
+    root = find_root(path)
+    markdown = take_inventory(root).markdown
+    if not markdown:
+        raise WrongUsage(f"The bundle '{path}' has no Markdown files; add one, or check the path.")
+    title = index_title(read_document(root, "index.md")) if "index.md" in markdown else None
+    return root, title or humanised(root.parent.name if root.name == ".okf" else root.name)
+
+
+def default_config(name: str, docs_dir: str, bundle: str | None) -> dict[str, object]:
+    """With no `bundle`, docs_dir is the bundle."""
+    return {
+        "site_name": str(escape(name)),  # themes take it for HTML
+        "docs_dir": docs_dir,
+        "theme": {
+            "name": "material",
+            "font": False,
+            "icon": {"logo": "material/book-open-page-variant-outline"},
+            "palette": [
+                _palette("light", "default", "white", "weather-night", "Switch to dark mode"),
+                _palette("dark", "slate", "black", "weather-sunny", "Switch to light mode"),
+            ],
+            "features": ["navigation.indexes", "navigation.footer", "toc.follow"],
+        },
+        "plugins": [{"okf": {"bundles": [{"path": bundle, "mount": ""}]}} if bundle else "okf"],
+    }
+
+
+def as_yaml(config: dict[str, object]) -> str:
+    return yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
+
+
+@contextmanager
+def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
+    """The path of a mkdocs.yml for the bundle, with MkDocs's log on standard error meanwhile."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+    logger = logging.getLogger("mkdocs")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    logging.getLogger("mkdocs.plugins.okf").setLevel(logging.DEBUG if verbose else logging.NOTSET)
+    try:
+        with tempfile.TemporaryDirectory(prefix="okf-") as folder:
+            Path(folder, "docs").mkdir()
+            file = Path(folder, "mkdocs.yml")
+            file.write_text(as_yaml(default_config(name, "docs", str(root))), "utf-8")
+            yield str(file)
+    finally:
+        logger.removeHandler(handler)
+
+
+def _palette(mode: str, scheme: str, primary: str, icon: str, label: str) -> dict[str, object]:
+    return {
+        "media": f"(prefers-color-scheme: {mode})",
+        "scheme": scheme,
+        "primary": primary,
+        "accent": "indigo",
+        "toggle": {"icon": f"material/{icon}", "name": label},
+    }

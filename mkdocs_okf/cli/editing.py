@@ -1,0 +1,40 @@
+"""What the commands that change a bundle have in common."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.cli.terminal import Failure, say, show_diff, shown
+from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.writer import Writer, writing
+
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show the changes as a diff, and write nothing."
+)
+
+
+@contextmanager
+def changing(root: Path, *, dry_run: bool) -> Iterator[Writer]:
+    with refusals_shown(root), writing(root, dry_run=dry_run) as writer:
+        yield writer
+
+
+@contextmanager
+def refusals_shown(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise Failure(error) from error
+    except OSError as error:
+        name = error.filename or root
+        raise Failure(f"{name}: {error.strerror}; check its permissions.") from error
+
+
+def show_dry_run(bundle: str, drafts: Iterable[Draft]) -> None:
+    for draft in drafts:
+        old = None if draft.original is None else Draft.of(draft.path, draft.original).text
+        show_diff(shown(bundle, draft.path), old, draft.text)
+    say("This was a dry run, so nothing was written.")

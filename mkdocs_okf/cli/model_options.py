@@ -1,0 +1,75 @@
+"""The options that choose a language model, and the account of what it used."""
+
+import re
+from collections.abc import Callable
+from typing import ParamSpec
+
+import click
+
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted
+from producer.models import ModelError
+from producer.models.gemini import DEFAULT_NAME, GeminiModel
+from producer.models.model import Model
+from producer.models.openai import OpenAIModel, completions_url
+from producer.models.structured_client import StructuredClient
+
+P = ParamSpec("P")
+
+_CHOICE = re.compile(r"gemini|(?:gemini|openai):[\w./@+-][\w./:@+-]{0,199}", re.ASCII)
+_EXAMPLE_URL = "http://localhost:11434/v1"
+
+
+def model_options(command: Callable[P, None]) -> Callable[P, None]:
+    """Adds `model`, `model_url` and `max_calls`."""
+    model = click.option(
+        "--model", metavar="MODEL", help="gemini, gemini:NAME, or openai:NAME with --model-url."
+    )
+    url = click.option(
+        "--model-url", metavar="URL", help=f"An OpenAI-compatible API, such as {_EXAMPLE_URL}."
+    )
+    max_calls = click.option(
+        "--max-calls",
+        type=click.IntRange(min=1),
+        default=200,
+        show_default=True,
+        metavar="N",
+        help="The most calls to the model in this run, retries included.",
+    )
+    return model(url(max_calls(command)))
+
+
+def open_client(
+    model: str | None, model_url: str | None, max_calls: int
+) -> StructuredClient | None:
+    """None without a model. Makes no call."""
+    if model is not None and not _CHOICE.fullmatch(model):
+        raise WrongUsage(f"--model is '{model}'; write gemini, gemini:NAME or openai:NAME.")
+    provider, _, name = (model or "").partition(":")
+    if model_url is not None and provider != "openai":
+        raise WrongUsage("--model-url is for an OpenAI-compatible API; add --model openai:NAME.")
+    if not provider:
+        return None
+    try:
+        opened = _openai(name, model_url) if provider == "openai" else _gemini(name)
+    except ModelError as error:
+        raise Failure(error) from error
+    return StructuredClient(opened, max_calls)
+
+
+def usage(client: StructuredClient) -> str:
+    tokens = f"{counted(client.input_tokens, 'token')} in, {client.output_tokens:,} out"
+    return f"Model {client.name}: {counted(client.calls, 'call')}, {tokens}."
+
+
+def _gemini(name: str) -> Model:
+    return GeminiModel(name or DEFAULT_NAME)
+
+
+def _openai(name: str, address: str | None) -> Model:
+    if address is None:
+        raise WrongUsage(f"--model openai:{name} needs --model-url, such as {_EXAMPLE_URL}.")
+    try:
+        url = completions_url(address)
+    except ValueError as error:
+        raise WrongUsage(f"--model-url {error}; write it like {_EXAMPLE_URL}.") from error
+    return OpenAIModel(name, url)

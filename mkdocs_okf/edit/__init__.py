@@ -1,0 +1,1 @@
+"""The guarded writer, and the changes that go through it."""

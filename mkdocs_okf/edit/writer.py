@@ -1,0 +1,144 @@
+"""The guarded writer: the only way in which a command changes a bundle."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from mkdocs_okf.bundle.digest import digest_of
+from mkdocs_okf.bundle.model import Document, Kind
+from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.edit import disk
+from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.frontmatter import require_readable, set_value
+from mkdocs_okf.edit.lock import locked
+from mkdocs_okf.edit.log import LOG, UNLOGGED, Note, recorded, unrecorded
+from mkdocs_okf.trust.verdicts import CLOCK_SKEW
+
+
+class Writer:
+    """`read` a file, edit the draft, `stage` it, and `commit`. Get one from `writing`."""
+
+    def __init__(self, root: Path, now: datetime, *, dry_run: bool) -> None:
+        self.root = root
+        self.now = now.astimezone(UTC)
+        self._dry_run = dry_run
+        self._staged: dict[str, Draft] = {}
+        self._entries: list[tuple[str, str]] = []
+        self._as_read = lru_cache(maxsize=1)(Draft.of)  # so that `stage` need not parse it again
+
+    def read(self, path: str) -> Draft:
+        """The file as last staged, else as it is on the disk. A missing one is empty."""
+        if path in self._staged:
+            return self._staged[path]
+        draft = self._as_read(path, disk.read(self.root, path))
+        require_readable(draft)
+        return draft
+
+    @property
+    def has_log(self) -> bool:
+        """Or will have, after the next commit."""
+        return bool(self._entries) or (self.root / LOG).is_file()
+
+    def staged(self, path: str) -> Draft | None:
+        return self._staged.get(path)
+
+    def stage(self, draft: Draft, note: Note | None = None, *, author: str | None = None) -> bool:
+        """Queue a draft for the next commit, and say whether it changes anything.
+
+        A concept needs a `note` for the log. If its meaning changes it needs an `author` too,
+        who becomes `generated.by`.
+        """
+        disk.locate(self.root, draft.path)
+        before = self._staged.get(draft.path) or self._as_read(draft.path, draft.original)
+        if draft.data == before.data:
+            return False
+        require_readable(before)
+        require_readable(draft)
+        if draft.document.kind is Kind.CONCEPT:
+            if note is None:
+                raise ValueError(f"The change to {draft.path} needs a note for the log.")
+            if digest_of(draft.document) != digest_of(before.document):
+                draft = self._regenerated(draft, author)
+        if note and note is not UNLOGGED:
+            self._entries.append((draft.path, note.entry(draft.document)))
+        self._staged[draft.path] = draft
+        return True
+
+    def commit(self) -> list[Draft]:
+        """Write what is staged, the log last, and return it. A dry run only returns it."""
+        day = self.now.date().isoformat()
+        if self._entries:
+            log = recorded(self.read(LOG), day, [entry for _, entry in self._entries])
+            require_readable(log)
+            self._staged.pop(LOG, None)
+            self._staged[LOG] = log
+        drafts = [draft for draft in self._staged.values() if draft.is_changed]
+        entries = [(path, _hash(self._staged[path].data), entry) for path, entry in self._entries]
+        self._staged, self._entries = {}, []
+        if drafts and not self._dry_run:
+            try:
+                disk.replace_all(self.root, drafts, json.dumps([day, entries]).encode())
+            except (RefusedError, KeyboardInterrupt):
+                with suppress(RefusedError):  # the journal stays for the next writer
+                    _finish_interrupted_log(self.root)
+                raise
+        return drafts
+
+    def _regenerated(self, draft: Draft, author: str | None) -> Draft:
+        if author is None:
+            raise ValueError(f"The change of meaning in {draft.path} needs an author.")
+        meta, at = draft.document.meta, rfc_3339(_after_reviews(draft.document, self.now))
+        if meta.generated_by != author:
+            draft = set_value(draft, ("generated", "by"), author)
+        is_dated = draft.original is None and meta.generated_at and meta.generated_at.text == at
+        return draft if is_dated else set_value(draft, ("generated", "at"), at)
+
+
+@contextmanager
+def writing(
+    root: Path, now: datetime | None = None, *, dry_run: bool = False, patience: float = 60
+) -> Iterator[Writer]:
+    """A writer that has the bundle to itself. Load the bundle inside the block, not before it.
+
+    `now` defaults to the moment at which the lock is taken. A dry run takes no lock.
+    """
+    root = root.resolve()
+    if dry_run:
+        yield Writer(root, now or datetime.now(UTC), dry_run=True)
+        return
+    with locked(root, patience):
+        _finish_interrupted_log(root)
+        yield Writer(root, now or datetime.now(UTC), dry_run=False)
+
+
+def _after_reviews(concept: Document, now: datetime) -> datetime:
+    """A review without a digest lapses only if the change is dated after it."""
+    times = (each.at.instant for each in concept.meta.verified if not each.digest)
+    return max([now, *(at + timedelta(seconds=1) for at in times if at and at - now <= CLOCK_SKEW)])
+
+
+def _finish_interrupted_log(root: Path) -> None:
+    """Log the changes that a writer made before it was cut short, and only those."""
+    journal = disk.left_journal(root)
+    if journal is None:
+        return
+    try:
+        day, entries = json.loads(journal) if journal else ("", [])
+        made = [text for path, new, text in entries if _hash(disk.read(root, path)) == new]
+        log = Draft.of(LOG, disk.read(root, LOG) if made else None)
+        missing = unrecorded(log, day, made)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise RefusedError(disk.STAGE, "Its journal is damaged; remove this folder.") from error
+    if missing:
+        require_readable(log)
+        disk.replace_all(root, [recorded(log, day, missing)], journal)
+    disk.clear_stage(root)
+
+
+def _hash(data: bytes | None) -> str:
+    return hashlib.sha256(data or b"").hexdigest()

@@ -1,0 +1,85 @@
+"""Takes the bundles out of MkDocs's list of files, and puts our pages and assets into it."""
+
+import glob
+import os
+from collections.abc import Collection, Iterable
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from pathspec import GitIgnoreSpec
+
+from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.site.assets import Copy
+from mkdocs_okf.site.mounted import MountedBundle
+from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.views.view import View
+
+
+class Blindfold:
+    """Keeps MkDocs from listing a bundle that lies in docs_dir.
+
+    It would follow links out of the root, and drop a README beside an index with a warning.
+    """
+
+    def __init__(self, config: MkDocsConfig, mounts: Collection[Mount]) -> None:
+        self._config = config
+        self._docs_dir, self._exclude_docs = config.docs_dir, config.exclude_docs
+        self._inside = {mount.docs_prefix for mount in mounts if mount.docs_prefix is not None}
+
+    def put_on(self) -> None:
+        if "" in self._inside:
+            self._config.docs_dir = os.devnull
+        elif self._inside:
+            ours = GitIgnoreSpec.from_lines(f"/{glob.escape(folder)}/**" for folder in self._inside)
+            self._config.exclude_docs = self._exclude_docs + ours if self._exclude_docs else ours
+
+    def take_off(self, listed: Iterable[File]) -> list[File]:
+        """Restore the config, and return the files that are the theme's or ordinary."""
+        self._config.docs_dir, self._config.exclude_docs = self._docs_dir, self._exclude_docs
+        return [file for file in listed if not self._is_ours(file)]
+
+    def _is_ours(self, file: File) -> bool:
+        if file.src_dir == self._docs_dir:
+            return not self._inside.isdisjoint(ancestors(file.src_uri))
+        return file.src_uri.startswith("okf/text/")  # which MkDocs takes for a theme's asset
+
+
+class AliasedFiles(Files):
+    """Finds a bundle's file by any of its names, as for a link or an entry of `nav`."""
+
+    def __init__(self, files: Iterable[File]) -> None:
+        super().__init__(files)
+        self._aliases: dict[str, File] = {}
+
+    def get_file_from_path(self, path: str) -> File | None:
+        return super().get_file_from_path(path) or self._aliases.get(path)
+
+    def source_for(self, view: View) -> str:
+        """The path in docs_dir that a page passes for."""
+        if view.bundle and view.path and view.path.endswith(".md"):
+            source = view.bundle.mount.site_path(view.path)
+        else:
+            source = f"{view.place.file.removesuffix('.html')}.md"
+        while source in self.src_uris:
+            source = f"{source.removesuffix('.md')}-okf.md"
+        return source
+
+    def add(self, file: File, bundle: MountedBundle | None, path: str | None) -> None:
+        if replaced := self.src_uris.get(file.src_uri):
+            self.remove(replaced)
+        self.append(file)
+        if bundle and path:
+            self._aliases.update(dict.fromkeys(bundle.mount.names_of(path), file))
+
+    def add_assets(self, bundle: MountedBundle, config: MkDocsConfig) -> None:
+        for path, asset in bundle.assets.items():
+            if isinstance(asset, Copy):
+                file = File.generated(
+                    config,
+                    bundle.places[path].file,
+                    abs_src_path=str(asset.file),
+                    inclusion=InclusionLevel.INCLUDED,
+                )
+                if asset.content is not None:
+                    file.content_bytes = asset.content
+                self.add(file, bundle, path)

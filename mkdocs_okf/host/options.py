@@ -1,0 +1,25 @@
+"""The plugin's options, once they are validated. `config.py` says what each one means."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from pathspec import GitIgnoreSpec
+
+from mkdocs_okf.trust.policy import Policy
+
+
+@dataclass(frozen=True, slots=True)
+class BundleOptions:
+    path: str
+    mount: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    bundles: Sequence[BundleOptions]
+    exclude: GitIgnoreSpec | None
+    policy: Policy
+    search: bool
+    rules: Mapping[str, str]
+    now: datetime | None

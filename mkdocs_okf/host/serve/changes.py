@@ -1,0 +1,70 @@
+"""Tells how much of a build a change leaves valid."""
+
+import re
+from pathlib import Path
+
+from mkdocs_okf.bundle.findings import Level
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.host.build import Build
+from mkdocs_okf.host.snapshots import Snapshots
+from mkdocs_okf.site.mounted import MountedBundle
+from mkdocs_okf.trust.verdicts import resolve_now
+
+_USES_ALL_PAGES = re.compile(r"\{[{%][^}]*\bpages\b")
+
+
+def needs_whole_builds(build: Build) -> bool:
+    """Whether something besides this plugin may depend on every page."""
+    config = build.config
+    if len(config.plugins) > 1 or config.extra_templates:
+        return True
+    custom = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
+    return any(_USES_ALL_PAGES.search(file.read_text("utf-8", "replace")) for file in custom)
+
+
+def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle, Document]] | None:
+    """The documents whose wording alone has changed, or None if more has."""
+    includes_files = any("snippets" in str(name) for name in build.config.markdown_extensions)
+    if includes_files or _clock_has_moved_on(build):
+        return None
+    edited = []
+    for bundle in build.site.bundles:
+        old, new = build.snapshots[bundle.mount], snapshots[bundle.mount]
+        assets = new.inventory.assets
+        if old.inventory != new.inventory or any(
+            path not in new.stamps or new.stamps[path] != old.stamps.get(path) for path in assets
+        ):
+            return None
+        for path, document in new.documents.items():
+            if document is not old.documents[path]:
+                if not _only_wording_differs(old.documents[path], document, bundle):
+                    return None
+                edited.append((bundle, document))
+    return edited
+
+
+def _clock_has_moved_on(build: Build) -> bool:
+    then, now = build.now, resolve_now(build.options.now)
+    calls = (call for task in build.site.queue.tasks for call in task.attention.calls)
+    dates = (node.entry.standing.stale_after for node in build.site.nodes)
+    turns = (*dates, *(call.start for call in calls))
+    return then.date() != now.date() or any(turn and then < turn <= now for turn in turns)
+
+
+def _only_wording_differs(old: Document, new: Document, bundle: MountedBundle) -> bool:
+    is_part_of_more = (
+        not new.is_content
+        or new.path in bundle.publication.hidden
+        or new.meta.contract is not None
+        or any(verification.digest for verification in new.meta.verified)
+        or any(code.file == new.path for code in bundle.publication.computations.values())
+        # The review queue gives an error's line, which a new paragraph moves.
+        or any(found.file == new.path and found.level is Level.ERROR for found in bundle.findings)
+    )
+    return not is_part_of_more and _frame(old) == _frame(new)
+
+
+def _frame(document: Document) -> tuple[object, ...]:
+    targets = [(reference.text, reference.role) for reference in document.outline.references]
+    findings = [found.name for found in document.findings]
+    return document.meta, document.kind, document.title, document.fault, targets, findings

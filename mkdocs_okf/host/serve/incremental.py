@@ -1,0 +1,118 @@
+"""Rebuilds the served site with as little work as a change allows."""
+
+import posixpath
+import time
+from collections.abc import Callable, Iterable, Mapping
+from threading import RLock
+from typing import Any
+
+from mkdocs.exceptions import MkDocsException
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure.files import set_exclusions
+from mkdocs.structure.nav import get_navigation
+
+from mkdocs_okf.host.build import Build
+from mkdocs_okf.host.build_log import log
+from mkdocs_okf.host.progress import Progress
+from mkdocs_okf.host.serve import mkdocs_internals
+from mkdocs_okf.host.serve.changes import edited_prose, needs_whole_builds
+from mkdocs_okf.host.serve.lazy_site import LazySite
+from mkdocs_okf.host.serve.watch import Watcher, stamps_outside
+from mkdocs_okf.host.snapshots import Snapshots, Stamp
+from mkdocs_okf.host.state import PluginState
+
+
+class IncrementalBuilder:
+    """Stands between the server and both its builder and its requests."""
+
+    def __init__(self, state: PluginState, server: LiveReloadServer) -> None:
+        self._state, self._server = state, server
+        self._build_whole = server.builder
+        self._lock = RLock()
+        self._generation = 0
+        self._watcher = Watcher(server)
+        self._site = self._new_site()
+        self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
+        self._watcher.follow(state.build.snapshots, state.build.config.docs_dir)
+        server.builder = self.rebuild
+        server.set_app(self.respond)
+
+    def stop(self) -> None:
+        self._watcher.stop()
+
+    def rebuild(self) -> None:
+        """MkDocs would leave every request hanging after an error, so none gets through."""
+        with self._lock:
+            self._generation += 1
+            # After a failure, only a whole build is sure to put things right.
+            before, self._outside = self._outside, None
+            try:
+                outside = self._stamps_outside()
+                if outside != before or needs_whole_builds(self._site.build):
+                    self._build_whole()
+                    self._site = self._new_site()
+                else:
+                    with self._state.collector.paused():
+                        self._update()
+                self._outside = outside
+                self._watcher.follow(self._state.build.snapshots, self._state.build.config.docs_dir)
+            except Exception as error:
+                self._state.build = self._site.build
+                message = f"The rebuild failed ({error}). Mend the cause, and save again."
+                log.error("%s", message, exc_info=not isinstance(error, MkDocsException))
+
+    def respond(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if path.startswith("/livereload/") or not path.startswith(self._server.mount_path):
+            return self._server.serve_request(environ, start)
+        file = path.removeprefix(self._server.mount_path)
+        head: list[Any] = []
+        while True:  # the server waits for a rebuild that began meanwhile, which outdates the file
+            with self._lock:
+                generation = self._generation
+                self._site.provide(file)
+                self._site.provide(posixpath.join(file, "index.html"))
+            body = self._server.serve_request(environ, lambda *args: head.append(args))
+            if generation == self._generation:
+                start(*head[-1])
+                return body
+            getattr(body, "close", list)()
+
+    def _update(self) -> None:
+        started, state, site = time.monotonic(), self._state, self._site
+        state.indexer.cancel()
+        build = site.build
+        snapshots = state.read(build.options, build.config, Progress())
+        edited = edited_prose(build, snapshots)
+        if edited is None:
+            self._site = self._plan(snapshots)
+            self._site.replace(site)
+        else:
+            build.snapshots = snapshots
+            site.reword(edited)
+        state.build.index(state.indexer, background=True)
+        log.info("%s", f"Updated in {time.monotonic() - started:.2f} seconds")
+
+    def _plan(self, snapshots: Snapshots) -> LazySite:
+        """The steps of a build up to its first page, with the same files beside the bundles."""
+        earlier = self._site.build
+        config, progress = earlier.config, Progress()
+        progress.stop()
+        config.nav = earlier.nav_setting
+        self._state.build = Build(earlier.options, config, snapshots, progress)
+        for file in earlier.others:
+            file.page = None
+        files = config.plugins.on_files(earlier.others, config=config)
+        set_exclusions(files, config)
+        config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
+        return self._new_site()
+
+    def _new_site(self) -> LazySite:
+        return LazySite(self._state.build, self._state.env, with_drafts=self._state.serving)
+
+    def _stamps_outside(self) -> Mapping[str, Stamp]:
+        build = self._site.build
+        config = build.config
+        paths = {*mkdocs_internals.watched_paths(self._server), config.docs_dir, *config.watch}
+        paths |= {config.theme.custom_dir} if config.theme.custom_dir else set()
+        return stamps_outside(paths, {mount.root for mount in build.snapshots})

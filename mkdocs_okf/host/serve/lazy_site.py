@@ -1,0 +1,95 @@
+"""The site as last planned. After a change, each file is written when it is first asked for."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment
+from mkdocs.structure.files import File, InclusionLevel
+from mkdocs.structure.pages import Page
+
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.host.build import Build
+from mkdocs_okf.host.pages import ViewPage
+from mkdocs_okf.host.serve import mkdocs_internals
+from mkdocs_okf.site.mounted import MountedBundle
+
+
+class LazySite:
+    """Nothing is kept from an earlier plan, so what is served can't differ from a clean build."""
+
+    def __init__(self, build: Build, env: Environment, *, with_drafts: bool) -> None:
+        self.build, self.env = build, env
+        unserved = {InclusionLevel.EXCLUDED, None if with_drafts else InclusionLevel.DRAFT}
+        files = [file for file in build.files if file.inclusion not in unserved]
+        self._pages = [file for file in files if file.is_documentation_page()]
+        self._writers: dict[str, Callable[[], None]]
+        self._writers = {file.dest_uri: partial(self._write, file) for file in files}
+        self._pending: set[str] = set()
+        for name in build.config.theme.static_templates:
+            self._writers[name] = partial(self._write_template, name)
+        self._writers["sitemap.xml.gz"] = partial(self._write_template, "sitemap.xml")
+        self._writers |= {name: partial(build.write_data, name) for name in build.data}
+
+    def provide(self, file: str) -> None:
+        """Bring one file under site_dir up to date."""
+        if file in self._pending:
+            self._writers[file]()
+            self._pending.discard(file)
+
+    def replace(self, earlier: "LazySite") -> None:
+        site_dir = Path(self.build.config.site_dir)
+        for file in earlier._writers.keys() - self._writers.keys():
+            (site_dir / file).unlink(missing_ok=True)
+            with suppress(OSError):
+                os.removedirs((site_dir / file).parent)  # as far up as they are empty
+        self._pending = set(self._writers)
+        # One of `draft_docs` is in no navigation, so nothing has made a page for it yet.
+        for page in (file.page or Page(None, file, self.build.config) for file in self._pages):
+            if isinstance(page, ViewPage):
+                self._carry_body(page, earlier.build.pages.get(page.view.place.url))
+            else:
+                self._populate(page)  # the navigation needs its title
+        self.provide("404.html")  # which the server reads without being asked for it
+
+    def reword(self, edited: Iterable[tuple[MountedBundle, Document]]) -> None:
+        for bundle, document in edited:
+            bundle.reword(document)
+            page = self.build.pages[bundle.places[document.path].url]
+            self._populate(page)
+            self._pending.add(page.file.dest_uri)
+            if export := self.build.site.exports.get(page.view.place.url):
+                self._pending.add(export.file)
+
+    def _carry_body(self, page: ViewPage, earlier: ViewPage | None) -> None:
+        """Search needs the words of every body now, and most are as they were."""
+        if earlier and _wording(page) == _wording(earlier):
+            page.body_html = earlier.body_html
+        elif page.view.document:
+            self._populate(page)
+
+    def _populate(self, page: Page) -> None:
+        mkdocs_internals.populate(page, self.build.config, self.build.files)
+
+    def _write(self, file: File) -> None:
+        if file.page is None:
+            file.copy_file()
+            return
+        if file.page.content is None:
+            self._populate(file.page)
+        mkdocs_internals.write_page(
+            file.page, self.build.config, self._pages, self.build.nav.whole, self.env
+        )
+
+    def _write_template(self, name: str) -> None:
+        build = self.build
+        mkdocs_internals.write_template(name, build.config, build.files, build.nav.whole, self.env)
+
+
+def _wording(page: ViewPage) -> tuple[object, ...]:
+    """What a body's words depend on. An image that is missing shows its text instead."""
+    view = page.view
+    links = view.bundle.publication.links.get(view.path or "") if view.bundle else None
+    return view.document, view.entry.title, links

@@ -1,0 +1,91 @@
+"""Reads bundles for a build, and again for the next, parsing only the files that changed."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import BundleError, Inventory
+from mkdocs_okf.bundle.load import list_bundle
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.host.mounts import exclusions, find_mounts
+from mkdocs_okf.host.options import Options
+from mkdocs_okf.host.progress import Progress
+from mkdocs_okf.site.mounts import Mount
+
+_SECOND = 10**9
+
+Stamp = tuple[int, ...]
+"""Changes whenever a file does."""
+
+
+@dataclass(frozen=True, slots=True)
+class BundleSnapshot:
+    """One bundle's files at one moment."""
+
+    inventory: Inventory
+    documents: Mapping[str, Document]
+    stamps: Mapping[str, Stamp]
+    """Without the files that were written so recently that a further change might not show."""
+
+
+Snapshots = Mapping[Mount, BundleSnapshot]
+
+
+def stamp(file: str) -> Stamp:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return (0,)
+    return max(status.st_mtime_ns, status.st_ctime_ns), status.st_size, status.st_ino
+
+
+def read_bundles(
+    options: Options, config: MkDocsConfig, earlier: Snapshots, progress: Progress, serving: bool
+) -> Snapshots:
+    """A document that reads the same as it did `earlier` is the same object."""
+    try:
+        mounts = find_mounts(options, config)
+        listed = {
+            mount: list_bundle(mount.root, exclusions(mount, mounts, options, config, serving))
+            for mount in mounts
+        }
+    except BundleError as error:
+        raise PluginError(str(error)) from error
+    total = sum(len(inventory.markdown) for inventory in listed.values())
+    return {
+        mount: _read(mount, inventory, earlier.get(mount), progress, total)
+        for mount, inventory in listed.items()
+    }
+
+
+def _read(
+    mount: Mount,
+    inventory: Inventory,
+    earlier: BundleSnapshot | None,
+    progress: Progress,
+    total: int,
+) -> BundleSnapshot:
+    now, root = time.time_ns(), str(mount.root)
+    stamps = {path: stamp(f"{root}/{path}") for path in (*inventory.markdown, *inventory.assets)}
+    known, known_stamps = (earlier.documents, earlier.stamps) if earlier else ({}, {})
+    documents = {}
+    for path in inventory.markdown:
+        document = known.get(path)
+        if document is None or stamps[path] != known_stamps.get(path):
+            fresh = read_document(mount.root, path)
+            document = document if document and document == fresh else fresh
+            progress.step("Reading files", total)
+        documents[path] = document
+    return BundleSnapshot(
+        inventory, documents, {p: s for p, s in stamps.items() if _is_settled(s[0], now)}
+    )
+
+
+def _is_settled(changed: int, now: int) -> bool:
+    """File times move in ticks: of milliseconds mostly, but of two seconds on some disks."""
+    return now - changed > (_SECOND // 20 if changed % _SECOND else 2 * _SECOND)

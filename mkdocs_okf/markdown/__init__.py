@@ -1,0 +1,1 @@
+"""Text to tokens. The only package that knows the Markdown parser."""

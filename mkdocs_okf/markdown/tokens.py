@@ -1,0 +1,50 @@
+"""The flat stream that a body is read as, by the loader and the renderer alike."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from types import MappingProxyType
+from typing import NamedTuple
+
+
+class TokenKind(Enum):
+    """A token's kind. Each comment says what the token's `text` holds."""
+
+    TEXT = auto()  # the text
+    OPEN = auto()  # an element's name, whether it was written in Markdown or in HTML
+    CLOSE = auto()  # the same; void elements have none
+    CODE = auto()  # the code of a span
+    FENCED = auto()  # the code of a block, with its `language` among the attributes
+    INDENTED = auto()  # the code of a block
+    CITATION = auto()  # a footnote's label, whether or not the body defines it
+    NOTE_OPEN = auto()  # the label of the footnote that is being defined
+    NOTE_CLOSE = auto()
+
+
+# Looking up an enum's member is slow in Python 3.11, and nearly every token is one of these.
+TEXT, OPEN, CLOSE, CODE = TokenKind.TEXT, TokenKind.OPEN, TokenKind.CLOSE, TokenKind.CODE
+
+NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
+
+# These attributes hold a space, so raw HTML can't spell them.
+WIKI = "is wikilink"
+ALERT = "alert kind"
+
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
+
+
+class Token(NamedTuple):
+    """`start` and `end` are offsets into the body's UTF-8 bytes."""
+
+    kind: TokenKind
+    text: str
+    start: int
+    end: int
+    attributes: Mapping[str, str] = NO_ATTRIBUTES
+
+    @property
+    def target(self) -> str | None:
+        """Where a link or image leads."""
+        if self.text == "a":
+            return self.attributes.get("href")
+        return self.attributes.get("src") if self.text == "img" else None

@@ -1,0 +1,50 @@
+"""The catalog: what ranks, filters and labels a hit, so that none of those needs its text."""
+
+import gzip
+import json
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TypeVar
+
+from mkdocs_okf.search.records import Record
+
+_Value = TypeVar("_Value", bound=Hashable)
+
+
+def catalog(records: Sequence[Record], ids: Mapping[str, str]) -> bytes:
+    """Gzipped JSON, as `search/catalog.js` reads it. `ids` are Pagefind's, by URL.
+
+    Values that repeat are listed once and referred to by position.
+    """
+    kinds = _numbered([(r.entry.type, r.entry.standing, r.is_listing) for r in records])
+    tags = _numbered([tag for record in records for tag in record.tags])
+    content = {
+        "kinds": [
+            {"type": type_, "standing": standing.as_json(), "isListing": is_listing}
+            for type_, standing, is_listing in kinds
+        ],
+        "tags": list(tags),
+        "ids": [ids[r.entry.url] for r in records],
+        "pages": [
+            [
+                r.entry.title,
+                r.entry.url,
+                kinds[r.entry.type, r.entry.standing, r.is_listing],
+                [tags[tag] for tag in dict.fromkeys(r.tags)],
+            ]
+            for r in records
+        ],
+        "successors": {
+            r.entry.url: {
+                "title": r.successor.title,
+                "url": r.successor.url,
+                "standing": r.successor.standing.as_json(),
+            }
+            for r in records
+            if r.successor
+        },
+    }
+    return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 6, mtime=0)
+
+
+def _numbered(values: list[_Value]) -> dict[_Value, int]:
+    return {value: number for number, value in enumerate(dict.fromkeys(values))}

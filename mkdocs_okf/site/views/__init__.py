@@ -1,0 +1,1 @@
+"""What each kind of page has to show, as plain data."""

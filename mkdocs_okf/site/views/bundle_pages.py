@@ -1,0 +1,116 @@
+"""The pages that stand for a bundle's own files and folders."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from mkdocs_okf.attest.run_line import run_line
+from mkdocs_okf.bundle.model import Document, Kind, TargetKind
+from mkdocs_okf.bundle.paths import ancestors, index_of
+from mkdocs_okf.site.assets import SourceCode
+from mkdocs_okf.site.graph.neighbourhood import neighbourhood
+from mkdocs_okf.site.mounted import MountedBundle
+from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.text import Text, fill_plain
+from mkdocs_okf.site.urls import UrlSpace
+from mkdocs_okf.site.views.banner import banner
+from mkdocs_okf.site.views.listings import Row, by_type, paged
+from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.policy import HiddenReason
+from mkdocs_okf.trust.verdicts import Tier
+
+MAX_BACKLINKS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class BundleSummary:
+    """What a bundle holds."""
+
+    concepts: int
+    types: tuple[tuple[str, int], ...]
+    tiers: Mapping[Tier, int]
+    license: str | None
+
+
+def summary(bundle: MountedBundle) -> BundleSummary:
+    publication = bundle.publication
+    types = Counter(publication.documents[path].type or "" for path in publication.verdicts)
+    tiers = Counter(verdict.tier for verdict in publication.verdicts.values())
+    index = publication.documents.get("index.md")
+    return BundleSummary(
+        concepts=len(publication.verdicts),
+        types=tuple(types.most_common()),
+        tiers={tier: tiers[tier] for tier in reversed(Tier) if tiers[tier]},
+        license=index.meta.license if index else None,
+    )
+
+
+def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[View]:
+    publication = bundle.publication
+    content = (path for path, document in publication.documents.items() if document.is_content)
+    sizes = Counter(folder for path in content for folder in ancestors(path))
+    for folder in sorted(publication.folders):
+        yield from _folder_views(bundle, folder, sizes, urls, text)
+    for document in publication.documents.values():
+        if document.kind is not Kind.INDEX:
+            yield from _document_views(bundle, document, urls, text)
+    for path, reason in publication.stubs.items():
+        title = text["page"]["stub"]["retired" if reason is HiddenReason.DEPRECATED else "title"]
+        context = {"reason": reason.value, "successor": bundle.successor(path)}
+        place = bundle.places[path]
+        yield View(place, PageSummary(title, place.url), "stub", context, bundle, path)
+    for path, asset in bundle.assets.items():
+        if isinstance(asset, SourceCode):
+            place, shown = bundle.places[path], {"source": asset, "trail": bundle.trail(path)}
+            entry = PageSummary(path.rpartition("/")[2], place.url)
+            yield View(place, entry, "source", shown, bundle, path)
+
+
+def _document_views(
+    bundle: MountedBundle, document: Document, urls: UrlSpace, text: Text
+) -> Iterator[View]:
+    path, entry = document.path, bundle.entries[document.path]
+    backlinks, trail = bundle.backlinks.get(path, []), bundle.trail(path)
+    context: dict[str, object] = {
+        "trail": trail,
+        "banner": banner(bundle, document),
+        "backlinks": backlinks[:MAX_BACKLINKS],
+        "backlink_count": len(backlinks),
+        "computation": bundle.publication.computations.get(path),
+        "run_line": run_line(document),
+    }
+    if document.kind is Kind.CONCEPT:
+        outgoing = [bundle.entries[p] for p in bundle.linked(path) if p in bundle.nodes]
+        context["map"] = neighbourhood(entry, outgoing, [e for e in backlinks if e.type])
+    if len(backlinks) > MAX_BACKLINKS:
+        stem = f"_okf/backlinks/{bundle.mount.site_path(document.id)}"
+        place = urls.page(stem)
+        title = fill_plain(text["page"]["backlinks"]["title"], title=entry.title)
+        first = View(place, PageSummary(title, place.url), "listing", {"trail": [*trail, entry]})
+        yield from paged(first, by_type(backlinks, text["listing"]["pages"]), stem, urls)
+        context["backlinks_url"] = place.url
+    yield View(bundle.places[path], entry, "document", context, bundle, path)
+
+
+def _folder_views(
+    bundle: MountedBundle, folder: str, sizes: Mapping[str, int], urls: UrlSpace, text: Text
+) -> Iterator[View]:
+    path, entries = index_of(folder), bundle.entries
+    links = bundle.publication.links.get(path, ())
+    listed = {t.path for _, t in links if t.kind in (TargetKind.DOCUMENT, TargetKind.FOLDER)}
+    subfolders = [
+        Row(entries[index_of(subfolder)], text["listing"]["folders"], sizes.get(subfolder))
+        for subfolder in bundle.subfolders[folder]
+        if subfolder not in listed
+    ]
+    pages = (entries[page] for page in bundle.contents[folder] if page not in listed)
+    rows = sorted(subfolders, key=lambda row: row.entry.order)
+    rows += by_type(pages, text["listing"]["pages"])
+    context: dict[str, object] = {"trail": bundle.trail(folder)}
+    if document := bundle.publication.documents.get(path):
+        context["banner"] = banner(bundle, document)
+    if not folder:
+        context["summary"] = summary(bundle)
+    entry = replace(entries[path], title=bundle.heading(folder) or entries[path].title)
+    first = View(bundle.places[path], entry, "folder", context, bundle, path)
+    yield from paged(first, rows, bundle.mount.site_path(folder), urls)

@@ -1,0 +1,66 @@
+"""Lists of pages, grouped and split into pages of bounded size."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from mkdocs_okf.bundle.paths import joined
+from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.urls import UrlSpace
+from mkdocs_okf.site.views.view import View
+
+PAGE_SIZE = 200
+_PAGER_REACH = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    entry: PageSummary
+    group: str
+    count: int | None = None
+    """How many pages lie behind it, if it is a folder, a tag or a type."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """One page of a list."""
+
+    groups: tuple[tuple[str, tuple[Row, ...]], ...]
+    total: int
+    number: int
+    pager: tuple[tuple[int, str], ...]
+    """Numbers and URLs of the first, the last and nearby pages. Empty if there is only one."""
+
+
+def by_type(entries: Iterable[PageSummary], untyped: str) -> list[Row]:
+    """Rows grouped by type. Flagged pages come last, and so do groups that hold nothing else."""
+    groups: dict[str | None, list[PageSummary]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.order):
+        groups.setdefault(entry.type, []).append(entry)
+    names = sorted(groups, key=lambda n: (groups[n][0].order[0], n is None, (n or "").casefold()))
+    return [Row(entry, name or untyped) for name in names for entry in groups[name]]
+
+
+def paged(first: View, rows: Sequence[Row], stem: str, urls: UrlSpace) -> Iterator[View]:
+    """`first` with the first rows as its `listing`, then a plain listing for each further page."""
+    starts = range(0, max(len(rows), 1), PAGE_SIZE)
+    places = [first.place]
+    places += [urls.page(joined(stem, f"page-{n}")) for n in range(2, len(starts) + 1)]
+    for index, (start, place) in enumerate(zip(starts, places, strict=True)):
+        near = range(max(index - _PAGER_REACH, 0), min(index + _PAGER_REACH + 1, len(places)))
+        shown = sorted({0, *near, len(places) - 1}) if len(places) > 1 else []
+        groups = groupby(rows[start : start + PAGE_SIZE], lambda row: row.group)
+        listing = Listing(
+            groups=tuple((name, tuple(members)) for name, members in groups),
+            total=len(rows),
+            number=index + 1,
+            pager=tuple((other + 1, places[other].url) for other in shown),
+        )
+        if index == 0:
+            yield replace(first, context={**first.context, "listing": listing})
+        else:
+            shared = {k: v for k, v in first.context.items() if k in ("trail", "kicker", "compact")}
+            entry = PageSummary(first.entry.title, place.url)
+            yield View(
+                place, entry, "listing", {**shared, "listing": listing, "first": first.entry}
+            )

@@ -1,0 +1,1 @@
+"""Verdicts, reliance, the review queue, hiding and checks."""

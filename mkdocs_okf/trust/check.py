@@ -1,0 +1,70 @@
+"""Gathers every finding about a bundle: those from loading it, and those from its verdicts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
+from mkdocs_okf.bundle.model import DEPRECATED, Document, Role, TargetKind
+from mkdocs_okf.trust.reliance import Reachability
+from mkdocs_okf.trust.verdicts import Freshness, Lapse, Verdict
+
+_LAPSES = {
+    Lapse.CHANGED: "is older than `generated.at`",
+    Lapse.EDITED: "was for other content, by its digest",
+    Lapse.FUTURE: "is dated in the future",
+    Lapse.UNDATED: "can't be placed in time, since a date is unreadable",
+    Lapse.UNKNOWN_DIGEST: "carries a digest of an unknown version",
+}
+
+
+def all_findings(
+    bundle: Bundle,
+    verdicts: Mapping[str, Verdict],
+    rules: Mapping[str, str],
+    more: Iterable[Finding] = (),
+) -> list[Finding]:
+    findings = [*bundle.findings, *more, *_succession_findings(bundle)]
+    for id_, concept in bundle.concepts.items():
+        _report_verdict(concept, verdicts[id_], Report(concept.path, findings))
+    return sorted(apply_rules(dict.fromkeys(findings), rules))
+
+
+def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None:
+    for verification, lapse in verdict.lapsed:
+        if lapse is Lapse.FUTURE:
+            message = f"{quoted(verification.at.text)} is in the future; correct the date."
+            report.add("future-verification", verification.at.line, message)
+    if concept.status == DEPRECATED:
+        return  # nobody needs to review or refresh what is retired
+    if verdict.outdated_review:
+        review, lapse = verdict.outdated_review
+        message = f"The review by {quoted(review.by)} {_LAPSES[lapse]}; have it reviewed again."
+        report.add("review-outdated", review.at.line, message)
+    if verdict.freshness is Freshness.STALE and (due := concept.meta.stale_after):
+        message = f"It has been stale since {due.text}; check it, then move `stale_after` on."
+        report.add("stale", due.line, message)
+    if weak := verdict.foundations.weak:
+        message = (
+            f"It relies on {quoted(weak[0])}, which is stale or deprecated; "
+            "refresh that, or rely on its successor."
+        )
+        report.add("weak-foundation", 1, message)
+
+
+def _succession_findings(bundle: Bundle) -> Iterator[Finding]:
+    replaced = bundle.superseded_by
+    chains = Reachability({path: [other] for path, other in replaced.items()}, list(replaced))
+    for concept in bundle.concepts.values():
+        if concept.meta.superseded_by is None:
+            continue
+        path = concept.path
+        reference, target = next(x for x in bundle.links[path] if x[0].role is Role.SUCCESSOR)
+        if target.path == path or chains.of(path) & chains.bits([path]):
+            message = "leads back to this concept; end the chain at a current one"
+        elif path not in replaced and target.kind is not TargetKind.MISSING:
+            message = "names no concept; give the path of a Markdown file with a `type`"
+        elif concept.status != DEPRECATED:
+            message = "counts only on a deprecated concept; set `status: deprecated`, or remove it"
+        else:
+            continue
+        yield finding("invalid-successor", path, reference.line, f"`superseded_by` {message}.")

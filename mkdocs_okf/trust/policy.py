@@ -1,0 +1,172 @@
+"""Decides what is published. Whatever builds a site sees only the result."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import partial
+from pathlib import Path
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.model import (
+    DEPRECATED,
+    DRAFT,
+    Computation,
+    Document,
+    Kind,
+    Link,
+    Reference,
+    Role,
+    Target,
+    TargetKind,
+)
+from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.trust.redact import redact
+from mkdocs_okf.trust.verdicts import Tier, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    hide_deprecated: bool = False
+    hide_drafts: bool = False
+    min_trust: Tier = Tier.UNVERIFIED
+
+
+class HiddenReason(Enum):
+    """Why a page is hidden."""
+
+    DEPRECATED = "deprecated"
+    DRAFT = "draft"
+    LOW_TRUST = "low_trust"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Publication:
+    """The published view of a bundle. Mappings are keyed by path from the root."""
+
+    root: Path
+    documents: Mapping[str, Document]
+    verdicts: Mapping[str, Verdict]
+    links: Mapping[str, tuple[Link, ...]]
+    computations: Mapping[str, Computation]
+    folders: frozenset[str]
+    assets: frozenset[str]
+    """Only those that something published refers to."""
+    hidden: frozenset[str]
+    stubs: Mapping[str, HiddenReason]
+    """The hidden pages that keep a URL."""
+    successors: Mapping[str, str]
+    resolver: Resolver = field(repr=False)
+
+
+def publish(
+    bundle: Bundle, verdicts: Mapping[str, Verdict], policy: Policy, wanted: Iterable[str] = ()
+) -> Publication:
+    """`wanted` are the paths that the rest of the site links to."""
+    reasons = {
+        path: reason
+        for path, document in bundle.documents.items()
+        if (reason := _reason(document, verdicts.get(document.id), policy))
+    }
+    folders = _published_folders(bundle, reasons)
+    documents = {
+        path: document
+        for path, document in bundle.documents.items()
+        if path not in reasons and document.folder in folders
+    }
+    hidden = frozenset(bundle.documents.keys() - documents.keys())
+    resolver = bundle.resolver
+    links = {path: bundle.links[path] for path in documents}
+
+    def is_hidden(origin: str, reference: Reference) -> bool:
+        return _is_hidden(resolver.resolve(origin, reference), hidden, folders)
+
+    for path, document in documents.items():
+        if hidden and not document.is_content:
+            documents[path] = redact(document, partial(is_hidden, path))
+            links[path] = resolver.links(documents[path])
+
+    referred = _referred_paths(links.values()) | set(wanted)
+    return Publication(
+        root=bundle.root,
+        documents=documents,
+        verdicts={p: verdicts[d.id] for p, d in documents.items() if d.kind is Kind.CONCEPT},
+        links=links,
+        computations={
+            path: computation
+            for path, computation in bundle.computations.items()
+            if path in documents and computation.file not in hidden
+        },
+        folders=folders,
+        assets=bundle.assets & referred,
+        hidden=hidden,
+        stubs={
+            path: reason
+            for path, reason in reasons.items()
+            if bundle.documents[path].kind is not Kind.INDEX
+            and (bundle.documents[path].status == DEPRECATED or path in referred)
+        },
+        successors=_successors(bundle, documents),
+        resolver=resolver,
+    )
+
+
+def _reason(document: Document, verdict: Verdict | None, policy: Policy) -> HiddenReason | None:
+    if document.fault:
+        return HiddenReason.UNREADABLE if policy != Policy() else None
+    if document.status == DEPRECATED and policy.hide_deprecated:
+        return HiddenReason.DEPRECATED
+    if document.status == DRAFT and policy.hide_drafts:
+        return HiddenReason.DRAFT
+    tier = verdict.tier if verdict else Tier.UNVERIFIED
+    return (
+        HiddenReason.LOW_TRUST
+        if document.is_content and tier.rank < policy.min_trust.rank
+        else None
+    )
+
+
+def _published_folders(bundle: Bundle, hidden: Collection[str]) -> frozenset[str]:
+    """An index or log keeps a folder alive only if the pages it describes aren't all hidden."""
+    emptied = {f for path in hidden if bundle.documents[path].is_content for f in ancestors(path)}
+    alive = {""}
+    for path, document in bundle.documents.items():
+        if path not in hidden and (document.is_content or document.folder not in emptied):
+            alive.update(ancestors(path))
+    return frozenset(alive)
+
+
+def _is_hidden(target: Target, hidden: Collection[str], folders: Collection[str]) -> bool:
+    if target.kind is TargetKind.FOLDER:
+        return target.path not in folders
+    return target.kind is TargetKind.DOCUMENT and target.path in hidden
+
+
+def _referred_paths(links: Iterable[tuple[Link, ...]]) -> set[str]:
+    return {
+        target.path
+        for some in links
+        for reference, target in some
+        if target.kind in (TargetKind.DOCUMENT, TargetKind.ASSET)
+        and reference.role is not Role.SUCCESSOR  # a banner links to the chain's end, not to this
+    }
+
+
+def _successors(bundle: Bundle, published: Collection[str]) -> dict[str, str]:
+    """The first published, non-deprecated concept along each deprecated concept's chain."""
+    ends: dict[str, str | None] = {}
+    for start in bundle.superseded_by:
+        walked: dict[str, None] = {}
+        path: str | None = start
+        end = None
+        while path is not None and path not in walked and end is None:
+            if path in ends:
+                end = ends[path]
+                break
+            walked[path] = None
+            path = bundle.superseded_by.get(path)
+            if path and path in published and bundle.documents[path].status != DEPRECATED:
+                end = path
+        ends.update(dict.fromkeys(walked, end))
+    return {p: end for p, end in ends.items() if end and bundle.documents[p].status == DEPRECATED}

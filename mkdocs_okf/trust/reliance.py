@@ -1,0 +1,97 @@
+"""Which concepts rely on which, directly and further down."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.model import Role
+
+Edges = Mapping[str, Sequence[str]]
+
+
+class Reachability:
+    """Which of some `marked` nodes each node leads to, through any number of edges.
+
+    A set of marked nodes is an integer with one bit for each, which keeps long chains and cycles
+    near linear in time. Sets list their members in the order of `marked`.
+    """
+
+    def __init__(self, edges: Edges, marked: Sequence[str]) -> None:
+        self._marked = marked
+        self._position = {node: position for position, node in enumerate(marked)}
+        self._reached: dict[str, int] = {}
+        if marked and any(edges.values()):
+            self._spread(edges)
+
+    def _spread(self, edges: Edges) -> None:
+        for members in _cycles(edges):
+            reached = 0
+            for member in members:
+                for other in edges.get(member, ()):
+                    reached |= self.of(other) | self.bits([other])
+            self._reached.update(dict.fromkeys(members, reached))
+
+    def of(self, node: str) -> int:
+        return self._reached.get(node, 0)
+
+    def bits(self, nodes: Iterable[str]) -> int:
+        return sum(1 << self._position[node] for node in nodes if node in self._position)
+
+    def members(self, bits: int) -> Iterator[str]:
+        while bits:
+            lowest = bits & -bits
+            yield self._marked[lowest.bit_length() - 1]
+            bits ^= lowest
+
+
+def reversed_edges(edges: Mapping[str, Iterable[str]]) -> Edges:
+    found = defaultdict(list)
+    for node, others in edges.items():
+        for other in others:
+            found[other].append(node)
+    return dict(found)
+
+
+def _cycles(edges: Edges) -> Iterator[list[str]]:
+    """Groups of nodes that lead to each other, each after all that it leads to (Kosaraju)."""
+    seen: set[str] = set()
+    backwards = reversed_edges(edges)
+    for node in reversed(_depth_first(backwards, backwards, set())):
+        if members := _depth_first(edges, [node], seen):
+            yield members
+
+
+def _depth_first(edges: Edges, starts: Iterable[str], seen: set[str]) -> list[str]:
+    """The nodes not yet `seen`, in the order that the search leaves them."""
+    left, path = [], [("", iter(starts))]
+    while path:
+        node = next((other for other in path[-1][1] if other not in seen), None)
+        if node is None:
+            left.append(path.pop()[0])
+        else:
+            seen.add(node)
+            path.append((node, iter(edges.get(node, ()))))
+    return left[:-1]
+
+
+def direct_reliance(bundle: Bundle) -> Edges:
+    """For each concept's path, the paths of the concepts that it relies on directly."""
+    paths = [concept.path for concept in bundle.concepts.values()]
+    edges = {p: bundle.linked_concepts(p, Role.SOURCE, Role.EXECUTOR, Role.ATTESTER) for p in paths}
+    computations = {path for path in paths if bundle.documents[path].meta.is_computation}
+    if not computations:
+        return edges
+    linked = {
+        path: [
+            o for o in bundle.linked_concepts(path, Role.LINK, Role.WIKILINK) if o in computations
+        ]
+        for path in paths
+    }
+    # Computations go first, since what they link to is part of what they rely on.
+    for are_computations in (True, False):
+        linking = [p for p in paths if linked[p] and (p in computations) == are_computations]
+        reach = Reachability(edges, linking)
+        for path in linking:
+            used = (other for other in linked[path] if not reach.of(other) & reach.bits([path]))
+            edges[path] = list(dict.fromkeys((*edges[path], *used)))
+    return edges

@@ -1,0 +1,41 @@
+"""Has a model play whichever role a request is for."""
+
+import json
+from pathlib import Path
+
+from mkdocs_okf.edit.errors import RefusedError
+from producer.learn.events import Replied
+from producer.learn.requests import Material, Request
+from producer.learn.schemas import Output, text_of
+from producer.learn.workspace import Workspace
+from producer.models.structured_client import StructuredClient
+
+_MOST_FILE = 100_000
+
+
+def play_roles(workspace: Workspace, request: Request, client: StructuredClient) -> None:
+    """A model that gives no usable reply leaves the request open, so it is never scored as zero."""
+    material = request.material
+    if request.shape is Output:
+        files = [_with_text(request, file) for file in material["task"]["files"]]
+        material = {**material, "task": {**material["task"], "files": files}}
+    text = json.dumps(material, ensure_ascii=False, indent=1)
+    answer = client.ask(request.instructions, text, request.shape, workspace.faults)
+    if answer.value is None or answer.faults:
+        remedy = "run this again, try another model, or reply with `okf learn record`"
+        cause = " ".join(answer.faults[:2]).removesuffix(".")
+        raise RefusedError(request.id, f"The model gave no usable reply ({cause}); {remedy}.")
+    author = f"okf-learn/{client.name}"[:200]
+    workspace.record(Replied(request=request.id, by=author, reply=answer.value))
+
+
+def _with_text(request: Request, file: Material) -> Material:
+    try:
+        text = text_of(Path(file["path"]))
+    except RefusedError:
+        text = None
+    if text is None or len(text) > _MOST_FILE:
+        cause = f"A model is sent only text of up to {_MOST_FILE:,} characters"
+        remedy = "have an agent do this task, with `okf learn next`"
+        raise RefusedError(request.id, f"{cause}, which {file['name']!r} is not; {remedy}.")
+    return {"name": file["name"], "text": text}

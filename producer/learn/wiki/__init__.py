@@ -1,0 +1,1 @@
+"""The bundle that a learning workspace writes."""

@@ -1,0 +1,215 @@
+"""One run of a producer over a bundle: it puts pages in batches, and ends with the indexes."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cached_property, partial
+from pathlib import Path
+from urllib.parse import quote
+
+from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.files import Inventory, take_inventory
+from mkdocs_okf.bundle.keys import PRODUCED
+from mkdocs_okf.bundle.load import assemble
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.paths import folded
+from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.index import start_root_index, update_indexes
+from mkdocs_okf.edit.log import LOG
+from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.trust.verdicts import Tier, judge
+from producer.file_names import candidates, file_stem
+from producer.merge.base import Base, read_base
+from producer.merge.page import Page
+from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
+
+Job = Callable[[Writer], Outcome | None]
+
+_BATCH_PAGES, _BATCH_SECONDS = 50, 2
+
+
+class ProducerRun:
+    """The lock is held only while a batch is written, so people can sign off during a long run."""
+
+    def __init__(self, root: Path, *, dry_run: bool = False, now: datetime | None = None) -> None:
+        self.root = root.resolve()
+        self.outcomes: dict[str, Outcome] = {}
+        self.failures: list[str] = []
+        self.notices: list[str] = []
+        self.drafts: list[Draft] = []
+        """What a dry run would have written."""
+        self.documents: dict[str, Document] = {}
+        self.bases: dict[str, Base] = {}
+        self._now = now
+        self._rehearsal = (
+            Writer(self.root, now or datetime.now(UTC), dry_run=True) if dry_run else None
+        )
+        self._queue: list[tuple[str, Job]] = []
+        self._flushed = time.monotonic()
+        self._placed: set[str] = set()
+        self._stamps: dict[str, tuple[int, int] | None] = {}
+        self._catch_up(self._inventory())
+        self._set_copies_aside()
+
+    @cached_property
+    def reviewed(self) -> Set[str]:
+        """The paths of the concepts that were human-reviewed when this was first asked."""
+        verdicts = judge(assemble(self.root, self._inventory(), self.documents), self._now)
+        return {f"{id_}.md" for id_, each in verdicts.items() if each.tier is Tier.HUMAN_REVIEWED}
+
+    def would_change(self, page: Page) -> bool:
+        try:
+            with writing(self.root, dry_run=True) as writer:
+                return stage_page(writer, page).result is not Result.UNCHANGED
+        except RefusedError:
+            return False
+
+    def pages_of(self, origin: str) -> dict[str, str]:
+        """Paths by name."""
+        return {base.name: path for path, base in self.bases.items() if base.origin == origin}
+
+    def place(self, origin: str, folder: str, wishes: Mapping[str, str]) -> dict[str, str]:
+        """A path for each name. A page keeps the one it has, even if a person moved it.
+
+        A person's file keeps its place too, and is reported when the page is put.
+        """
+        known = self.pages_of(origin)
+        taken = self._placed | {folded(path) for path in self.bases}
+        theirs = {folded(path): path for path in self.documents}
+        paths = {name: known[name] for name in wishes if name in known}
+        # A name that is a file name as it stands chooses first.
+        new = {name: file_stem(wish) != wish for name, wish in wishes.items() if name not in known}
+        for name in sorted(new, key=lambda name: (new[name], name)):
+            choices = candidates(folder, f"{origin} {name}", wishes[name])
+            path = next(path for path in choices if folded(path) not in taken)
+            taken.add(folded(path))
+            paths[name] = theirs.get(folded(path), path)
+        self._placed = taken
+        return {name: paths[name] for name in wishes}
+
+    def put(self, page: Page) -> None:
+        self.apply(page.path, partial(stage_page, page=page))
+
+    def retire(self, path: str, reason: str) -> None:
+        self.apply(path, partial(stage_retirement, path=path, reason=reason))
+
+    def apply(self, path: str, stage: Job) -> None:
+        """Queue a change to one file."""
+        self._queue.append((path, stage))
+        # Each batch reads the log again, so batches grow with the bundle.
+        is_full = len(self._queue) >= max(_BATCH_PAGES, len(self.documents) // 20)
+        if is_full or time.monotonic() - self._flushed > _BATCH_SECONDS:
+            self.flush()
+
+    def fail(self, message: object) -> None:
+        """Something was not produced, so the run will end as a failure."""
+        self.failures.append(str(message))
+
+    def notice(self, message: object) -> None:
+        self.notices.append(str(message))
+
+    def flush(self) -> None:
+        """Write what is queued. If one file can't be written, the others still are."""
+        queue, self._queue = self._queue, []
+        try:
+            if queue:
+                self._write(queue)
+        except RefusedError as error:
+            if not any(path == error.path for path, _ in queue):
+                raise
+            self.fail(error)
+            self._queue = [job for job in queue if job[0] != error.path]
+            self.flush()
+        self._flushed = time.monotonic()
+
+    def update_indexes(self) -> None:
+        self.flush()
+        if not self.documents:
+            return
+        with self._writing() as writer:
+            inventory = self._inventory()
+            if not self._rehearsal:
+                self._catch_up(inventory)  # people may have worked on other pages during the run
+            start_root_index(writer)
+            refused = update_indexes(writer, assemble(self.root, inventory, self.documents))
+        self.failures += [str(error) for error in refused if str(error) not in self.failures]
+
+    def finish(self) -> None:
+        self.update_indexes()
+        if self._rehearsal:
+            self.drafts = self._rehearsal.commit()
+
+    def counts(self) -> Counter[Result]:
+        return Counter(outcome.result for outcome in self.outcomes.values())
+
+    def _inventory(self) -> Inventory:
+        return take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
+
+    def _catch_up(self, inventory: Inventory) -> None:
+        for path in self.documents.keys() - set(inventory.markdown):
+            del self.documents[path]
+            self.bases.pop(path, None)
+        for path in inventory.markdown:
+            if path not in self.documents or self._stamps[path] != self._stamp(path):
+                self._remember(read_document(self.root, path))
+
+    def _set_copies_aside(self) -> None:
+        """The original is the one that the log names first, else the one with the shortest path."""
+        log = self.documents[LOG].body if LOG in self.documents else ""
+        alike = defaultdict(list)
+        for path, base in self.bases.items():
+            alike[base.origin, base.name].append(path)
+        for paths in (paths for paths in alike.values() if len(paths) > 1):
+            paths.sort(key=lambda path: (-log.rfind(f"(/{quote(path)})"), len(path), path))
+            for path in paths[1:]:
+                del self.bases[path]
+                self.notice(
+                    f"{path}: It is a copy of {paths[0]}, so it was left alone; "
+                    f"remove its `{PRODUCED}`."
+                )
+
+    def _stamp(self, path: str) -> tuple[int, int] | None:
+        try:
+            status = (self.root / path).stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def _remember(self, document: Document) -> None:
+        self.documents[document.path] = document
+        self._stamps[document.path] = self._stamp(document.path)
+        with suppress(RefusedError):  # it is reported if the page is put
+            if base := read_base(document):
+                self.bases[document.path] = base
+
+    def _write(self, queue: Sequence[tuple[str, Job]]) -> None:
+        outcomes, written, refusals = [], [], []
+        with self._writing() as writer:
+            for path, stage in queue:
+                try:
+                    if outcome := stage(writer):
+                        outcomes.append((path, outcome))
+                except RefusedError as error:
+                    refusals.append(error)
+                    continue
+                if (draft := writer.staged(path)) is not None:
+                    written.append(draft.document)
+        for path, outcome in outcomes:
+            self.outcomes[path] = self.outcomes.get(path, Outcome(Result.UNCHANGED)).then(outcome)
+        for document in written:
+            self._remember(document)
+        for refusal in refusals:
+            (self.notice if isinstance(refusal, NotOursError) else self.fail)(refusal)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        if self._rehearsal:
+            yield self._rehearsal
+            return
+        self.root.mkdir(parents=True, exist_ok=True)
+        with writing(self.root, self._now) as writer:
+            yield writer
+            writer.commit()

@@ -1,1 +1,0 @@
-"""Reads the facts that a bundle is made from."""

@@ -1,3 +1,0 @@
-from tests.produce.shop import shop
-
-__all__ = ["shop"]

@@ -1,0 +1,13 @@
+"""`lab` drives a workspace through the command, in an empty folder, with approvals kept apart."""
+
+import pytest
+
+from tests.producer.learn.lab import Lab
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    monkeypatch.setattr("producer.learn.approval.user_state_path", lambda *_, **__: tmp_path / "st")
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    return Lab()
