@@ -39,10 +39,17 @@ async function pageParts(link) {
   const url = link.origin + link.pathname;
   const isPage = /(\/|\.html)$/.test(url) && url.startsWith(siteUrl(""));
   if (!isPage || link.pathname === location.pathname) return [];
-  if (!pages.has(url)) pages.set(url, fetchTop(url).catch(() => ""));
+  if (!pages.has(url))
+    pages.set(
+      url,
+      fetchTop(url).catch(() => ""),
+    );
   const page = new DOMParser().parseFromString(await pages.get(url), "text/html");
   const parts = [".okf-title", ".okf-title + .okf-description", "[data-okf-banner]"];
-  return parts.map((part) => page.querySelector(part)).filter(Boolean).map(inert);
+  return parts
+    .map((part) => page.querySelector(part))
+    .filter(Boolean)
+    .map(inert);
 }
 
 async function partsFor(link) {
@@ -80,7 +87,8 @@ function turnTo(link) {
 function onPoint({ target, pointerType }) {
   if (pointerType === "touch") return;
   const link = target.closest(LINKS);
-  if (card?.contains(target)) clearTimeout(timer); // the reader may move onto the card
+  if (card?.contains(target))
+    clearTimeout(timer); // the reader may move onto the card
   else if (link instanceof HTMLAnchorElement && !link.closest(NO_PREVIEW)) turnTo(link);
   else if (current) {
     clearTimeout(timer);
@@ -90,7 +98,10 @@ function onPoint({ target, pointerType }) {
 
 export function watchLinks() {
   document.addEventListener("pointerover", onPoint);
-  document.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && onPoint(event));
+  document.addEventListener(
+    "focusin",
+    (event) => event.target.matches(":focus-visible") && onPoint(event),
+  );
   document.addEventListener("click", () => turnTo(null), true);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && turnTo(null));
 }

@@ -20,7 +20,11 @@ function row(task) {
     {},
     h("a", { href: siteUrl(task.url) }, task.title),
     marks(task),
-    h("p", { class: "okf-signals" }, signals.filter(Boolean).map((each) => h("span", {}, each))),
+    h(
+      "p",
+      { class: "okf-signals" },
+      signals.filter(Boolean).map((each) => h("span", {}, each)),
+    ),
   );
 }
 
@@ -43,7 +47,8 @@ function drawPart(part, tasks, shown) {
 }
 
 function draw(element, tasks, shown) {
-  const freshness = (task) => (task.stale_after ? (isStale(task) ? "stale" : "fresh") : task.freshness);
+  const freshness = (task) =>
+    task.stale_after ? (isStale(task) ? "stale" : "fresh") : task.freshness;
   for (const cell of element.querySelectorAll("td[data-tier]")) {
     const { tier, freshness: wanted } = cell.dataset;
     const count = tasks.filter((task) => task.tier === tier && freshness(task) === wanted).length;
@@ -51,7 +56,11 @@ function draw(element, tasks, shown) {
   }
   for (const part of element.querySelectorAll("[data-part]")) {
     const isCall = (call) => call[0] === part.dataset.part && holds(call);
-    drawPart(part, tasks.filter((task) => task.calls.some(isCall)), shown);
+    drawPart(
+      part,
+      tasks.filter((task) => task.calls.some(isCall)),
+      shown,
+    );
   }
 }
 
@@ -73,10 +82,12 @@ export async function mount(element) {
     const wanted = new URLSearchParams(location.search).get(select.name);
     select.value = values.includes(wanted) ? wanted : "";
   }
-  const chosen = () => selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
+  const chosen = () =>
+    selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
   const update = () => {
     const filters = chosen();
-    const matches = (task) => filters.every(([name, value]) => valuesOf(task, name).includes(value));
+    const matches = (task) =>
+      filters.every(([name, value]) => valuesOf(task, name).includes(value));
     draw(element, tasks.filter(matches), shown);
   };
   form.onchange = () => {

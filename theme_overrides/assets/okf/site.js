@@ -9,7 +9,8 @@ export const siteUrl = (url) => new URL(`../../${url}`, import.meta.url).href;
 /** The reader's clock in milliseconds, unless the site fixes one. */
 export const now = () => (settings.now ? Date.parse(settings.now) : Date.now());
 
-export const isStale = ({ stale_after }) => Boolean(stale_after) && now() >= Date.parse(stale_after);
+export const isStale = ({ stale_after }) =>
+  Boolean(stale_after) && now() >= Date.parse(stale_after);
 
 /** Fills a text's `{names}`. A text with `one` and `other` forms is chosen by `count`. */
 export function format(template, values = {}) {
@@ -43,7 +44,9 @@ export function marks(standing) {
   return h(
     "span",
     { class: "okf-marks" },
-    flagged ? mark(status, text.trust.status[status]) : status !== "stable" && mark("other", status),
+    flagged
+      ? mark(status, text.trust.status[status])
+      : status !== "stable" && mark("other", status),
     isStale(standing) && mark("stale", text.trust.stale),
     freshness === "unreadable" && mark("unreadable", text.trust.unreadable_date),
     review_outdated && mark("outdated", text.trust.review_outdated),

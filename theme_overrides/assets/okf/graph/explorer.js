@@ -14,7 +14,9 @@ const CONTROLS = Object.keys(NO_FILTERS);
 const URL_DELAY_MS = 250;
 
 export function mount(element) {
-  const parts = Object.fromEntries([...element.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
+  const parts = Object.fromEntries(
+    [...element.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
+  );
   const controller = new AbortController();
   const { signal } = controller;
   parts.frame.hidden = parts.help.hidden = false;
@@ -58,7 +60,9 @@ function explore(parts, graph, signal) {
     const { selected, relation } = state;
     const focus = selected && surroundings(selected, relation);
     map.show({ selected, focus, matches: isFiltered() ? new Set(matches) : undefined });
-    parts.side.replaceChildren(selected ? panel(selected, relation, { select, relate }) : results());
+    parts.side.replaceChildren(
+      selected ? panel(selected, relation, { select, relate }) : results(),
+    );
     parts.side.scrollTop = 0;
     parts.reset.hidden = !isFiltered();
     parts.frame.toggleAttribute("data-finding", Boolean(state.find) && !selected);
@@ -72,7 +76,8 @@ function explore(parts, graph, signal) {
     return format(matches.length ? (isFiltered() ? some : all) : none, { count: matches.length });
   }
 
-  const results = () => h("div", {}, h("h2", { class: "okf-graph__count" }, summary()), conceptList(matches, select));
+  const results = () =>
+    h("div", {}, h("h2", { class: "okf-graph__count" }, summary()), conceptList(matches, select));
 
   // The side is rebuilt, so whatever had the keyboard's focus is gone.
   function select(selected) {
@@ -87,7 +92,8 @@ function explore(parts, graph, signal) {
 
   function filter(changes) {
     Object.assign(state, changes);
-    for (const name of CONTROLS) if (parts[name].value !== state[name]) parts[name].value = state[name];
+    for (const name of CONTROLS)
+      if (parts[name].value !== state[name]) parts[name].value = state[name];
     matches = matching(graph, state);
     map.frame(update({ selected: undefined, view: undefined }));
   }
@@ -100,7 +106,8 @@ function explore(parts, graph, signal) {
 
   for (const name of FILTERS) parts[name].append(...options(graph, name, state[name]));
   // The reader may have started typing while the data loaded.
-  if (parts.find.value && !state.find) matches = matching(graph, Object.assign(state, { find: parts.find.value }));
+  if (parts.find.value && !state.find)
+    matches = matching(graph, Object.assign(state, { find: parts.find.value }));
   for (const name of CONTROLS) {
     parts[name].value = state[name];
     on(parts[name], "input", () => filter({ [name]: parts[name].value }));

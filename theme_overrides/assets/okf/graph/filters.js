@@ -30,22 +30,33 @@ export const FILTERS = Object.keys(FACETS);
 export function options(graph, filter, chosen) {
   const counts = new Map([...NAMES[filter].keys()].map((value) => [value, 0]));
   for (const node of graph.nodes) {
-    for (const value of new Set(FACETS[filter](node))) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const value of new Set(FACETS[filter](node)))
+      counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   if (!counts.has(chosen)) counts.set(chosen, 0);
   const offered = [...counts].filter(([value, count]) => value && (count || value === chosen));
   if (filter === "type") offered.sort(([a], [b]) => a.localeCompare(b));
   return offered.map(([value, count]) =>
-    h("option", { value }, format(text.graph.filter.option, { name: NAMES[filter].get(value) ?? value, count })),
+    h(
+      "option",
+      { value },
+      format(text.graph.filter.option, { name: NAMES[filter].get(value) ?? value, count }),
+    ),
   );
 }
 
-const folded = (string) => string.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const folded = (string) =>
+  string
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 /** Best first: the exact title, then titles that start with the words or hold them, then paths. */
 export function matching(graph, state) {
   const active = FILTERS.filter((name) => state[name]);
-  const nodes = graph.nodes.filter((node) => active.every((name) => FACETS[name](node).includes(state[name])));
+  const nodes = graph.nodes.filter((node) =>
+    active.every((name) => FACETS[name](node).includes(state[name])),
+  );
   const phrase = folded(state.find).trim();
   if (!phrase) return nodes;
   const words = phrase.split(/\s+/);

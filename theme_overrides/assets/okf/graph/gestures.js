@@ -6,7 +6,12 @@ export const ZOOM_STEP = 1.6;
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
-export function listenForGestures(canvas, camera, { tap, hover, open, fit, pickMiddle, moved }, signal) {
+export function listenForGestures(
+  canvas,
+  camera,
+  { tap, hover, open, fit, pickMiddle, moved },
+  signal,
+) {
   const on = (type, handler) => canvas.addEventListener(type, handler, { signal, passive: false });
   const pointOf = (event) => {
     const { left, top } = canvas.getBoundingClientRect();

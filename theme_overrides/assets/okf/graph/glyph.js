@@ -8,10 +8,24 @@ function polygon(context, x, y, radius, corners) {
 }
 
 const CORNERS = {
-  "machine-confirmed": [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
-  "human-reviewed": [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
+  "machine-confirmed": [
+    [-0.88, -0.88],
+    [0.88, -0.88],
+    [0.88, 0.88],
+    [-0.88, 0.88],
+  ],
+  "human-reviewed": [
+    [0, -1.25],
+    [1.25, 0],
+    [0, 1.25],
+    [-1.25, 0],
+  ],
 };
-const TRIANGLE = [[0, -1.1], [1.1, 0.8], [-1.1, 0.8]];
+const TRIANGLE = [
+  [0, -1.1],
+  [1.1, 0.8],
+  [-1.1, 0.8],
+];
 
 export const needsAttention = (standing) =>
   standing.review_outdated || standing.freshness === "unreadable" || isStale(standing);
@@ -34,12 +48,20 @@ export function drawGlyph(context, palette, { x, y }, radius, colour, standing) 
     context.stroke();
   }
   if (status === "deprecated") {
-    polygon(context, x, y, radius, [[-1, -1], [1, 1]]);
+    polygon(context, x, y, radius, [
+      [-1, -1],
+      [1, 1],
+    ]);
     context.strokeStyle = palette.bad;
     context.stroke();
   }
   if (needsAttention(standing)) {
-    drawWarning(context, palette, { x: x + radius * 0.9, y: y - radius * 0.8 }, Math.min(7, radius * 0.75));
+    drawWarning(
+      context,
+      palette,
+      { x: x + radius * 0.9, y: y - radius * 0.8 },
+      Math.min(7, radius * 0.75),
+    );
   }
 }
 

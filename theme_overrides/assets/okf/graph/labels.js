@@ -6,22 +6,34 @@ const PADDING = 3;
 
 function shortened(title, limit) {
   const characters = [...title];
-  return characters.length > limit ? `${characters.slice(0, limit - 1).join("").trimEnd()}…` : title;
+  return characters.length > limit
+    ? `${characters
+        .slice(0, limit - 1)
+        .join("")
+        .trimEnd()}…`
+    : title;
 }
 
 /** At most `count` lines of about `limit` characters. A word a little too long stays whole. */
 function wrapped(title, limit, count) {
   const lines = [];
   for (const word of title.split(/\s+/)) {
-    const joins = lines.length === count || (lines.length && lines.at(-1).length + word.length < limit);
+    const joins =
+      lines.length === count || (lines.length && lines.at(-1).length + word.length < limit);
     lines.push(joins ? `${lines.pop()} ${word}` : word);
   }
   return lines.map((line) => shortened(line, limit + 2));
 }
 
-const around = ({ x, y }, across, down) => ({ left: x - across, right: x + across, top: y - down, bottom: y + down });
+const around = ({ x, y }, across, down) => ({
+  left: x - across,
+  right: x + across,
+  top: y - down,
+  bottom: y + down,
+});
 
-const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 /** Boxes in a grid, so that looking for an overlap takes constant time. */
 class Boxes {
@@ -76,7 +88,12 @@ export class Labels {
       // A label at the rim slides inwards, as long as it stays under its spot.
       const inside = Math.min(this.width - across, Math.max(across, x));
       const middle = Math.abs(inside - x) < across ? inside : x;
-      return [[middle, y + below], [x + aside, y], [x - aside, y], [middle, y - below]]
+      return [
+        [middle, y + below],
+        [x + aside, y],
+        [x - aside, y],
+        [middle, y - below],
+      ]
         .map(([x, y]) => ({ ...around({ x, y }, across, down), lines }))
         .filter((box) => this.#isFree(box));
     });
@@ -103,7 +120,8 @@ export class Labels {
   }
 
   #isFree(box) {
-    const inside = box.left > -1 && box.top > -1 && box.right < this.width + 1 && box.bottom < this.height + 1;
+    const inside =
+      box.left > -1 && box.top > -1 && box.right < this.width + 1 && box.bottom < this.height + 1;
     return inside && !this.#taken.hits(box);
   }
 

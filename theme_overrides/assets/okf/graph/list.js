@@ -13,9 +13,20 @@ export function button(label, action, attributes = {}) {
 function row(node, select) {
   const label = [
     h("span", { class: "okf-graph__name" }, node.title),
-    h("span", { class: "okf-graph__about" }, swatch(node.kind), node.type, " ", marks(node.standing)),
+    h(
+      "span",
+      { class: "okf-graph__about" },
+      swatch(node.kind),
+      node.type,
+      " ",
+      marks(node.standing),
+    ),
   ];
-  return h("li", {}, button(label, () => select(node)));
+  return h(
+    "li",
+    {},
+    button(label, () => select(node)),
+  );
 }
 
 export function conceptList(nodes, select) {
@@ -41,5 +52,10 @@ export function conceptList(nodes, select) {
   }
 
   fill();
-  return h("div", {}, rows, nodes.length > PAGE_SIZE && h("div", { class: "okf-graph__pager" }, previous, range, next));
+  return h(
+    "div",
+    {},
+    rows,
+    nodes.length > PAGE_SIZE && h("div", { class: "okf-graph__pager" }, previous, range, next),
+  );
 }

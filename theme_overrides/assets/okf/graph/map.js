@@ -49,10 +49,14 @@ export function createMap(parts, graph, { select, open, moved }, signal) {
   }
 
   function itemAt({ x, y }, within = POINTER_REACH) {
-    const label = drawn.labels.find((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+    const label = drawn.labels.find(
+      (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom,
+    );
     const gap = (item) => {
       const spot = drawn.spots.get(item) ?? camera.project(item);
-      return Math.hypot(spot.x - x, spot.y - y) - (spot.radius ?? (item.radius ?? 0) * camera.scale);
+      return (
+        Math.hypot(spot.x - x, spot.y - y) - (spot.radius ?? (item.radius ?? 0) * camera.scale)
+      );
     };
     const nearest = (items) => {
       let [best, least] = [undefined, within];
@@ -60,7 +64,9 @@ export function createMap(parts, graph, { select, open, moved }, signal) {
       return best;
     };
     if (label) return label.owner;
-    return drawn.overview ? (nearest(drawn.spots.keys()) ?? nearest(graph.clusters)) : nearest(graph.nodes);
+    return drawn.overview
+      ? (nearest(drawn.spots.keys()) ?? nearest(graph.clusters))
+      : nearest(graph.nodes);
   }
 
   function keep(view = camera.view) {
@@ -113,7 +119,10 @@ export function createMap(parts, graph, { select, open, moved }, signal) {
     hover,
   };
   listenForGestures(canvas, camera, gestures, signal);
-  for (const [button, factor] of [[parts.closer, ZOOM_STEP], [parts.further, 1 / ZOOM_STEP]]) {
+  for (const [button, factor] of [
+    [parts.closer, ZOOM_STEP],
+    [parts.further, 1 / ZOOM_STEP],
+  ]) {
     const zoom = () => {
       camera.zoom(factor);
       keep();

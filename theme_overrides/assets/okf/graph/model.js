@@ -50,7 +50,8 @@ export function readGraph(data) {
   };
 }
 
-export const ranked = (nodes) => [...nodes].sort((a, b) => b.degree - a.degree || a.index - b.index);
+export const ranked = (nodes) =>
+  [...nodes].sort((a, b) => b.degree - a.degree || a.index - b.index);
 
 /** Each [value, count], commonest first. */
 function tally(values) {
@@ -88,7 +89,10 @@ export const RELATIONS = ["links", "foundations", "dependants"];
 /** A node, with the nodes and the [from, to] edges of one of its RELATIONS. */
 export function surroundings(node, relation) {
   if (relation === "links") {
-    const edges = [...node.outgoing.map((to) => [node, to]), ...node.incoming.map((from) => [from, node])];
+    const edges = [
+      ...node.outgoing.map((to) => [node, to]),
+      ...node.incoming.map((from) => [from, node]),
+    ];
     return { nodes: new Set([node, ...ranked([...node.outgoing, ...node.incoming])]), edges };
   }
   const nodes = [node, ...reach(node, relation)];

@@ -32,11 +32,22 @@ export function paint(context, palette, camera, graph, scene, covered) {
   context.clearRect(0, 0, camera.width, camera.height);
   context.lineJoin = "round";
   if (overview && !lit) drawBridges(frame);
-  if (graph.clusters.length > 1) for (const cluster of clusters) drawDisc(frame, cluster, cluster === hovered);
+  if (graph.clusters.length > 1)
+    for (const cluster of clusters) drawDisc(frame, cluster, cluster === hovered);
   if (!overview && !focus) drawBackgroundEdges(frame, spots);
-  if (lit) drawDots(frame, visible.filter((node) => !lit.has(node)), FADED);
+  if (lit)
+    drawDots(
+      frame,
+      visible.filter((node) => !lit.has(node)),
+      FADED,
+    );
   if (focus) drawEdges(frame, focus.edges, palette.link, 1);
-  if (overview) drawDots(frame, bright.filter((node) => !spots.has(node)), lit ? 1 : 0.45);
+  if (overview)
+    drawDots(
+      frame,
+      bright.filter((node) => !spots.has(node)),
+      lit ? 1 : 0.45,
+    );
   if (scene.preview) drawEdges(frame, scene.preview.edges, palette.text, 0.7);
   context.globalAlpha = 1;
   for (const [node, spot] of spots) {
@@ -50,14 +61,21 @@ export function paint(context, palette, camera, graph, scene, covered) {
     labels.beside(selected, ring, { bold: true, insistent: true });
   }
   if (overview && !distinct.length) labelClusters(frame, labels, clusters);
-  labelNodes(labels, [...spots].filter(([node]) => node !== selected));
-  if (hovered !== selected && spots.has(hovered)) drawRing(frame, spots.get(hovered), palette.muted);
+  labelNodes(
+    labels,
+    [...spots].filter(([node]) => node !== selected),
+  );
+  if (hovered !== selected && spots.has(hovered))
+    drawRing(frame, spots.get(hovered), palette.muted);
   return { overview, spots, labels: labels.placed };
 }
 
 function spotOf({ camera, pitch, overview }, node) {
   const plain = Math.min(8, Math.max(overview ? 3.5 : 2.5, pitch * 0.22));
-  return { ...camera.project(node), radius: plain * Math.min(1.7, 0.85 + Math.log2(1 + node.degree) / 9) };
+  return {
+    ...camera.project(node),
+    radius: plain * Math.min(1.7, 0.85 + Math.log2(1 + node.degree) / 9),
+  };
 }
 
 function drawDisc({ context, palette, camera, lit, overview }, cluster, hovered) {
@@ -94,7 +112,8 @@ function drawDots({ context, palette, camera, pitch }, nodes, alpha) {
   let colour;
   for (const node of nodes) {
     const { x, y } = camera.project(node);
-    if (colour !== palette.ofKind(node.kind)) context.fillStyle = colour = palette.ofKind(node.kind);
+    if (colour !== palette.ofKind(node.kind))
+      context.fillStyle = colour = palette.ofKind(node.kind);
     // At this size a square looks the same as a circle, and costs far less.
     if (radius < 1.6) context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     else {
@@ -106,8 +125,11 @@ function drawDots({ context, palette, camera, pitch }, nodes, alpha) {
 
 /** The edges among the concepts in view; failing that, those inside clusters; failing that, none. */
 function drawBackgroundEdges(frame, spots) {
-  const among = [...spots.keys()].flatMap((from) => from.outgoing.filter((to) => spots.has(to)).map((to) => [from, to]));
-  const edges = among.length <= MAX_EDGES ? among : among.filter(([from, to]) => from.cluster === to.cluster);
+  const among = [...spots.keys()].flatMap((from) =>
+    from.outgoing.filter((to) => spots.has(to)).map((to) => [from, to]),
+  );
+  const edges =
+    among.length <= MAX_EDGES ? among : among.filter(([from, to]) => from.cluster === to.cluster);
   if (edges.length <= MAX_EDGES) drawEdges(frame, edges, frame.palette.muted, 0.7);
 }
 
@@ -136,12 +158,20 @@ function drawRing({ context }, spot, colour) {
 /** A cluster is named after its most linked concept. */
 function labelClusters({ camera, lit }, labels, clusters) {
   const named = clusters
-    .map((cluster) => [cluster, lit ? cluster.members.filter((node) => lit.has(node)) : cluster.members])
+    .map((cluster) => [
+      cluster,
+      lit ? cluster.members.filter((node) => lit.has(node)) : cluster.members,
+    ])
     .filter(([, members]) => members.length)
     .sort(([, a], [, b]) => b[0].degree - a[0].degree);
   for (const [cluster, members] of named) {
     const disc = { ...camera.project(cluster), radius: cluster.radius * camera.scale };
-    labels.upon(cluster, disc, members[0].title, format(text.graph.map.cluster, { count: members.length }));
+    labels.upon(
+      cluster,
+      disc,
+      members[0].title,
+      format(text.graph.map.cluster, { count: members.length }),
+    );
   }
 }
 

@@ -8,7 +8,9 @@ export function readPalette(element) {
   const value = (name) => style.getPropertyValue(`--okf-${name}`).trim();
   const types = Array.from({ length: TYPE_COLOURS + 1 }, (_, index) => value(`type-${index}`));
   return {
-    ...Object.fromEntries(["text", "page", "muted", "warn", "bad", "link"].map((name) => [name, value(name)])),
+    ...Object.fromEntries(
+      ["text", "page", "muted", "warn", "bad", "link"].map((name) => [name, value(name)]),
+    ),
     font: style.fontFamily,
     ofKind: (kind) => types[Math.min(kind, TYPE_COLOURS)],
   };
@@ -18,6 +20,7 @@ export function readPalette(element) {
 export function onPaletteChange(callback, signal) {
   const observer = new MutationObserver(callback);
   const attributeFilter = ["data-md-color-scheme", "data-md-color-primary", "data-bs-theme"];
-  for (const element of [document.documentElement, document.body]) observer.observe(element, { attributeFilter });
+  for (const element of [document.documentElement, document.body])
+    observer.observe(element, { attributeFilter });
   signal.addEventListener("abort", () => observer.disconnect());
 }

@@ -2,7 +2,7 @@
 import { day, format, h, isStale, marks, siteUrl, text } from "../site.js";
 import { swatch } from "./legend.js";
 import { button, conceptList } from "./list.js";
-import { ranked, reach, RELATIONS, weakFoundations } from "./model.js";
+import { RELATIONS, ranked, reach, weakFoundations } from "./model.js";
 
 const words = text.graph.panel;
 
@@ -13,7 +13,10 @@ export function panel(node, relation, { select, relate }) {
     const label = [h("b", {}, format("{count}", { count })), " ", words.relation[name]];
     return button(label, () => relate(name), { "aria-pressed": String(name === relation) });
   };
-  const lists = groups[relation].flatMap(([heading, nodes]) => [h("h3", {}, heading), conceptList(nodes, select)]);
+  const lists = groups[relation].flatMap(([heading, nodes]) => [
+    h("h3", {}, heading),
+    conceptList(nodes, select),
+  ]);
   return h(
     "div",
     { class: "okf-graph__panel" },
@@ -23,7 +26,11 @@ export function panel(node, relation, { select, relate }) {
     notices(node, select),
     node.description && h("p", {}, node.description),
     h("a", { class: "okf-graph__open", href: siteUrl(node.url) }, words.open),
-    h("div", { class: "okf-graph__relations", role: "group", "aria-label": words.show }, RELATIONS.map(tab)),
+    h(
+      "div",
+      { class: "okf-graph__relations", role: "group", "aria-label": words.show },
+      RELATIONS.map(tab),
+    ),
     lists.length ? lists : h("p", { class: "okf-graph__quiet" }, words.nothing[relation]),
   );
 }
@@ -32,8 +39,14 @@ export function panel(node, relation, { select, relate }) {
 function related(node, relation) {
   const groups =
     relation === "links"
-      ? [[words.outgoing, ranked(node.outgoing)], [words.incoming, ranked(node.incoming)]]
-      : [[words.direct, ranked(node[relation])], [words.indirect, reach(node, relation).slice(node[relation].length)]];
+      ? [
+          [words.outgoing, ranked(node.outgoing)],
+          [words.incoming, ranked(node.incoming)],
+        ]
+      : [
+          [words.direct, ranked(node[relation])],
+          [words.indirect, reach(node, relation).slice(node[relation].length)],
+        ];
   return groups.filter(([, nodes]) => nodes.length);
 }
 
@@ -41,9 +54,16 @@ function notices(node, select) {
   const { standing, successor } = node;
   const date = standing.stale_after && day(standing.stale_after);
   const count = weakFoundations(node).length;
-  const notice = (kind, ...content) => h("p", { class: `okf-graph__notice okf-icon okf-mark--${kind}` }, h("span", {}, content));
+  const notice = (kind, ...content) =>
+    h("p", { class: `okf-graph__notice okf-icon okf-mark--${kind}` }, h("span", {}, content));
   return [
-    successor && notice("deprecated", words.successor, " ", button(successor.title, () => select(successor))),
+    successor &&
+      notice(
+        "deprecated",
+        words.successor,
+        " ",
+        button(successor.title, () => select(successor)),
+      ),
     isStale(standing)
       ? notice("stale", format(words.stale_since, { date }))
       : date && h("p", { class: "okf-graph__quiet" }, format(words.fresh_until, { date })),
