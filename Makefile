@@ -2,19 +2,28 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Without npm the JavaScript checks are skipped, and say so. OKF_REQUIRE_NPM makes them fail instead.
+ifneq ($(OKF_REQUIRE_NPM)$(shell command -v npm),)
+NODE_MODULES := node_modules/.package-lock.json
+NPM_RUN := npm run --silent
+else
+NPM_RUN := @echo "npm was not found, so this JavaScript check is skipped:"
+endif
+
 .PHONY: serve test lint benchmark
 
 serve: $(VENV)/.installed
 	$(BIN)/mkdocs serve -f site_example/mkdocs.yml
 
-test: $(VENV)/.installed tests/browser/node_modules
+test: $(VENV)/.installed $(NODE_MODULES)
 	$(BIN)/pytest -n auto
 
-lint: $(VENV)/.installed
+lint: $(VENV)/.installed $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM_RUN) lint
 
 benchmark: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet zensical
@@ -25,7 +34,5 @@ $(VENV)/.installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 
-# Only the accessibility tests need axe-core. Without it they are skipped, and say so.
-tests/browser/node_modules: tests/browser/package-lock.json
-	@if command -v npm >/dev/null; then cd tests/browser && npm ci --silent; \
-	else echo "npm was not found, so axe-core is not installed."; fi
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error

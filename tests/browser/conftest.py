@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PREFIX = "/kb/"
 
 
@@ -93,7 +93,7 @@ def page(new_page):
 def axe():
     """axe(page) lists the serious and critical accessibility violations on the page as it is."""
     if not AXE.is_file():
-        unavailable("the accessibility tests need axe-core: run `npm ci` in tests/browser")
+        unavailable("the accessibility tests need axe-core: run `npm ci` in the project's root")
 
     def violations(page):
         page.evaluate(AXE.read_text("utf-8"))

@@ -28,5 +28,5 @@ let timer;
 /** Applies the clock now, and again while the page stays open. */
 export function keepTime() {
   applyClock(document);
-  timer ??= setInterval(() => applyClock(document), RECHECK_MS);
+  if (!timer) timer = setInterval(() => applyClock(document), RECHECK_MS);
 }

@@ -63,7 +63,8 @@ export function matching(graph, state) {
   const holds = (string) => words.every((word) => string.includes(word));
   const ranks = [[], [], [], [], []];
   for (const node of nodes) {
-    const title = (node.foldedTitle ??= folded(node.title));
+    node.foldedTitle ??= folded(node.title);
+    const title = node.foldedTitle;
     if (!holds(`${title} ${node.url.toLowerCase()}`)) continue;
     const fit = [title === phrase, title.startsWith(phrase), holds(title), true].indexOf(true);
     ranks[node.standing.status === "deprecated" && fit > 0 ? 4 : fit].push(node);

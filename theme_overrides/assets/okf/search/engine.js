@@ -14,7 +14,9 @@ function startWorker() {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const waiting = new Map();
   let calls = 0;
-  const fail = () => waiting.forEach(({ reject }) => reject(new Error("Search has stopped")));
+  const fail = () => {
+    for (const { reject } of waiting.values()) reject(new Error("Search has stopped"));
+  };
   worker.onerror = fail;
   worker.onmessage = ({ data: { call, value, error } }) => {
     const { resolve, reject } = waiting.get(call);

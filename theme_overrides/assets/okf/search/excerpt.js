@@ -11,7 +11,10 @@ export function excerpt(words, locations, { fromStart }) {
   const width = (at) => (isUnspaced(words[at]) ? 2 : words[at].length + 1);
   const reach = (from, step, room) => {
     let at = from;
-    while (at + step >= 0 && at + step <= end && room > 0) room -= width((at += step));
+    while (at + step >= 0 && at + step <= end && room > 0) {
+      at += step;
+      room -= width(at);
+    }
     return at;
   };
 

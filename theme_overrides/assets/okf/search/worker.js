@@ -76,7 +76,7 @@ const methods = {
 // Searches take turns, so that `locations` is always the latest one's.
 let searched = Promise.resolve();
 
-onmessage = ({ data: { call, method, args } }) => {
+self.onmessage = ({ data: { call, method, args } }) => {
   const reply = searched
     .then(() => methods[method](...args))
     .then(
