@@ -4,7 +4,9 @@ import { day, format, h, isStale, marks, now, siteUrl, text } from "./site.js";
 const words = text.review;
 const MORE = 50;
 
-const holds = ([, start, end]) => !(now() < Date.parse(start)) && !(now() >= Date.parse(end));
+/** Whether a reason for review, `[reason, start, end]`, applies now. Either bound may be null. */
+export const holds = ([, start, end]) =>
+  !(now() < Date.parse(start)) && !(now() >= Date.parse(end));
 
 function row(task) {
   const { dependants, backlinks, reviewer, stale_after } = task;
@@ -65,7 +67,7 @@ function draw(element, tasks, shown) {
 }
 
 /** The values under which a task is found. A folder takes in those below it. */
-function valuesOf(task, filter) {
+export function valuesOf(task, filter) {
   if (filter !== "folder") return task[filter] ? [task[filter]] : [];
   const names = task.folder ? task.folder.split("/") : [];
   return names.map((_, depth) => names.slice(0, depth + 1).join("/"));

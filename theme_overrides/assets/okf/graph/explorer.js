@@ -104,7 +104,11 @@ function explore(parts, graph, signal) {
     parts.legend.replaceChildren(...legend(graph, palette));
   }
 
-  for (const name of FILTERS) parts[name].append(...options(graph, name, state[name]));
+  for (const name of FILTERS) {
+    for (const { value, label } of options(graph, name, state[name])) {
+      parts[name].append(h("option", { value }, label));
+    }
+  }
   // The reader may have started typing while the data loaded.
   if (parts.find.value && !state.find)
     matches = matching(graph, Object.assign(state, { find: parts.find.value }));

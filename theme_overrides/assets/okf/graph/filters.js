@@ -1,5 +1,5 @@
 // Which concepts match the find box and the filters, and the options that those offer.
-import { format, h, isStale, text } from "../site.js";
+import { format, isStale, text } from "../site.js";
 
 const { trust } = text;
 
@@ -36,13 +36,10 @@ export function options(graph, filter, chosen) {
   if (!counts.has(chosen)) counts.set(chosen, 0);
   const offered = [...counts].filter(([value, count]) => value && (count || value === chosen));
   if (filter === "type") offered.sort(([a], [b]) => a.localeCompare(b));
-  return offered.map(([value, count]) =>
-    h(
-      "option",
-      { value },
-      format(text.graph.filter.option, { name: NAMES[filter].get(value) ?? value, count }),
-    ),
-  );
+  return offered.map(([value, count]) => ({
+    value,
+    label: format(text.graph.filter.option, { name: NAMES[filter].get(value) ?? value, count }),
+  }));
 }
 
 const folded = (string) =>

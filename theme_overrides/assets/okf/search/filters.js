@@ -17,19 +17,28 @@ const FACETS = {
   },
 };
 
-function offer({ name, select, valuesOf, label = String }, hits) {
-  const chosen = select.value;
+/** What a filter offers for these hits, in the order of the labels. It always holds `chosen`. */
+export function options(name, hits, chosen) {
+  const { valuesOf, label = String } = FACETS[name];
   const counts = new Map();
   for (const { page } of hits) {
     for (const value of valuesOf(page)) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   const values = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
   const offered = new Set([...values.slice(0, MOST_OPTIONS), chosen].filter(Boolean));
-  const option = (value) =>
-    new Option(format(words.option, { label: label(value), count: counts.get(value) ?? 0 }), value);
+  return [...offered]
+    .sort((a, b) => label(a).localeCompare(label(b)))
+    .map((value) => ({
+      value,
+      label: format(words.option, { label: label(value), count: counts.get(value) ?? 0 }),
+    }));
+}
+
+function offer({ name, select }, hits) {
+  const chosen = select.value;
   select.replaceChildren(
     new Option(words[name].any, ""),
-    ...[...offered].sort((a, b) => label(a).localeCompare(label(b))).map(option),
+    ...options(name, hits, chosen).map(({ value, label }) => new Option(label, value)),
   );
   select.value = chosen;
   select.classList.toggle("okf-search__filter--set", Boolean(chosen));

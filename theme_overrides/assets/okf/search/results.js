@@ -3,7 +3,7 @@ import { h, marks, siteUrl, text } from "../site.js";
 
 const AT_A_TIME = 10;
 
-function folderOf(url) {
+export function folderOf(url) {
   const folder = url.replace(/[^/]*\/?$/, "").slice(0, -1);
   try {
     return decodeURI(folder);

@@ -34,6 +34,13 @@ export const fold = (text) =>
     .replace(/ +/g, " ")
     .trim();
 
+/** The least that can stand for a term. A stem may be short, but `order` is not `order_id`. */
+export function leastOf(term) {
+  const parts = fold(term).split(" ");
+  const last = parts.pop();
+  return parts.join("") + last.slice(0, Math.max(2, Math.ceil(last.length * 0.4)));
+}
+
 /** An indexed word as its author wrote it, and what stood between it and the next. */
 export function restore(word) {
   if (PAIR.test(word)) return { text: [...word][0], gap: "", overlaps: true };

@@ -1,7 +1,7 @@
 // Runs Pagefind off the main thread. Unlike Pagefind's own worker, it sends back only ids and scores,
 // and does not cut a query into words again by the page's language.
 import { excerpt } from "./excerpt.js";
-import { fold, isPhrase, termsOf } from "./words.js";
+import { fold, isPhrase, leastOf, termsOf } from "./words.js";
 
 const SIGNATURE = "pagefind_dcd";
 
@@ -27,13 +27,6 @@ async function isNear(result, terms) {
   const words = await wordsOf(result.id);
   const matched = result.words.map((at) => fold(words[at] ?? "").replaceAll(" ", ""));
   return terms.every((term) => matched.some((word) => word.includes(leastOf(term))));
-}
-
-/** The least that can stand for a term. A stem may be short, but `order` is not `order_id`. */
-function leastOf(term) {
-  const parts = fold(term).split(" ");
-  const last = parts.pop();
-  return parts.join("") + last.slice(0, Math.max(2, Math.ceil(last.length * 0.4)));
 }
 
 /** Each shard settles by itself, so its best result speaks for all of its results. */
