@@ -16,6 +16,7 @@ serve: $(VENV)/.installed
 	$(BIN)/mkdocs serve -f site_example/mkdocs.yml
 
 test: $(VENV)/.installed $(NODE_MODULES)
+	$(NPM_RUN) test
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/.installed $(NODE_MODULES)

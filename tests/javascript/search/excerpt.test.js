@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { excerpt } from "../../../theme_overrides/assets/okf/search/excerpt.js";
+import { END } from "../../../theme_overrides/assets/okf/search/words.js";
+
+const shown = (parts) =>
+  parts
+    .map(({ text, isMatch }) => (isMatch ? `[${text}]` : text))
+    .join("")
+    .trimEnd();
+
+/** The excerpt of indexed text, with its matches in brackets. A star marks each matched word. */
+function quote(indexed, fromStart = false) {
+  const words = `${indexed} ${END}`.split(/\s+/);
+  const locations = words.flatMap((word, at) => (word.startsWith("*") ? [at] : []));
+  return shown(
+    excerpt(
+      words.map((word) => word.replace("*", "")),
+      locations,
+      { fromStart },
+    ),
+  );
+}
+
+const filler = (count) => "word ".repeat(count);
+
+test("a match is marked without the punctuation around it", () => {
+  assert.equal(quote("Gross *(margin), by month."), "Gross ([margin]), by month.");
+});
+
+test("words that were parted for the index are joined again", () => {
+  assert.equal(quote("SUM(`~ o.`~ *order_id) rows"), "SUM(o.[order_id]) rows");
+});
+
+test("a matched pair marks both of its characters, once", () => {
+  assert.equal(quote("开放 放知 *知识 识格 格式 式"), "开放[知识]格式");
+});
+
+test("a late match has a short lead, and both cuts are shown", () => {
+  assert.equal(quote(`${filler(100)}*cost ${filler(100)}`), `… ${filler(8)}[cost] ${filler(29)}…`);
+});
+
+test("a match near the start keeps the start", () => {
+  assert.equal(quote(`${filler(11)}*cost`), `${filler(11)}[cost]`);
+});
+
+test("different words together beat one word repeated", () => {
+  const text = `*cost *costs *Cost ${filler(100)}*net *cost`;
+  assert.equal(quote(text), `… ${filler(8)}[net] [cost]`);
+});
+
+test("fromStart quotes the opening wherever the match is", () => {
+  assert.equal(quote(`${filler(100)}*cost`, true), `${filler(38)}…`);
+});
+
+test("what follows the end of the text is never quoted", () => {
+  assert.equal(shown(excerpt(["Body.", END, "tag"], [2], {})), "Body.");
+  assert.deepEqual(excerpt([END, "tag"], [1], {}), []);
+});
+
+test("one huge word is cut", () => {
+  assert.equal(quote("x".repeat(5000)), "x".repeat(190));
+});

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { options } from "../../../theme_overrides/assets/okf/search/filters.js";
+import { STABLE, STALE } from "../support/standings.js";
+
+function labels(name, pages, chosen = "") {
+  const hits = pages.map((page) => ({ page }));
+  return options(name, hits, chosen).map(({ label }) => label);
+}
+
+test("values are counted, and listed by label", () => {
+  const pages = [{ tags: ["Sales", "finance"] }, { tags: ["Sales"] }, { tags: [] }];
+  assert.deepEqual(labels("tag", pages), ["finance (1)", "Sales (2)"]);
+});
+
+test("a page without a type adds no option", () => {
+  assert.deepEqual(labels("type", [{ type: null }, { type: "Table" }]), ["Table (1)"]);
+});
+
+test("the chosen value stays on offer when no hit has it", () => {
+  assert.deepEqual(options("tier", [], "unverified"), [
+    { value: "unverified", label: "Unverified (0)" },
+  ]);
+});
+
+test("freshness follows the clock", () => {
+  const pages = [STALE, STABLE, STABLE].map((standing) => ({ standing }));
+  assert.deepEqual(labels("freshness", pages), ["Not stale (2)", "Stale (1)"]);
+});
+
+test("a bundle's own status is shown as it is written", () => {
+  assert.deepEqual(labels("status", [{ standing: { status: "constructor" } }]), [
+    "constructor (1)",
+  ]);
+});
+
+test("only the 200 commonest values are offered", () => {
+  const rare = Array.from({ length: 300 }, (_, i) => `rare-${i}`);
+  const offered = labels("tag", [{ tags: [...rare, "usual"] }, { tags: ["usual"] }]);
+  assert.equal(offered.length, 200);
+  assert.equal(offered.at(-1), "usual (2)");
+});
