@@ -49,6 +49,10 @@ test("different words together beat one word repeated", () => {
   assert.equal(quote(text), `… ${filler(8)}[net] [cost]`);
 });
 
+test("of two passages that are as good, the first is quoted", () => {
+  assert.equal(quote(`*cost ${filler(100)}*cost`), `[cost] ${filler(37)}…`);
+});
+
 test("fromStart quotes the opening wherever the match is", () => {
   assert.equal(quote(`${filler(100)}*cost`, true), `${filler(38)}…`);
 });
