@@ -41,6 +41,12 @@ class Tool:
 OKF = Tool("mkdocs-okf", "mkdocs", ["okf"])
 MATERIAL = Tool("Material, pruned, with search", "mkdocs", ["search"], ["navigation.prune"])
 ZENSICAL = Tool("Zensical, pruned", "zensical", ["search"], ["navigation.prune"])
+OKF_WITH_PLUGINS = Tool("With Material's search and tags", "mkdocs", ["okf", "search", "tags"])
+BARE_HUGO_SITE = {
+    "config.toml": 'disableKinds = ["taxonomy", "term", "RSS"]\n',
+    "layouts/_default/single.html": "<title>{{ .Title }}</title>{{ .Content }}",
+    "layouts/_default/list.html": "<title>{{ .Title }}</title>{{ .Content }}",
+}
 
 
 def lay_out(folder: Path, tool: Tool, write: Callable[[Path], None]) -> None:
@@ -63,10 +69,20 @@ def build(tool: Tool, write: Callable[[Path], None]) -> Cost:
         return measure([BIN / tool.program, "build"], Path(folder))
 
 
+def build_with_hugo(pages: int) -> Cost:
+    """Only the bodies, with no theme, navigation or search: the least that a build can cost."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        bundles.Writer(pages, flat=False).write(folder / "content")
+        (folder / "content/index.md").rename(folder / "content/_index.md")
+        bundles.write_files(folder, BARE_HUGO_SITE)
+        return measure(["hugo", "--quiet", "--destination", "site"], folder)
+
+
 def compare(title: str, cases: dict[str, Callable[[], Cost]], repeats: int) -> None:
     """The cases take turns, so that a slow spell of the machine falls on all alike."""
     rounds = [{name: case() for name, case in cases.items()} for _ in range(repeats)]
-    head = (title, "CPU s", "Wall s", "Memory MB", "Child MB", "Output MB", "Mean page KB")
+    head = (title, "CPU s", "Wall s", "Memory MB", "Pagefind MB", "Output MB", "Mean page KB")
     table(head, ((name, *astuple(median([r[name] for r in rounds]))) for name in cases))
 
 
@@ -82,6 +98,15 @@ def generated(tool: Tool, pages: int, *, flat: bool = False) -> Callable[[], Cos
     return lambda: build(tool, bundles.Writer(pages, flat=flat).write)
 
 
+def served(tool: Tool, repeats: int) -> dict[str, float]:
+    writer = bundles.Writer(10_000, flat=False)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        lay_out(folder, tool, writer.write)
+        whole = measure([BIN / "mkdocs", "build"], folder).wall
+        return {"a whole build": whole, **live_edits(BIN / "mkdocs", folder, writer, repeats)}
+
+
 def shaped(make: Callable[[int], dict[str, str]], size: int) -> Callable[[], Cost]:
     return lambda: build(OKF, partial(bundles.write_files, files=make(size)))
 
@@ -94,23 +119,25 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
     parts = parts or PARTS[:-1]
     if "peers" in parts and not shutil.which(BIN / ZENSICAL.program):
         raise click.ClickException("Zensical is missing; run `make benchmark`.")
+    if {"peers", "scale"} & set(parts) and not shutil.which("hugo"):
+        raise click.ClickException("Hugo is missing; install it, as with `apt install hugo`.")
     memory = psutil.virtual_memory().total / 1024**3
     click.echo(f"{os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
     if "peers" in parts:
         click.echo(", ".join(f"{name} {version(name)}" for name in ("mkdocs-material", "zensical")))
         cases = {tool.name: generated(tool, 1_000) for tool in (OKF, MATERIAL, ZENSICAL)}
         cases[f"{OKF.name}, one flat folder"] = generated(OKF, 1_000, flat=True)
+        cases["Hugo, bare layout"] = partial(build_with_hugo, 1_000)
         compare("1,000 pages", cases, repeats)
     if "scale" in parts:
         cases = {f"{pages:,}": generated(OKF, pages) for pages in (1_000, 10_000)}
         cases["10,000, one flat folder"] = generated(OKF, 10_000, flat=True)
+        cases["10,000, Hugo's bare layout"] = partial(build_with_hugo, 10_000)
         compare("Pages", cases, repeats)
     if "live" in parts:
-        writer = bundles.Writer(10_000, flat=False)
-        with tempfile.TemporaryDirectory() as folder:
-            lay_out(Path(folder), OKF, writer.write)
-            results = live_edits(BIN / "mkdocs", Path(folder), writer, repeats)
-        table(("Edit at 10,000 pages", "Seconds (idle: % of a core)"), results.items())
+        alone, beside = served(OKF, repeats), served(OKF_WITH_PLUGINS, repeats)
+        head = ("Seconds at 10,000 pages (idle: % of a core)", OKF.name, OKF_WITH_PLUGINS.name)
+        table(head, ((name, alone[name], beside[name]) for name in alone))
     if "shapes" in parts:
         cases = {
             f"{name}: {size:,}": shaped(make, size)

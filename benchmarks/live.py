@@ -1,4 +1,4 @@
-"""Times `mkdocs serve` from saving a file to receiving the fresh page."""
+"""Times `mkdocs serve` from its start, or from saving a file, to receiving the page."""
 
 import json
 import signal
@@ -15,6 +15,7 @@ import psutil
 
 from benchmarks.bundles import Writer
 
+_SEARCH_STATUS = "_okf/search/status.json"
 _IDLE_SECONDS = 10
 _PATIENCE_SECONDS = 900
 
@@ -31,7 +32,11 @@ class _Server:
             time.sleep(0.02)
 
     def settle(self) -> None:
-        self.wait_for("_okf/search/status.json", json.dumps("ready"))
+        """Until search has caught up. A request for Material's index waits by itself."""
+        if self._get(_SEARCH_STATUS) == "HTTP 404":
+            self.wait_for("search/search_index.json", "docs")
+        else:
+            self.wait_for(_SEARCH_STATUS, json.dumps("ready"))
 
     def time(self, change: Callable[[], object], path: str, text: str) -> float:
         self.settle()
@@ -56,9 +61,12 @@ def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     command = [str(mkdocs), "serve", "--quiet", "-a", address]
+    started = time.monotonic()
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
             server = _Server(process, f"http://{address}/")
+            server.wait_for(writer.path(7).removesuffix(".md") + "/", "Schema")
+            start = time.monotonic() - started
             server.settle()
             idle = process.cpu_percent(_IDLE_SECONDS)
             rounds = [_round(server, folder / "docs", writer, n) for n in range(repeats)]
@@ -66,7 +74,8 @@ def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict
             process.send_signal(signal.SIGINT)
             if psutil.wait_procs([process], timeout=30)[1]:
                 process.kill()
-    return {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]} | {"idle": idle}
+    edits = {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]}
+    return {"start to first page": start, **edits, "idle": idle}
 
 
 def _round(server: _Server, docs: Path, writer: Writer, number: int) -> dict[str, float]:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import psutil
 
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.02
+_MEMORY_SAMPLE_SECONDS = 1
+"""Reading the proportional set size of a large process takes long enough to slow it."""
 _MEGABYTE = 1024 * 1024
 
 
@@ -21,9 +23,8 @@ class Cost:
     """Seconds, with child processes."""
     wall: float
     memory: float
-    """Megabytes at the peak, of the process itself."""
-    child_memory: float
-    """The same for its largest child, which for mkdocs-okf is Pagefind."""
+    """Megabytes at the peak: the proportional set size of the process and its workers."""
+    pagefind_memory: float
     output: float
     """Megabytes."""
     mean_page: float
@@ -32,14 +33,16 @@ class Cost:
 
 def measure(command: Sequence[str | Path], folder: Path) -> Cost:
     """The command builds `folder/site`."""
-    started, peaks = time.monotonic(), [0, 0]
+    started = sampled = time.monotonic()
     with (folder / "log.txt").open("wb") as log:
         process = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+    samples = [(0, 0)]
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        with suppress(psutil.Error):
-            children = [child.memory_info().rss for child in process.children(recursive=True)]
-            peaks = [max(peaks[0], process.memory_info().rss), max([peaks[1], *children])]
         time.sleep(_SAMPLE_SECONDS)
+        if time.monotonic() - sampled > min(_MEMORY_SAMPLE_SECONDS, (sampled - started) / 20):
+            sampled = time.monotonic()
+            with suppress(psutil.Error):
+                samples.append(_memory(process))
     wall, (_, status, usage) = time.monotonic() - started, ended
     if status:
         raise SystemExit(f"{command} failed:\n{(folder / 'log.txt').read_text()[-2000:]}")
@@ -47,11 +50,21 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
     return Cost(
         cpu=usage.ru_utime + usage.ru_stime,
         wall=wall,
-        memory=peaks[0] / _MEGABYTE,
-        child_memory=peaks[1] / _MEGABYTE,
+        memory=max(own for own, _ in samples) / _MEGABYTE,
+        pagefind_memory=max(pagefind for _, pagefind in samples) / _MEGABYTE,
         output=sum(sizes.values()) / _MEGABYTE,
         mean_page=statistics.mean(n for file, n in sizes.items() if file.suffix == ".html") / 1024,
     )
+
+
+def _memory(process: psutil.Process) -> tuple[int, int]:
+    """Of the process with its workers, and of Pagefind."""
+    sizes = [
+        ("pagefind" in each.name(), each.memory_full_info().pss)
+        for each in (process, *process.children(recursive=True))
+    ]
+    pagefind = sum(size for is_pagefind, size in sizes if is_pagefind)
+    return sum(size for _, size in sizes) - pagefind, pagefind
 
 
 def median(costs: Sequence[Cost]) -> Cost:

@@ -41,15 +41,16 @@ class OkfPlugin(BasePlugin[OkfConfig]):
 
     def on_nav(self, nav: Navigation, /, **_: Any) -> Navigation:
         nav = self._state.build.nav.complete(nav)
-        self._state.before_pages()
+        self._state.build.render_articles()
         return nav
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         return self._state.build.rendered(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, **_: Any) -> None:
-        material.speed_up(env, config)
+        material.use_our_partials(env, config)
         self._state.env = env
+        self._state.build.before_writing()
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
         context["nav"] = self._state.build.nav_for(page)
@@ -59,7 +60,10 @@ class OkfPlugin(BasePlugin[OkfConfig]):
 
     @event_priority(-50)  # after the search plugin has written its index, and before `offline`
     def on_post_build(self, **_: Any) -> None:
-        self._state.build.finish(self._state.indexer, serving=self._state.serving)
+        self._state.build.finish()
+
+    def on_build_error(self, **_: Any) -> None:
+        self._state.stop_build()
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
         from mkdocs_okf.host.serve.incremental import (

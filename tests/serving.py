@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -14,8 +15,8 @@ PATIENCE_SECONDS = 60
 
 
 class Server:
-    def __init__(self, url, process):
-        self.url, self.process = url, process
+    def __init__(self, url, process, log):
+        self.url, self.process, self.log = url, process, log
 
     def get(self, path):
         try:
@@ -36,6 +37,13 @@ class Server:
             time.sleep(0.05)
         return found
 
+    def wait_for_log(self, text):
+        """Reads on from where the last call stopped."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while text not in self.log.read():
+            assert time.monotonic() < deadline, f"the log never said {text!r}"
+            time.sleep(0.05)
+
 
 @contextmanager
 def serving(folder, program, *args):
@@ -43,12 +51,17 @@ def serving(folder, program, *args):
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     command = [Path(sys.executable).with_name(program), *args, "-a", address]
-    with subprocess.Popen(command, cwd=folder) as process:
+    with (
+        NamedTemporaryFile() as output,
+        open(output.name, encoding="utf-8") as log,
+        subprocess.Popen(command, cwd=folder, stderr=output) as process,
+    ):
         try:
-            yield Server(f"http://{address}/", process)
+            yield Server(f"http://{address}/", process, log)
         finally:
             process.send_signal(signal.SIGINT)
             try:
                 process.wait(5)
             except subprocess.TimeoutExpired:  # a background job starts with SIGINT ignored
                 process.kill()
+            print(Path(output.name).read_text("utf-8"))

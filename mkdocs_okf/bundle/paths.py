@@ -1,8 +1,10 @@
 """Paths from a bundle's or a site's root, which use `/` on every system."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from pathlib import Path
 
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]", re.I)
 
@@ -34,3 +36,11 @@ def folded(path: str) -> str:
 def is_reserved_on_windows(stem: str) -> bool:
     """No file or folder can have this name there, with any suffix."""
     return _DEVICE.fullmatch(stem) is not None
+
+
+def way_to(target: Path, start: Path) -> str | None:
+    """The relative path between two folders. On Windows, two drives have none."""
+    try:
+        return Path(os.path.relpath(target, start)).as_posix()
+    except ValueError:
+        return None

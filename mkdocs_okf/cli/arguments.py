@@ -5,6 +5,7 @@ import os
 import re
 from datetime import datetime
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
@@ -18,9 +19,9 @@ from mkdocs_okf.bundle.files import (
 )
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.parallel import read_in_parallel
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.workers import WorkerError, parallel_map
 
 _ACTOR = re.compile(r"[a-z][a-z0-9+.-]*:\S.*|[^\s:/]+/\S+")
 
@@ -44,12 +45,11 @@ def read_bundle(
         )
     gc.disable()  # the model holds no cycles, and looking for them takes a tenth of the time
     try:
-        documents = (
-            read_in_parallel(root, paths)
-            if in_parallel
-            else [read_document(root, path) for path in paths]
-        )
+        read = partial(read_document, root)
+        documents = parallel_map(read, paths) if in_parallel else map(read, paths)
         return assemble(root, inventory, dict(zip(paths, documents, strict=True)))
+    except WorkerError as error:
+        raise Failure(error) from error
     finally:
         gc.enable()
 

@@ -22,11 +22,15 @@ verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every 
 def open_bundle(path: str) -> tuple[Path, str]:
     """The bundle's root and its name."""
     root = find_root(path)
-    markdown = take_inventory(root).markdown
-    if not markdown:
+    if not take_inventory(root).markdown:
         raise WrongUsage(f"The bundle '{path}' has no Markdown files; add one, or check the path.")
-    title = index_title(read_document(root, "index.md")) if "index.md" in markdown else None
-    return root, title or humanised(root.parent.name if root.name == ".okf" else root.name)
+    return root, site_name(root)
+
+
+def site_name(root: Path) -> str:
+    has_index = "index.md" in take_inventory(root, lambda path: path != "index.md").markdown
+    title = index_title(read_document(root, "index.md")) if has_index else None
+    return title or humanised(root.parent.name if root.name == ".okf" else root.name)
 
 
 def default_config(name: str, docs_dir: str, bundle: str | None) -> dict[str, object]:
@@ -65,10 +69,17 @@ def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
         with tempfile.TemporaryDirectory(prefix="okf-") as folder:
             Path(folder, "docs").mkdir()
             file = Path(folder, "mkdocs.yml")
-            file.write_text(as_yaml(default_config(name, "docs", str(root))), "utf-8")
+            write_config(file, root, name)
             yield str(file)
     finally:
         logger.removeHandler(handler)
+
+
+def write_config(file: Path, root: Path, name: str) -> None:
+    """A config that is up to date is left alone, since writing it prompts a whole build."""
+    text = as_yaml(default_config(name, "docs", str(root)))
+    if not file.exists() or file.read_text("utf-8") != text:
+        file.write_text(text, "utf-8")
 
 
 def _palette(mode: str, scheme: str, primary: str, icon: str, label: str) -> dict[str, object]:

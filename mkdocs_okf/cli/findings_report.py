@@ -1,7 +1,6 @@
 """Prints findings for people, for programs, and for GitHub's pull requests."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,7 +9,9 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.bundle.findings import Finding, Level, printable
+from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.terminal import counted, say, shown
+from mkdocs_okf.history.git import checkout_of
 
 _SHOWN_OF_A_KIND = 20
 _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "cyan"}
@@ -42,8 +43,7 @@ def as_json(findings: Sequence[Finding]) -> None:
 
 def as_annotations(findings: Sequence[Finding], root: Path) -> None:
     """GitHub wants paths from the top of the checkout, wherever the step runs."""
-    checkout = next((f for f in (root, *root.parents) if (f / ".git").exists()), Path.cwd())
-    folder = Path(os.path.relpath(root, checkout))
+    folder = Path(way_to(root, checkout_of(root) or Path.cwd()) or root)
     for found in _by_kind(findings):
         file = _data((folder / found.file).as_posix()).replace(":", "%3A").replace(",", "%2C")
         command = "notice" if found.level is Level.NOTE else found.level

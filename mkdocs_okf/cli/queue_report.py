@@ -1,19 +1,16 @@
-"""Prints the review queue. The site's own code ranks it, so the two can't disagree."""
+"""Prints the review queue."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.cli.site_config import Settings
 from mkdocs_okf.cli.terminal import counted, say
-from mkdocs_okf.site.mounted import MountedBundle
-from mkdocs_okf.site.mounts import Mount
-from mkdocs_okf.site.urls import UrlSpace
-from mkdocs_okf.site.views.review import SHOWN, QueueRow, review_queue
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.policy import publish
-from mkdocs_okf.trust.queue import NOTICE, ReviewReason
-from mkdocs_okf.trust.verdicts import judge
+from mkdocs_okf.trust.queue import NOTICE, ReviewItem, ReviewReason, review_items, wanted_pages
+from mkdocs_okf.trust.verdicts import judge, stale_from
 
 _TITLES = {
     ReviewReason.OUTDATED: "Review outdated",
@@ -25,39 +22,33 @@ _TITLES = {
 }
 
 
+_SHOWN = 15
+
+
 def show_queue(bundle: Bundle, settings: Settings, now: datetime, *, verbose: bool) -> None:
-    mounted = _mounted(bundle, settings, now)
-    queue = review_queue([mounted], now)
+    verdicts = judge(bundle, now)
+    publication = publish(bundle, verdicts, settings.policy)
+    items = review_items(publication)
     sections = {
-        **{_TITLES[need]: list(map(_line, tasks)) for need, tasks in queue.needs.items()},
-        "Most wanted pages": [
-            f"{wanted.name}  (wanted by {counted(len(wanted.linked_from), 'page')})"
-            for wanted in queue.wanted
-        ],
-        "File errors": [str(found) for _, found in queue.errors],
+        title: [_line(item) for item in items if reason in item.reasons(now)]
+        for reason, title in _TITLES.items()
     }
+    sections["Most wanted pages"] = [
+        f"{path}  (wanted by {counted(len(origins), 'page')})"
+        for path, origins in wanted_pages(publication)
+    ]
+    sections["File errors"] = [
+        str(found)
+        for found in all_findings(bundle, verdicts, settings.rules)
+        if found.level is Level.ERROR and found.file in publication.documents
+    ]
     for title, lines in sections.items():
         if lines:
-            _show_section(title, lines, len(lines) if verbose else SHOWN)
-    waiting = {task.attention.path for tasks in queue.needs.values() for task in tasks}
-    say(f"Waiting for a person: {len(waiting):,} of {counted(len(queue.tasks), 'concept')}.")
-    if hidden := sum(c.path in mounted.publication.hidden for c in bundle.concepts.values()):
+            _show_section(title, lines, len(lines) if verbose else _SHOWN)
+    waiting = sum(bool(item.reasons(now)) for item in items)
+    say(f"Waiting for a person: {waiting:,} of {counted(len(items), 'concept')}.")
+    if hidden := sum(concept.path in publication.hidden for concept in bundle.concepts.values()):
         say(f"The site hides {counted(hidden, 'concept')}; without --config, none is left out.")
-
-
-def _mounted(bundle: Bundle, settings: Settings, now: datetime) -> MountedBundle:
-    verdicts = judge(bundle, now)
-    mounted = MountedBundle(
-        Mount(bundle.root, "", None),
-        publish(bundle, verdicts, settings.policy),
-        all_findings(bundle, verdicts, settings.rules),
-        name=bundle.root.name,
-        log_title="log",
-    )
-    urls = UrlSpace((), directory_urls=True)
-    mounted.claim_pages(urls)
-    mounted.claim_listings(urls)
-    return mounted
 
 
 def _show_section(title: str, lines: Sequence[str], most: int) -> None:
@@ -69,13 +60,13 @@ def _show_section(title: str, lines: Sequence[str], most: int) -> None:
     say()
 
 
-def _line(task: QueueRow) -> str:
-    due, dependants = task.entry.standing.stale_after, task.attention.dependants
+def _line(item: ReviewItem) -> str:
+    due, dependants = stale_from(item.concept), item.dependants
     facts = (
         f"relied on by {dependants:,}" if dependants else None,
-        f"last reviewed by {task.reviewer}" if task.reviewer else None,
+        f"last reviewed by {item.reviewer}" if item.reviewer else None,
         f"due {due.date()}" if due else None,
     )
     about = "; ".join(filter(None, facts))
-    name = f"{task.attention.path.removesuffix('.md')}  {task.entry.title}"
+    name = f"{item.concept.id}  {item.concept.title}"
     return f"{name}  ({about})" if about else name

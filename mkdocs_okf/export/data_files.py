@@ -4,33 +4,21 @@ import json
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from html import unescape
-
-from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.export.llms import LLMS_FILE, LlmsFiles
 from mkdocs_okf.export.manifest import MANIFEST_FILE, manifest
 from mkdocs_okf.export.markdown import ConceptMarkdown
-from mkdocs_okf.host.theme import SETTINGS_FILE
 from mkdocs_okf.site.graph.data import graph_data
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.text import Text
 
-RESERVED_FILES = (
-    *(MANIFEST_FILE, LLMS_FILE, SETTINGS_FILE),
-    *("sitemap.xml.gz", "search/search_index.json"),
-)
-"""Written after the pages, by us or by MkDocs."""
-
 
 def data_files(
-    site: SitePlan, config: MkDocsConfig, text: Text, now: datetime
+    site: SitePlan, text: Text, now: datetime, *, description: str | None, site_url: str | None
 ) -> dict[str, Callable[[], str]]:
     """Each file's path under site_dir, and what makes its content."""
-    llms = LlmsFiles(
-        site, unescape(config.site_name), config.site_description, config.site_url, text
-    )
+    llms = LlmsFiles(site, description, site_url, text)
 
     def markdown(bundle: MountedBundle, path: str) -> str:
         concept = bundle.publication.documents[path]

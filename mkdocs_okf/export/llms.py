@@ -31,9 +31,9 @@ class _Part:
 
 class LlmsFiles:
     def __init__(
-        self, site: SitePlan, name: str, description: str | None, site_url: str | None, text: Text
+        self, site: SitePlan, description: str | None, site_url: str | None, text: Text
     ) -> None:
-        self._site, self._name, self._description = site, name, description or ""
+        self._site, self._name, self._description = site, site.name, description or ""
         self._text, self._words = text, text["export"]
         self._base = site_url and site_url.rstrip("/") + "/"
         self._folders: dict[str, list[PageSummary]] = defaultdict(list)

@@ -16,7 +16,7 @@ def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:
     for bundle in site.bundles:
         documents, successors = bundle.publication.documents, bundle.publication.successors
         for path, node in bundle.nodes.items():
-            concept = documents[path]
+            concept, linked = documents[path], bundle.publication.linked[path]
             yield {
                 "id": concept.id,
                 "bundle": bundle.mount.prefix,
@@ -27,5 +27,5 @@ def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:
                 "tags": concept.tags,
                 **node.entry.standing.as_json(),
                 "superseded_by": documents[successors[path]].id if path in successors else None,
-                "links": sorted(documents[p].id for p in bundle.linked(path) if p in bundle.nodes),
+                "links": sorted(documents[p].id for p in linked if p in bundle.nodes),
             }

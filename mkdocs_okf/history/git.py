@@ -111,3 +111,7 @@ def _git(
 def _failure(done: subprocess.CompletedProcess[bytes]) -> HistoryError:
     said = " ".join(done.stderr.decode(errors="replace").split())
     return HistoryError(f"git can't read the repository; it says: {said}")
+
+
+def checkout_of(folder: Path) -> Path | None:
+    return next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)

@@ -1,9 +1,10 @@
 """One build of the site: what happens at each of MkDocs's events."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from threading import Event
 
-from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
@@ -12,82 +13,98 @@ from mkdocs.utils import write_file
 
 from mkdocs_okf.bundle.files import SITE_MARKER
 from mkdocs_okf.bundle.load import assemble
-from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.export.data_files import data_files
 from mkdocs_okf.export.llms import LLMS_FILE
 from mkdocs_okf.host import theme
-from mkdocs_okf.host.builtin_search import adjust_builtin_index
+from mkdocs_okf.host.build_log import as_plugin_errors, log_plan
+from mkdocs_okf.host.builtin_search import adjust_index_file
 from mkdocs_okf.host.explicit_nav import nav_names, prepare_explicit
-from mkdocs_okf.host.files import AliasedFiles, Blindfold
+from mkdocs_okf.host.files import AliasedFiles, hide_bundles_from_mkdocs, other_files
+from mkdocs_okf.host.host_site import host_site
+from mkdocs_okf.host.modes import Mode
 from mkdocs_okf.host.nav import Nav
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.ordinary_pages import with_marks
-from mkdocs_okf.host.pages import ViewPage
-from mkdocs_okf.host.planning import plan_site
+from mkdocs_okf.host.pages import PageContext, ViewPage
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.repo_links import RepoLinks
+from mkdocs_okf.host.search_records import search_records
 from mkdocs_okf.host.snapshots import Snapshots
 from mkdocs_okf.search.index import Indexer
-from mkdocs_okf.search.records import Record
-from mkdocs_okf.site.summaries import PageSummary, TrustSummary
+from mkdocs_okf.site.planning import plan_site
+from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
 from mkdocs_okf.trust.verdicts import resolve_now
+from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
 
 class Build:
     def __init__(
-        self, options: Options, config: MkDocsConfig, snapshots: Snapshots, progress: Progress
+        self,
+        options: Options,
+        config: MkDocsConfig,
+        snapshots: Snapshots,
+        progress: Progress,
+        mode: Mode,
     ) -> None:
         self.options, self.config, self.snapshots = options, config, snapshots
-        self.progress = progress
         self.now = resolve_now(options.now)
+        self.mode = mode
         self.nav_setting = config.nav
         self.pages: dict[str, ViewPage] = {}
         """By URL."""
         self.data: dict[str, Callable[[], str]] = {}
-        self._text = load_text(config.theme.dirs, theme.language(config))
-        self._blindfold = Blindfold(config, snapshots)
-        self._ordinary: dict[str, Page] = {}
         self._has_builtin_search = any(name.endswith("search") for name in config.plugins)
+        self.has_own_search = options.search and not self._has_builtin_search
+        self._progress = progress
+        self._text = load_text(config.theme.dirs, theme.language(config))
+        self._docs_settings = config.docs_dir, config.exclude_docs
+        self._ordinary: dict[str, Page] = {}
+        self._beside_pages: Jobs[None] = Jobs((), workers=1)
 
     def before_listing(self) -> None:
         write_file(b"", str(Path(self.config.site_dir, SITE_MARKER)))
-        self._blindfold.put_on()
+        hide_bundles_from_mkdocs(self.config, self.snapshots)
 
     def add_files(self, listed: Iterable[File]) -> Files:
         config, options, text = self.config, self.options, self._text
-        self.progress.say("")
-        self.others = Files(self._blindfold.take_off(listed))
-        bundles = {m: assemble(m.root, r.inventory, r.documents) for m, r in self.snapshots.items()}
-        self.site = site = plan_site(bundles, self.others, options, config, text, self.now)
+        self._progress.say("")
+        config.docs_dir, config.exclude_docs = self._docs_settings
+        self.others = other_files(listed, config.docs_dir, self.snapshots)
+        bundles = {m: assemble(m.root, s.inventory, s.documents) for m, s in self.snapshots.items()}
+        host = host_site(bundles, self.others, config, text)
+        self.site = site = plan_site(bundles, host, options.policy, options.rules, self.now)
+        log_plan(site, self.others.src_uris)
+
         urls = {name: entry.url for name, entry in site.tools.items()}
         urls["home"] = "" if config.use_directory_urls else "index.html"
-        self._templates = Templates(config, text, site, urls, self.now, live=options.now is None)
-        self.files = self._register()
+        features, live = config.theme.get("features") or [], options.now is None
+        self._templates = Templates(
+            config.theme.dirs, features, text, site, urls, self.now, live=live
+        )
+        self.data = self._data_files(urls)
+        self.files = self._all_files()
         if self.nav_setting is not None:
             names = dict(nav_names(site, self.pages, self.others))
             config.nav = prepare_explicit(self.nav_setting, names)
         self.nav = Nav(site, self.pages, self._templates, text, config)
-
-        search = options.search and not self._has_builtin_search
-        self.data = data_files(site, config, text, self.now)
-        self.data[theme.SETTINGS_FILE] = lambda: theme.settings_module(
-            config, text, urls, options.now, search
-        )
-        own = self.others.get_file_from_path(LLMS_FILE)
-        if own and own.inclusion is not InclusionLevel.EXCLUDED:
-            del self.data[LLMS_FILE]
         return self.files
 
-    def render_bodies(self) -> None:
-        """Quicker than by turns with the templates, as the processor's caches stay warm."""
-        for page in self.pages.values():
-            self.progress.step("Rendering Markdown", len(self.pages))
-            page.render_ahead()
+    @as_plugin_errors()
+    def render_articles(self) -> None:
+        """On every core. MkDocs then takes each page through its events, in order."""
+        pages = list(self.pages.values())
+        if self.mode is Mode.LAZY:
+            for page in pages:
+                page.may_wait = True
+            return
+        step = partial(self._progress.step, "Rendering pages", len(pages))
+        articles = parallel_map(ViewPage.render_article, pages, step)
+        for page, article in zip(pages, articles, strict=True):
+            page.article = article
 
     def rendered(self, html: str, page: Page) -> str:
-        self.progress.step("Rendering pages", len(self.pages))
         if isinstance(page, ViewPage):
             return html
         if self.options.now:
@@ -95,39 +112,64 @@ class Build:
         self._ordinary[page.url] = page
         return with_marks(html, page.url, self._marks_for)
 
+    def before_writing(self) -> None:
+        """Workers write the data and the search index while MkDocs writes the pages."""
+        if self.mode is Mode.LAZY:
+            self.files.withheld = {page.file.dest_uri for page in self.pages.values()}
+            return
+        jobs = [self._write_all_data]
+        if self.has_own_search and self.mode is Mode.WHOLE:
+            jobs.append(partial(self.write_search_index, Indexer(), Event()))
+        self._beside_pages = Jobs(jobs, workers_for(len(self.pages)))
+
     def nav_for(self, page: Page | None) -> Navigation:
-        self.progress.step("Writing pages", len(self.pages))
+        self._progress.step("Writing pages", len(self.pages))
         return self.nav.around(page)
+
+    @as_plugin_errors()
+    def finish(self) -> None:
+        self.files.withheld = ()
+        self._progress.say("Writing data and the search index")
+        self._beside_pages.results()
+        if self._has_builtin_search:
+            adjust_index_file(Path(self.config.site_dir), self.site.views)
+        self._progress.stop()
+
+    def stop(self) -> None:
+        self._beside_pages.stop()
 
     def write_data(self, file: str) -> None:
         write_file(self.data[file]().encode(), str(Path(self.config.site_dir, file)))
 
-    def finish(self, indexer: Indexer, *, serving: bool) -> None:
+    def write_search_index(self, indexer: Indexer, stop: Event) -> None:
+        records = search_records(self.pages.values(), self._ordinary.values())
+        indexer.index(records, Path(self.config.site_dir), theme.language(self.config), stop)
+
+    def _write_all_data(self) -> None:
         for file in self.data:
-            self.progress.step("Writing data", len(self.data))
             self.write_data(file)
-        self.progress.say("Indexing for search")
-        self.index(indexer, background=serving)
-        self.progress.stop()
 
-    def index(self, indexer: Indexer, *, background: bool) -> None:
-        site_dir = Path(self.config.site_dir)
-        if self._has_builtin_search:
-            views = [page.view for page in self.pages.values()]
-            adjust_builtin_index(
-                site_dir,
-                left_out={v.place.url for v in views if v.document is None},
-                demoted={v.place.url for v in views if v.entry.standing.status == DEPRECATED},
-            )
-        elif self.options.search:
-            records = list(self._records())
-            indexer.index(records, site_dir, theme.language(self.config), background=background)
+    def _data_files(self, urls: dict[str, str]) -> dict[str, Callable[[], str]]:
+        config, text = self.config, self._text
+        data = data_files(
+            self.site, text, self.now, description=config.site_description, site_url=config.site_url
+        )
+        data[theme.SETTINGS_FILE] = partial(
+            theme.settings_module, config, text, urls, self.options.now, self.has_own_search
+        )
+        own = self.others.get_file_from_path(LLMS_FILE)
+        if own and own.inclusion is not InclusionLevel.EXCLUDED:
+            del data[LLMS_FILE]
+        return data
 
-    def _register(self) -> AliasedFiles:
-        files, repository = AliasedFiles(self.others), RepoLinks(self.config, self._text)
+    def _all_files(self) -> AliasedFiles:
+        files = AliasedFiles(file for file in self.others if file.dest_uri not in self.data)
+        repo_links = RepoLinks(self.config, self._text)
+        context = PageContext(
+            self.config, self._templates, repo_links, self.now, self.has_own_search
+        )
         for view in self.site.views:
-            source = files.source_for(view)
-            page = ViewPage(view, source, self.config, self._templates, repository, self.now)
+            page = ViewPage(view, files.source_for(view), context)
             if export := self.site.exports.get(view.place.url):
                 page.markdown_url = export.url
             self.pages[view.place.url] = page
@@ -143,20 +185,3 @@ class Build:
         if page.view.is_stub:
             return self._templates.marks(TrustSummary(str(page.view.context["reason"])), "stub")
         return self._templates.marks(page.view.entry.standing, "flags")
-
-    def _records(self) -> Iterator[Record]:
-        for page in self.pages.values():
-            view = page.view
-            if view.bundle and (document := view.document):
-                yield Record(
-                    entry=view.entry,
-                    html=page.body_html,
-                    tags=document.tags,
-                    successor=view.bundle.successor(document.path),
-                    is_listing=not document.is_content,
-                )
-        for ordinary in self._ordinary.values():
-            search = ordinary.meta.get("search")
-            if not (isinstance(search, dict) and search.get("exclude")):
-                entry = PageSummary(Markup(ordinary.title or "").striptags(), ordinary.url)
-                yield Record(entry=entry, html=ordinary.content or "")

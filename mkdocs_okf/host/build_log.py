@@ -1,21 +1,50 @@
-"""Tells the build's log about findings, in a few lines however many there are."""
+"""Tells the build's log what is wrong, in a few lines however many findings there are."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from mkdocs.exceptions import PluginError
 from mkdocs.plugins import get_plugin_logger
 
+from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
+from mkdocs_okf.site.plan import SitePlan
+from mkdocs_okf.site.text import TextError
+from mkdocs_okf.workers import WorkerError
 
 log = get_plugin_logger("okf")
 
 _MAX_ERRORS_OF_A_KIND = 50
 
 
-def log_findings(root: Path, findings: Iterable[Finding]) -> None:
+@contextmanager
+def as_plugin_errors() -> Iterator[None]:
+    """MkDocs shows a PluginError as one line, and anything else with a traceback."""
+    try:
+        yield
+    except (BundleError, TextError, WorkerError) as error:
+        raise PluginError(str(error)) from error
+
+
+def log_plan(site: SitePlan, ordinary: Container[str]) -> None:
+    """`ordinary` has the paths of the other files in docs_dir."""
+    for bundle in site.bundles:
+        _log_findings(bundle.mount.root, bundle.findings)
+        for path in bundle.page_paths:
+            if (name := bundle.mount.site_path(path)) in ordinary:
+                url = bundle.places[path].url
+                log.warning(
+                    "%s",
+                    f"'{name}' is both an ordinary page and a page of '{bundle.mount.root}', which "
+                    f"moves to '{url}'; rename one, or change the bundle's `mount`.",
+                )
+
+
+def _log_findings(root: Path, findings: Iterable[Finding]) -> None:
     """Errors are MkDocs warnings, which fail `--strict`. `--verbose` lists every finding."""
     folder = _shortest(root)
     groups: dict[tuple[Level, str], list[Finding]] = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -15,33 +15,33 @@ from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.views.view import View
 
 
-class Blindfold:
-    """Keeps MkDocs from listing a bundle that lies in docs_dir.
+def hide_bundles_from_mkdocs(config: MkDocsConfig, mounts: Iterable[Mount]) -> None:
+    """Change the config, so that MkDocs lists no bundle that lies in docs_dir.
 
     It would follow links out of the root, and drop a README beside an index with a warning.
     """
+    inside = _docs_prefixes(mounts)
+    if "" in inside:
+        config.docs_dir = os.devnull
+    elif inside:
+        ours = GitIgnoreSpec.from_lines(f"/{glob.escape(folder)}/**" for folder in inside)
+        config.exclude_docs = config.exclude_docs + ours if config.exclude_docs else ours
 
-    def __init__(self, config: MkDocsConfig, mounts: Collection[Mount]) -> None:
-        self._config = config
-        self._docs_dir, self._exclude_docs = config.docs_dir, config.exclude_docs
-        self._inside = {mount.docs_prefix for mount in mounts if mount.docs_prefix is not None}
 
-    def put_on(self) -> None:
-        if "" in self._inside:
-            self._config.docs_dir = os.devnull
-        elif self._inside:
-            ours = GitIgnoreSpec.from_lines(f"/{glob.escape(folder)}/**" for folder in self._inside)
-            self._config.exclude_docs = self._exclude_docs + ours if self._exclude_docs else ours
+def other_files(listed: Iterable[File], docs_dir: str, mounts: Iterable[Mount]) -> Files:
+    """Those that are the theme's or ordinary."""
+    inside = _docs_prefixes(mounts)
 
-    def take_off(self, listed: Iterable[File]) -> list[File]:
-        """Restore the config, and return the files that are the theme's or ordinary."""
-        self._config.docs_dir, self._config.exclude_docs = self._docs_dir, self._exclude_docs
-        return [file for file in listed if not self._is_ours(file)]
-
-    def _is_ours(self, file: File) -> bool:
-        if file.src_dir == self._docs_dir:
-            return not self._inside.isdisjoint(ancestors(file.src_uri))
+    def is_ours(file: File) -> bool:
+        if file.src_dir == docs_dir:
+            return not inside.isdisjoint(ancestors(file.src_uri))
         return file.src_uri.startswith("okf/text/")  # which MkDocs takes for a theme's asset
+
+    return Files(file for file in listed if not is_ours(file))
+
+
+def _docs_prefixes(mounts: Iterable[Mount]) -> set[str]:
+    return {mount.docs_prefix for mount in mounts if mount.docs_prefix is not None}
 
 
 class AliasedFiles(Files):
@@ -49,7 +49,15 @@ class AliasedFiles(Files):
 
     def __init__(self, files: Iterable[File]) -> None:
         super().__init__(files)
+        self.withheld: Container[str] = ()
+        """The paths under site_dir of the pages that MkDocs is not to write."""
         self._aliases: dict[str, File] = {}
+
+    def documentation_pages(
+        self, *, inclusion: Callable[[InclusionLevel], bool] = InclusionLevel.is_included
+    ) -> Sequence[File]:
+        pages = super().documentation_pages(inclusion=inclusion)
+        return [file for file in pages if file.dest_uri not in self.withheld]
 
     def get_file_from_path(self, path: str) -> File | None:
         return super().get_file_from_path(path) or self._aliases.get(path)

@@ -1,8 +1,9 @@
 """Presents views to MkDocs as files and pages."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
@@ -11,36 +12,62 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_okf.host.repo_links import RepoLinks
-from mkdocs_okf.render.body import Body
 from mkdocs_okf.render.headings import Heading
+from mkdocs_okf.search.documents import search_text
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.views.view import View
 
 _TOC_DEPTH = 4
 
 
+@dataclass(frozen=True, slots=True)
+class PageContext:
+    """What the pages of one build share."""
+
+    config: MkDocsConfig
+    templates: Templates
+    repo_links: RepoLinks
+    now: datetime
+    has_own_search: bool
+
+
+class _Inputs(NamedTuple):
+    """What another plugin may change before a page is rendered."""
+
+    markdown: str
+    edit_url: str | None
+    canonical_url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A page without the theme's frame. It is plain data, which a worker can send."""
+
+    inputs: _Inputs
+    html: str
+    title_anchor: str
+    headings: Sequence[Heading]
+    anchors: frozenset[str]
+    search_text: bytes
+
+
 class ViewPage(Page):
     """A page that we render. The events of other plugins apply to it as to any other."""
 
-    def __init__(
-        self,
-        view: View,
-        source: str,
-        config: MkDocsConfig,
-        templates: Templates,
-        repository: RepoLinks,
-        now: datetime,
-    ) -> None:
-        super().__init__(escape(view.entry.title), _file(view, source, config, repository), config)
+    def __init__(self, view: View, source: str, context: PageContext) -> None:
+        file = _file(view, source, context.config, context.repo_links)
+        super().__init__(escape(view.entry.title), file, context.config)
         self.view = view
-        self.body_html = ""
+        self.article: Article | None = None
+        self.search_text = b""
+        self.may_wait = False
+        """Whether rendering is put off until a browser asks for the page."""
         self.unfolds = False
         """Whether an explicit `nav` asks for the tree of the folder that this page lists."""
         self.markdown_url: str | None = None
-        self.update_date = now.date().isoformat()
+        self.update_date = context.now.date().isoformat()
         self.meta = _meta(view)
-        self._templates, self._repository = templates, repository
-        self._ahead: dict[str, Body | None] = {}
+        self._context = context
         if view.is_stub:
             self.canonical_url = self.abs_url = None  # which keeps it out of the sitemap
 
@@ -51,38 +78,64 @@ class ViewPage(Page):
             hasattr(self, "typeset") or hasattr(self, "encrypted") or hasattr(self, "pages")
         )
 
-    def read_source(self, config: MkDocsConfig) -> None:
-        document = self.view.document
-        self.markdown = document.body if document else ""
+    @property
+    def is_changed_by_plugin(self) -> bool:
+        return self.markdown not in (None, self._body)
 
-    def render_ahead(self) -> None:
-        if document := self.view.document:
-            self._ahead = {document.body: self._templates.body(self.view, document.body)}
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown = self._body
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        markdown = self.markdown or ""  # which another plugin may have changed
-        body = self._ahead.get(markdown) or self._templates.body(self.view, markdown)
-        self._ahead.clear()
-        rendered = self._templates.render(
-            self.view,
+        if self.may_wait and not self.is_changed_by_plugin:
+            self.content = ""
+            return
+        if self.article is None or self.article.inputs != self._inputs:
+            self.article = self.render_article()
+        article = self.article
+        self.content, self.search_text = article.html, article.search_text
+        self.toc = _toc(Heading(1, self.view.entry.title, article.title_anchor), article.headings)
+        self.present_anchor_ids = set(article.anchors)
+
+    def render_article(self) -> Article:
+        """Changes nothing, so a worker or another thread may call it."""
+        view, context, inputs = self.view, self._context, self._inputs
+        body = context.templates.body(view, inputs.markdown)
+        rendered = context.templates.render(
+            view,
             body,
-            edit_url=self.edit_url,
-            report_url=self._repository.report_url(self.view, self.canonical_url),
+            edit_url=inputs.edit_url,
+            report_url=context.repo_links.report_url(view, inputs.canonical_url),
             markdown_url=self.markdown_url,
         )
-        title_anchor = (body and body.title_anchor) or "__okf-title"
-        self.content = rendered.html
-        self.body_html = body.html if body else ""
-        self.toc = _toc(Heading(1, self.view.entry.title, title_anchor), rendered.headings)
-        self.present_anchor_ids = set(body.anchors) if body else set()
+        text = b""
+        if context.has_own_search and body and (document := view.document):
+            is_listing = not document.is_content
+            text = search_text(view.entry, body.html, document.tags, is_listing=is_listing)
+        return Article(
+            inputs,
+            rendered.html,
+            title_anchor=(body and body.title_anchor) or "__okf-title",
+            headings=rendered.headings,
+            anchors=body.anchors if body else frozenset(),
+            search_text=text,
+        )
+
+    @property
+    def _body(self) -> str:
+        return self.view.document.body if self.view.document else ""
+
+    @property
+    def _inputs(self) -> _Inputs:
+        markdown = self._body if self.markdown is None else self.markdown
+        return _Inputs(markdown, self.edit_url, self.canonical_url)
 
 
-def _file(view: View, source: str, config: MkDocsConfig, repository: RepoLinks) -> File:
+def _file(view: View, source: str, config: MkDocsConfig, repo_links: RepoLinks) -> File:
     document, outside_nav = view.document, InclusionLevel.NOT_IN_NAV
     if document and view.bundle:
         file = File(source, None, config.site_dir, config.use_directory_urls, inclusion=outside_nav)
         file.abs_src_path = str(view.bundle.mount.root / document.path)
-        file.edit_uri = repository.edit_uri(view.bundle.mount, document.path)
+        file.edit_uri = repo_links.edit_uri(view.bundle.mount, document.path)
     else:
         file = File.generated(config, source, content="", inclusion=outside_nav)
     file.dest_uri = view.place.file

@@ -16,8 +16,8 @@ class Progress:
         self._done: Counter[str] = Counter()
         self._width = 0
 
-    def step(self, doing: str, total: int) -> None:
-        self._done[doing] += 1
+    def step(self, doing: str, total: int, more: int = 1) -> None:
+        self._done[doing] += more
         if self._is_on and time.monotonic() >= self._next:
             self._next = time.monotonic() + _INTERVAL_SECONDS
             self.say(f"{doing}: {min(self._done[doing], total):,} of {total:,}")

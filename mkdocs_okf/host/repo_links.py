@@ -1,12 +1,13 @@
 """Links from a page to the repository that `repo_url` names."""
 
-import os
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_okf.bundle.paths import way_to
+from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.views.view import View
@@ -35,12 +36,7 @@ class RepoLinks:
         return f"{self._url}/issues/new?{urlencode({'title': title, 'body': body})}"
 
     def _find_way_to(self, root: Path) -> str | None:
-        if _checkout(root) != _checkout(self._docs):
+        if checkout_of(root) != checkout_of(self._docs):
             return None  # another repository, whose address we don't know
-        return (
-            "" if root == self._docs else f"{Path(os.path.relpath(root, self._docs)).as_posix()}/"
-        )
-
-
-def _checkout(folder: Path) -> Path | None:
-    return next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)
+        way = way_to(root, self._docs)
+        return way and ("" if way == "." else f"{way}/")

@@ -4,18 +4,19 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
 
 from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import BundleError, Inventory
+from mkdocs_okf.bundle.files import Inventory
 from mkdocs_okf.bundle.load import list_bundle
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.host.mounts import exclusions, find_mounts
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.workers import parallel_map
 
 _SECOND = 10**9
 
@@ -48,14 +49,11 @@ def read_bundles(
     options: Options, config: MkDocsConfig, earlier: Snapshots, progress: Progress, serving: bool
 ) -> Snapshots:
     """A document that reads the same as it did `earlier` is the same object."""
-    try:
-        mounts = find_mounts(options, config)
-        listed = {
-            mount: list_bundle(mount.root, exclusions(mount, mounts, options, config, serving))
-            for mount in mounts
-        }
-    except BundleError as error:
-        raise PluginError(str(error)) from error
+    mounts = find_mounts(options, config)
+    listed = {
+        mount: list_bundle(mount.root, exclusions(mount, mounts, options, config, serving))
+        for mount in mounts
+    }
     total = sum(len(inventory.markdown) for inventory in listed.values())
     return {
         mount: _read(mount, inventory, earlier.get(mount), progress, total)
@@ -73,14 +71,11 @@ def _read(
     now, root = time.time_ns(), str(mount.root)
     stamps = {path: stamp(f"{root}/{path}") for path in (*inventory.markdown, *inventory.assets)}
     known, known_stamps = (earlier.documents, earlier.stamps) if earlier else ({}, {})
-    documents = {}
-    for path in inventory.markdown:
-        document = known.get(path)
-        if document is None or stamps[path] != known_stamps.get(path):
-            fresh = read_document(mount.root, path)
-            document = document if document and document == fresh else fresh
-            progress.step("Reading files", total)
-        documents[path] = document
+    changed = [p for p in inventory.markdown if p not in known or stamps[p] != known_stamps.get(p)]
+    step = partial(progress.step, "Reading files", total)
+    fresh = parallel_map(partial(read_document, mount.root), changed, step)
+    current = {**known, **{new.path: new for new in fresh if new != known.get(new.path)}}
+    documents = {path: current[path] for path in inventory.markdown}
     return BundleSnapshot(
         inventory, documents, {p: s for p, s in stamps.items() if _is_settled(s[0], now)}
     )

@@ -1,15 +1,20 @@
 """What outlasts one build while `mkdocs serve` runs."""
 
+import gc
+
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.host import theme
 from mkdocs_okf.host.build import Build
-from mkdocs_okf.host.garbage_collector import Collector
+from mkdocs_okf.host.build_log import as_plugin_errors
+from mkdocs_okf.host.modes import Mode, needs_whole_builds, will_reload_live
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.snapshots import Snapshots, read_bundles
-from mkdocs_okf.search.index import Indexer
+
+_GC_THRESHOLD = 200_000
+"""A large site is millions of long-lived objects, which Python would walk again and again."""
 
 
 class PluginState:
@@ -18,35 +23,37 @@ class PluginState:
 
     def __init__(self) -> None:
         self.serving = False
-        self.indexer = Indexer()
-        self.collector = Collector()
+        self._is_live = self._is_dirty = False
         self._snapshots: Snapshots = {}
-        self._is_one_whole_build = False
+        self._usual_gc = gc.get_threshold()
 
     def start(self, command: str, *, dirty: bool) -> None:
-        self.serving = command == "serve"
-        self._is_one_whole_build = not (self.serving or dirty)
-        self.collector.relax()
-        if self._is_one_whole_build:
-            self.collector.hold()
-
-    def before_pages(self) -> None:
-        if self._is_one_whole_build:
-            self.build.render_bodies()
-            self.collector.settle()
+        self.serving, self._is_dirty = command == "serve", dirty
+        self._is_live = self.serving and will_reload_live()
+        gc.set_threshold(_GC_THRESHOLD)
 
     def stop(self) -> None:
-        self.indexer.cancel()
-        self.collector.restore()
+        self.stop_build()
+        gc.set_threshold(*self._usual_gc)
 
+    @as_plugin_errors()
     def start_build(self, options: Options, config: MkDocsConfig) -> None:
         """Bundles are read before MkDocs empties site_dir, so a wrong path costs no site."""
         progress = Progress()
         snapshots = self.read(options, config, progress)
-        self.indexer.cancel()
         theme.install(config)
-        self.build = Build(options, config, snapshots, progress)
+        self.build = Build(options, config, snapshots, progress, self._mode(config))
 
+    def stop_build(self) -> None:
+        if hasattr(self, "build"):
+            self.build.stop()
+
+    @as_plugin_errors()
     def read(self, options: Options, config: MkDocsConfig, progress: Progress) -> Snapshots:
         self._snapshots = read_bundles(options, config, self._snapshots, progress, self.serving)
         return self._snapshots
+
+    def _mode(self, config: MkDocsConfig) -> Mode:
+        if not self._is_live:
+            return Mode.WHOLE
+        return Mode.INDEX_LATER if self._is_dirty or needs_whole_builds(config) else Mode.LAZY

@@ -1,14 +1,12 @@
-"""Reads a body, which is CommonMark with GitHub's extensions, as a stream of tokens."""
+"""Reads a body as a stream of tokens."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import pyromark
-from pyromark import Options
-
 from mkdocs_okf.markdown.inline import inline_tokens, may_hold_more
+from mkdocs_okf.markdown.parser import events, variant
 from mkdocs_okf.markdown.raw_html import closed_elements, html_tokens
 from mkdocs_okf.markdown.tokens import (
     ALERT,
@@ -21,27 +19,18 @@ from mkdocs_okf.markdown.tokens import (
     TokenKind,
 )
 
-# Wikilinks are found in `inline`: the parser's own option would misread `[[1]](url)`.
-_PARSER = pyromark.Markdown(
-    options=Options.ENABLE_TABLES
-    | Options.ENABLE_FOOTNOTES
-    | Options.ENABLE_STRIKETHROUGH
-    | Options.ENABLE_TASKLISTS
-    | Options.ENABLE_GFM
-)
-_SIMPLE = {
-    "Paragraph": ("p", NO_ATTRIBUTES),
-    "Item": ("li", NO_ATTRIBUTES),
-    "Emphasis": ("em", NO_ATTRIBUTES),
-    "Strong": ("strong", NO_ATTRIBUTES),
-    "Strikethrough": ("del", NO_ATTRIBUTES),
-    "TableRow": ("tr", NO_ATTRIBUTES),
+_ELEMENTS = {
+    "Paragraph": "p",
+    "Item": "li",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+    "TableHead": "thead",
+    "TableRow": "tr",
 }
-_PLAIN = frozenset({*_SIMPLE, "TableCell"})
+_NOTE = ""  # a footnote's definition has no element
 _ENDS_LITERAL = frozenset({"a", "p", "li", "td", "th"})
-_BREAKS = {"SoftBreak": (TEXT, "\n"), "HardBreak": (OPEN, "br"), "Rule": (OPEN, "hr")}
 _LITERAL = frozenset({"a", "code", "pre", "kbd", "samp", "tt"})
-_new = tuple.__new__  # a third of the cost of `Token(...)`, for the commonest tokens
 _NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
 
@@ -63,91 +52,101 @@ def _keep_marks(match: re.Match[str]) -> str:
     return match[0] if unicodedata.category(match[0]).startswith("M") else ""
 
 
+def _language(info: str) -> str:
+    """The first word after a fence, which may be written as `{.python}`."""
+    return re.split(r"[\s,{]", info.lstrip("{. "), maxsplit=1)[0].rstrip("}")
+
+
 class _Reader:
     def __init__(self, body: str) -> None:
         self._source = body.encode()
         self._closed = closed_elements(body)
-        self._events: Iterator[Any] = _PARSER.events_with_range(body, merge_text=True)
+        self._events = events(body)
         self._open: list[str] = []
         self._literal: str | None = None  # the link or code element that the text is inside
         self._alignments: tuple[str, ...] = ()
         self._column = 0
 
     def tokens(self) -> Iterator[Token]:
-        for event, span in self._events:
-            start, end = span["start"], span["end"]
-            if event.__class__ is str:
-                yield Token(*_BREAKS[event], start, end)
-                continue
-            ((kind, value),) = event.items()
-            if kind == "Text":
-                if self._literal is None and may_hold_more(value):
+        for kind, value, start, end in self._events:
+            match kind:
+                case "Text" if self._literal is None and may_hold_more(value):
                     yield from inline_tokens(value, start, end, self._source)
-                else:
-                    yield _new(Token, (TEXT, value, start, end, NO_ATTRIBUTES))
-            elif kind == "End":
-                element = self._open.pop()
-                if element in _ENDS_LITERAL:
-                    self._literal = None
-                elif element == "thead":
-                    yield Token(CLOSE, "tr", start, end)
-                closing = CLOSE if element else TokenKind.NOTE_CLOSE
-                yield _new(Token, (closing, element, start, end, NO_ATTRIBUTES))
-            elif kind == "Start" and value.__class__ is str and value in _PLAIN:
-                element, attributes = _SIMPLE.get(value) or self._cell()
-                self._open.append(element)
-                yield _new(Token, (OPEN, element, start, end, attributes))
-            elif kind == "Start":
-                yield from self._start(value, start, end)
-            elif kind == "Code":
-                yield Token(CODE, value, start, end)
-            elif kind == "FootnoteReference":
-                yield Token(TokenKind.CITATION, value, start, end)
-            elif kind == "TaskListMarker":
-                state = {"type": "checkbox", **({"checked": ""} if value else {})}
-                yield Token(OPEN, "input", start, end, state)
-            else:
-                yield from self._html(value, start)
+                case "Text":
+                    yield Token(TEXT, value, start, end)
+                case "Start":
+                    yield from self._start(*variant(value), start, end)
+                case "End":
+                    yield from self._end(start, end)
+                case "Code":
+                    yield Token(CODE, value, start, end)
+                case "SoftBreak":
+                    yield Token(TEXT, "\n", start, end)
+                case "HardBreak":
+                    yield Token(OPEN, "br", start, end)
+                case "Rule":
+                    yield Token(OPEN, "hr", start, end)
+                case "FootnoteReference":
+                    yield Token(TokenKind.CITATION, value, start, end)
+                case "TaskListMarker":
+                    state = {"type": "checkbox", **({"checked": ""} if value else {})}
+                    yield Token(OPEN, "input", start, end, state)
+                case "Html" | "InlineHtml":
+                    yield from self._html(value, start)
+                case _:
+                    raise NotImplementedError(f"The parser's event {kind} has no token.")
 
-    def _start(self, tag: Any, start: int, end: int) -> Iterator[Token]:
-        data: Any
-        name, data = (tag, None) if tag.__class__ is str else next(iter(tag.items()))
-        if name == "HtmlBlock":
-            yield from self._html(self._text_to_end(), start)
+    def _start(self, name: str, data: Any, start: int, end: int) -> Iterator[Token]:
+        match name:
+            case "HtmlBlock":
+                yield from self._html(self._text_to_end(), start)
+                self._literal = None
+            case "CodeBlock" if data == "Indented":
+                yield Token(TokenKind.INDENTED, self._text_to_end(), start, end)
+            case "CodeBlock":
+                language = {"language": _language(data["Fenced"])}
+                yield Token(TokenKind.FENCED, self._text_to_end(), start, end, language)
+            case "Image":
+                image = {"src": data["dest_url"], "title": data["title"]}
+                yield Token(OPEN, "img", start, end, image | {"alt": self._text_to_end()})
+            case "FootnoteDefinition":
+                self._open.append(_NOTE)
+                yield Token(TokenKind.NOTE_OPEN, data, start, end)
+            case _:
+                element, attributes = self._element(name, data)
+                self._open.append(element)
+                yield Token(OPEN, element, start, end, attributes)
+                if element == "thead":
+                    yield Token(OPEN, "tr", start, end)
+
+    def _end(self, start: int, end: int) -> Iterator[Token]:
+        element = self._open.pop()
+        if element in _ENDS_LITERAL:
             self._literal = None
-        elif name == "CodeBlock" and data == "Indented":
-            yield Token(TokenKind.INDENTED, self._text_to_end(), start, end)
-        elif name == "CodeBlock":
-            language = re.split(r"[\s,{]", data["Fenced"].lstrip("{. "), maxsplit=1)[0].rstrip("}")
-            yield Token(TokenKind.FENCED, self._text_to_end(), start, end, {"language": language})
-        elif name == "Image":
-            image = {"src": data["dest_url"], "title": data["title"], "alt": self._text_to_end()}
-            yield Token(OPEN, "img", start, end, image)
-        elif name == "FootnoteDefinition":
-            self._open.append("")
-            yield Token(TokenKind.NOTE_OPEN, data, start, end)
-        else:
-            element, attributes = self._element(name, data)
-            self._open.append(element)
-            yield Token(OPEN, element, start, end, attributes)
-            if element == "thead":
-                yield Token(OPEN, "tr", start, end)
+        elif element == "thead":
+            yield Token(CLOSE, "tr", start, end)
+        yield Token(TokenKind.NOTE_CLOSE if element == _NOTE else CLOSE, element, start, end)
 
     def _element(self, name: str, data: Any) -> tuple[str, Mapping[str, str]]:
-        if name == "Link":
-            self._literal = "a"
-            scheme = "mailto:" if data["link_type"] == "Email" else ""
-            return "a", {"href": scheme + data["dest_url"], "title": data["title"]}
-        if name == "Heading":
-            return data["level"].lower(), NO_ATTRIBUTES
-        if name == "List":
-            return ("ul", NO_ATTRIBUTES) if data is None else ("ol", {"start": str(data)})
-        if name == "BlockQuote":
-            return "blockquote", {ALERT: data.lower()} if data else NO_ATTRIBUTES
-        if name == "Table":
-            self._alignments, self._column = data, 0
-            return "table", NO_ATTRIBUTES
-        return "thead", NO_ATTRIBUTES
+        if name in _ELEMENTS:
+            return _ELEMENTS[name], NO_ATTRIBUTES
+        match name:
+            case "TableCell":
+                return self._cell()
+            case "Link":
+                self._literal = "a"
+                scheme = "mailto:" if data["link_type"] == "Email" else ""
+                return "a", {"href": scheme + data["dest_url"], "title": data["title"]}
+            case "Heading":
+                return data["level"].lower(), NO_ATTRIBUTES
+            case "List":
+                return ("ul", NO_ATTRIBUTES) if data is None else ("ol", {"start": str(data)})
+            case "BlockQuote":
+                return "blockquote", {ALERT: data.lower()} if data else NO_ATTRIBUTES
+            case "Table":
+                self._alignments, self._column = data, 0
+                return "table", NO_ATTRIBUTES
+        raise NotImplementedError(f"The parser's tag {name} has no element.")
 
     def _cell(self) -> tuple[str, Mapping[str, str]]:
         alignment = self._alignments[self._column % len(self._alignments)]
@@ -168,9 +167,10 @@ class _Reader:
         """Consume the element that just started, and return its text."""
         parts, depth = [], 1
         while depth:
-            event, _ = next(self._events)
-            kind, value = ("Text", " ") if event.__class__ is str else next(iter(event.items()))
+            kind, value, _, _ = next(self._events)
             depth += (kind == "Start") - (kind == "End")
             if kind in ("Text", "Code", "Html", "InlineHtml"):
                 parts.append(value)
+            elif kind in ("SoftBreak", "HardBreak"):
+                parts.append(" ")
         return "".join(parts)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-import pyromark
-
 from mkdocs_okf.bundle.links import is_external
 from mkdocs_okf.bundle.model import Outline, Reference, Role
+from mkdocs_okf.markdown.parser import link_definitions
 
 _SPECIAL = re.compile(r"[\\\[\]<>*`]|\b_|_\b")
 _WIKILINK = re.compile(rb"(?<!\\)(!?)\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
@@ -35,9 +34,9 @@ def relink(body: str, outline: Outline, resolve: Resolve) -> str:
 def _definitions(body: str) -> Iterator[_Edit]:
     """Links that used them are now inline."""
     if "]:" in body:
-        for label, found in pyromark.reference_definitions(body).items():
-            if not label.startswith("^") and not _stays(found["dest"]):
-                yield found["span"]["start"], found["span"]["end"], ""
+        for target, start, end in link_definitions(body):
+            if not _stays(target):
+                yield start, end, ""
 
 
 def _stays(target: str) -> bool:

@@ -1,10 +1,11 @@
-"""Reduce a record to the bare document that Pagefind reads."""
+"""Reduce a page to the bare document that Pagefind reads."""
 
 import re
+from collections.abc import Sequence
 from html import escape, unescape
 
-from mkdocs_okf.search.records import Record
 from mkdocs_okf.search.words import END, segment
+from mkdocs_okf.site.summaries import PageSummary
 
 LISTING_LIMIT = 200_000
 """Characters of a listing's HTML. The rest repeats other pages, and an excerpt loads it all."""
@@ -27,11 +28,11 @@ _BREAK, _HEAVY, _HEAVY_END = "\x1c\x1d\x1e"
 _MARKUP = {_BREAK: "</p><p>", _HEAVY: '<b data-pagefind-weight="9">', _HEAVY_END: "</b>"}
 
 
-def document(record: Record) -> bytes:
-    """The description and the body, and then the words that excerpts leave out."""
-    entry = record.entry
-    html = record.html
-    if record.is_listing and len(html) > LISTING_LIMIT:
+def search_text(
+    entry: PageSummary, html: str, tags: Sequence[str] = (), *, is_listing: bool = False
+) -> bytes:
+    """The description and the body's `html`, and then the words that excerpts leave out."""
+    if is_listing and len(html) > LISTING_LIMIT:
         html = html[:LISTING_LIMIT].rpartition("<")[0]
     parts = [_element("p", entry.description or "")]
     html = _ROW_NAME.sub(lambda name: f" {_HEAVY}{name[1]}{_HEAVY_END}", _CHROME.sub("", html))
@@ -41,7 +42,7 @@ def document(record: Record) -> bytes:
             parts.append(_element("p", text))
         elif text.strip() != entry.title:
             parts.append(_element("h4", text))  # one weight for all levels, below the title's
-    labels = " ".join((entry.type or "", *record.tags))
+    labels = " ".join((entry.type or "", *tags))
     parts += [f"<p>{END}</p>", _element("h1", entry.title), _element("h5", labels)]
     return f"<html><body>{''.join(parts)}</body></html>".encode(errors="replace")
 

@@ -7,10 +7,11 @@ from mkdocs_okf.site.summaries import PageSummary
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
-    """A published page. `html` is its rendered body alone."""
+    """A published page."""
 
     entry: PageSummary
-    html: str
+    text: bytes
+    """What `search_text` makes of it."""
     tags: tuple[str, ...] = ()
     successor: PageSummary | None = None
     is_listing: bool = False

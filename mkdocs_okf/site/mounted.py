@@ -1,6 +1,5 @@
 """A publication with its place in the site: the URL and the entry of everything in it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -55,19 +54,24 @@ class MountedBundle:
     ) -> None:
         self.mount = mount
         self.publication = publication
-        self.findings = [found for found in findings if found.file in publication.documents]
+        self.findings = list(findings)
+        """On hidden pages too, for the build's log."""
         self.places: dict[str, OutputPath] = {}
         """By path. A folder's is that of its index, whether or not one is written."""
         self.assets: dict[str, Copy | SourceCode] = {}
         self._name = name
         self._log_title = log_title
         self.lead_to = cache(self._lead_to)
-        self.linked = cache(self._linked)
 
-    def claim_pages(self, urls: UrlSpace) -> None:
+    @property
+    def page_paths(self) -> list[str]:
+        """The Markdown files with a page of their own. An index shares its folder's."""
         documents = self.publication.documents
         pages = [path for path, document in documents.items() if document.kind is not Kind.INDEX]
-        for path in (*pages, *self.publication.stubs):
+        return [*pages, *self.publication.stubs]
+
+    def claim_pages(self, urls: UrlSpace) -> None:
+        for path in self.page_paths:
             self.places[path] = urls.page(self.mount.site_path(path.removesuffix(".md")))
 
     def claim_listings(self, urls: UrlSpace) -> None:
@@ -130,23 +134,19 @@ class MountedBundle:
             found[parent(folder)].append(folder)
         return found
 
-    @cached_property
-    def backlinks(self) -> Mapping[str, list[PageSummary]]:
-        found = defaultdict(list)
-        for path, document in self.publication.documents.items():
-            if document.is_content:
-                for other in self.linked(path):
-                    found[other].append(self.entries[path])
-        return {path: sorted(some, key=lambda entry: entry.order) for path, some in found.items()}
+    def backlinks(self, path: str) -> list[PageSummary]:
+        others = (self.entries[other] for other in self.publication.backlinks.get(path, ()))
+        return sorted(others, key=lambda entry: entry.order)
 
     @cached_property
     def nodes(self) -> Mapping[str, GraphNode]:
         """The graph, by path."""
         verdicts, successors = self.publication.verdicts, self.publication.successors
+        linked = self.publication.linked
         return {
             path: GraphNode(
                 self.entries[path],
-                links=tuple(self.entries[p].url for p in self.linked(path) if p in verdicts),
+                links=tuple(self.entries[p].url for p in linked[path] if p in verdicts),
                 relies_on=tuple(self.entries[p].url for p in verdict.relies_on if p in verdicts),
                 successor=self.entries[successors[path]].url if path in successors else None,
             )
@@ -157,12 +157,6 @@ class MountedBundle:
         """Take in a document that differs only in its wording, which nothing else depends on."""
         documents = {**self.publication.documents, document.path: document}
         self.publication = replace(self.publication, documents=documents)
-
-    def _linked(self, path: str) -> Sequence[str]:
-        """The other published documents that one refers to."""
-        documents = self.publication.documents
-        targets = (t.path for _, t in self.publication.links[path] if t.kind is TargetKind.DOCUMENT)
-        return [other for other in dict.fromkeys(targets) if other != path and other in documents]
 
     def successor(self, path: str) -> PageSummary | None:
         return self.entries.get(self.publication.successors.get(path, ""))

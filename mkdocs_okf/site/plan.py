@@ -20,7 +20,7 @@ class SitePlan:
     def __init__(
         self, bundles: Sequence[MountedBundle], urls: UrlSpace, text: Text, name: str, now: datetime
     ) -> None:
-        self.bundles, self.urls = bundles, urls
+        self.bundles, self.urls, self.name = bundles, urls, name
         self.nodes: list[GraphNode] = [node for bundle in bundles for node in bundle.nodes.values()]
         self.home = self._home(urls, name) if urls.is_free("index.html") else None
         self.tags, self.types = self._facets(urls, text)

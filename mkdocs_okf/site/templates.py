@@ -1,16 +1,13 @@
 """Renders views with the templates in `theme_overrides/okf/`, which always autoescape."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader
-from jinja2.bccache import Bucket
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from markupsafe import Markup
-from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.model import Document, Kind, Reference
 from mkdocs_okf.bundle.timestamps import rfc_3339
@@ -30,29 +27,6 @@ THEME_DIR = next(
 )
 
 
-class _Compiled(BytecodeCache):
-    """Spares each rebuild the compiling. Jinja checks that a template's source is the same."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if bucket.key in self._code:
-            bucket.bytecode_from_string(self._code[bucket.key])
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _Compiled()
-
-
-class _Environment(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Ours never change, and Jinja's ChainMap is slow to walk at every import."""
-        return {**self.globals, **(d or {})}
-
-
 @dataclass(frozen=True, slots=True)
 class Rendered:
     html: str
@@ -62,7 +36,8 @@ class Rendered:
 class Templates:
     def __init__(
         self,
-        config: MkDocsConfig,
+        theme_dirs: Sequence[str],
+        features: Sequence[str],
         text: Text,
         site: SitePlan,
         urls: Mapping[str, str],
@@ -71,9 +46,9 @@ class Templates:
         live: bool,
     ) -> None:
         self._text = text
-        self._env = _Environment(
-            loader=FileSystemLoader(config.theme.dirs),
-            bytecode_cache=_COMPILED,
+        self._env = Environment(
+            loader=FileSystemLoader(theme_dirs),
+            bytecode_cache=FileSystemBytecodeCache(pattern="okf-%s.cache"),
             autoescape=True,
             auto_reload=False,
             optimized=False,  # folding constants takes longer than it saves
@@ -90,7 +65,7 @@ class Templates:
             type_urls=site.types.urls,
             now=now,
             live=live,
-            features=config.theme.get("features") or [],
+            features=features,
         )
         self._env.filters.update(
             fill=fill, rfc_3339=cache(rfc_3339), day=self._day, code=_code, remembered=cache

@@ -8,7 +8,6 @@ from typing import Any
 
 import yaml
 from markupsafe import Markup, escape
-from mkdocs.exceptions import PluginError
 
 Text = Mapping[str, Any]
 """By file name, then as each file nests it."""
@@ -20,16 +19,13 @@ _BLANK = re.compile(r"\{(\w+)\}")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-class _Words(dict[str, Any]):
-    """Its keys are attributes too. Jinja tries those first, and a miss costs an exception."""
-
-    def __init__(self) -> None:
-        self.__dict__ = self
+class TextError(Exception):
+    """A file of words can't be read."""
 
 
 def load_text(theme_dirs: Sequence[str], language: str) -> Text:
     """A `custom_dir` overrides ours key by key, and English fills whatever is left."""
-    text = _Words()
+    text: dict[str, Any] = {}
     for code in dict.fromkeys(("en", language.partition("-")[0], language)):
         for folder in reversed(theme_dirs):
             for file in sorted(Path(folder, "okf", "text", code).glob("*.yml")):
@@ -37,7 +33,7 @@ def load_text(theme_dirs: Sequence[str], language: str) -> Text:
                     _merge(text, {file.stem: yaml.load(file.read_bytes(), _LOADER) or {}})
                 except yaml.YAMLError as error:
                     cause = " ".join(str(error).split())
-                    raise PluginError(f"'{file}' is not valid YAML; mend it: {cause}") from error
+                    raise TextError(f"'{file}' is not valid YAML; mend it: {cause}") from error
     return text
 
 
@@ -70,7 +66,7 @@ def _merge(base: dict[str, Any], update: Mapping[str, Any]) -> None:
     for key, value in update.items():
         if isinstance(value, dict):
             if not isinstance(base.get(key), dict):
-                base[key] = _Words()
+                base[key] = {}
             _merge(base[key], value)
         else:
             base[key] = value

@@ -1,12 +1,12 @@
 """Hands out the site's URLs, so that no two files ever share one. The first to ask keeps it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from mkdocs_okf.bundle.paths import ancestors, joined
+from mkdocs_okf.bundle.paths import ancestors, folded, is_reserved_on_windows, joined
 
 _MAX_NAME_BYTES = 240
 
@@ -25,20 +25,32 @@ class OutputPath:
 
 
 class UrlSpace:
-    def __init__(self, taken: Iterable[str], *, directory_urls: bool) -> None:
+    """Paths are compared folded, so that a site is the same on every system."""
+
+    def __init__(
+        self, taken: Iterable[str], folders: Iterable[str], *, directory_urls: bool
+    ) -> None:
+        """`folders` are those that pages will be put in, which keep their spelling."""
         self._directory_urls = directory_urls
         self._files: set[str] = set()
         self._folders: set[str] = set()
         self._repeats: Counter[str] = Counter()
+        self._spellings: defaultdict[str, set[str]] = defaultdict(set)
+        for folder in folders:
+            self._spellings[folded(folder)].add(folder)
         for file in taken:
             self._take(file)
 
     def is_free(self, file: str) -> bool:
-        return file not in self._files and file not in self._folders
+        key = folded(file)
+        return key not in self._files and key not in self._folders
 
     def page(self, stem: str) -> OutputPath:
-        suffix = "/index.html" if self._directory_urls else ".html"
-        return self._place(self._first_free(stem, lambda name: name + suffix))
+        if not self._directory_urls:
+            return self._place(self._first_free(stem, lambda name: f"{name}.html"))
+        if stem not in self._spellings.get(folded(stem), [stem]):
+            stem += "-2"  # or `Tables.md` would make the folder that `tables/` goes in
+        return self._place(self._first_free(stem, lambda name: f"{name}/index.html"))
 
     def index(self, folder: str) -> OutputPath:
         file = self._clear_of_files(joined(folder, "index.html"))
@@ -64,13 +76,14 @@ class UrlSpace:
 
     def _clear_of_files(self, file: str) -> str:
         """A folder can't share its name with a file, as that of `okf.json.md` would."""
-        while blocked := next((f for f in ancestors(file) if f in self._files), None):
+        while blocked := next((f for f in ancestors(file) if folded(f) in self._files), None):
             file = f"{blocked}-2{file[len(blocked) :]}"
         return file
 
     def _take(self, file: str) -> None:
-        self._files.add(file)
-        self._folders.update(ancestors(file))
+        key = folded(file)
+        self._files.add(key)
+        self._folders.update(ancestors(key))
 
     def _place(self, file: str) -> OutputPath:
         is_folder = self._directory_urls and f"/{file}".endswith("/index.html")
@@ -79,4 +92,5 @@ class UrlSpace:
 
 def slug(name: str) -> str:
     """A tag or type as part of a URL."""
-    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:60] or "other"
+    words = re.sub(r"\W+", "-", name.casefold()).strip("-")[:60] or "other"
+    return f"{words}_" if is_reserved_on_windows(words) else words

@@ -1,9 +1,9 @@
 """Decides what is published. Whatever builds a site sees only the result."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
@@ -22,6 +22,7 @@ from mkdocs_okf.bundle.model import (
 )
 from mkdocs_okf.bundle.paths import ancestors
 from mkdocs_okf.trust.redact import redact
+from mkdocs_okf.trust.reliance import leading_to, reversed_edges
 from mkdocs_okf.trust.verdicts import Tier, Verdict
 
 
@@ -58,6 +59,21 @@ class Publication:
     """The hidden pages that keep a URL."""
     successors: Mapping[str, str]
     resolver: Resolver = field(repr=False)
+
+    @cached_property
+    def linked(self) -> Mapping[str, Sequence[str]]:
+        """The other published documents that each one refers to."""
+        found = {}
+        for path, links in self.links.items():
+            targets = dict.fromkeys(t.path for _, t in links if t.kind is TargetKind.DOCUMENT)
+            found[path] = [other for other in targets if other != path and other in self.documents]
+        return found
+
+    @cached_property
+    def backlinks(self) -> Mapping[str, Sequence[str]]:
+        """The concepts and plain pages that refer to each document, if any do."""
+        linked = self.linked.items()
+        return reversed_edges({p: others for p, others in linked if self.documents[p].is_content})
 
 
 def publish(
@@ -155,18 +171,8 @@ def _referred_paths(links: Iterable[tuple[Link, ...]]) -> set[str]:
 
 def _successors(bundle: Bundle, published: Collection[str]) -> dict[str, str]:
     """The first published, non-deprecated concept along each deprecated concept's chain."""
-    ends: dict[str, str | None] = {}
-    for start in bundle.superseded_by:
-        walked: dict[str, None] = {}
-        path: str | None = start
-        end = None
-        while path is not None and path not in walked and end is None:
-            if path in ends:
-                end = ends[path]
-                break
-            walked[path] = None
-            path = bundle.superseded_by.get(path)
-            if path and path in published and bundle.documents[path].status != DEPRECATED:
-                end = path
-        ends.update(dict.fromkeys(walked, end))
-    return {p: end for p, end in ends.items() if end and bundle.documents[p].status == DEPRECATED}
+    replaced = bundle.superseded_by
+    retired = {path for path in bundle.documents if bundle.documents[path].status == DEPRECATED}
+    ends = {path for path in replaced.values() if path in published and path not in retired}
+    chains = {path: [successor] for path, successor in replaced.items() if path not in ends}
+    return {path: end for path, end in leading_to(chains, ends) if path in retired}

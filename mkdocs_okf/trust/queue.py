@@ -1,11 +1,12 @@
 """Which concepts need a person's attention, and why."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Verification
+from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document, Role, TargetKind, Verification
+from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.reliance import Reachability, reversed_edges
 from mkdocs_okf.trust.verdicts import Verdict, stale_from
 
@@ -25,9 +26,9 @@ class ReviewReason(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ReasonPeriod:
-    """A need, and the span of time in which it holds. None is an open end."""
+    """A reason, and the span of time in which it holds. None is an open end."""
 
-    need: ReviewReason
+    reason: ReviewReason
     start: datetime | None = None
     end: datetime | None = None
 
@@ -37,36 +38,67 @@ class ReasonPeriod:
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
-    path: str
-    calls: tuple[ReasonPeriod, ...]
+    concept: Document
+    periods: tuple[ReasonPeriod, ...]
     dependants: int
     """How many concepts rely on it, at any depth."""
+    backlinks: int
     last_review: Verification | None
 
+    @property
+    def rank(self) -> tuple[int, int, bool, str]:
+        """First what most relies on, then what most links to, and drafts last among equals."""
+        concept = self.concept
+        return -self.dependants, -self.backlinks, concept.status == DRAFT, concept.title.casefold()
 
-def attention(
-    documents: Mapping[str, Document],
-    verdicts: Mapping[str, Verdict],
-    sources: Mapping[str, list[str]],
-) -> Iterator[ReviewItem]:
-    """For each concept that isn't deprecated. `sources` are the concepts that each one cites."""
+    @property
+    def reviewer(self) -> str | None:
+        return self.last_review.by.removeprefix("human:") if self.last_review else None
+
+    def reasons(self, now: datetime) -> list[ReviewReason]:
+        return [period.reason for period in self.periods if period.holds(now)]
+
+
+def review_items(publication: Publication) -> list[ReviewItem]:
+    """One for each concept that isn't deprecated, by rank."""
+    verdicts = publication.verdicts
     edges = reversed_edges({path: verdict.relies_on for path, verdict in verdicts.items()})
     above = Reachability(edges, [path for path, verdict in verdicts.items() if verdict.relies_on])
-    for path, verdict in verdicts.items():
-        concept = documents[path]
-        if concept.status != DEPRECATED:
-            reviews = (*verdict.current, *(verification for verification, _ in verdict.lapsed))
-            review = next((each for each in reviews if each.is_human), None)
-            cited = [documents[source] for source in sources[path]]
-            dependants = (above.of(path) & ~above.bits([path])).bit_count()
-            yield ReviewItem(
-                path, tuple(_calls(concept, verdict, review, cited)), dependants, review
-            )
+    items = [
+        ReviewItem(
+            concept,
+            periods=tuple(_periods(concept, verdict, _cited(publication, path))),
+            dependants=(above.of(path) & ~above.bits([path])).bit_count(),
+            backlinks=len(publication.backlinks.get(path, ())),
+            last_review=verdict.last_review,
+        )
+        for path, verdict in verdicts.items()
+        if (concept := publication.documents[path]).status != DEPRECATED
+    ]
+    return sorted(items, key=lambda item: item.rank)
 
 
-def _calls(
-    concept: Document, verdict: Verdict, review: Verification | None, cited: list[Document]
-) -> Iterator[ReasonPeriod]:
+def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
+    """Each path that nobody has written and the pages that link to it, the most wanted first."""
+    missing = {
+        path: dict.fromkeys(
+            target.path
+            for _, target in links
+            if target.kind is TargetKind.MISSING and not target.path.startswith("..")
+        )
+        for path, links in publication.links.items()
+    }
+    wanted = ((path, list(origins)) for path, origins in reversed_edges(missing).items())
+    return sorted(wanted, key=lambda pair: (-len(pair[1]), pair[0]))
+
+
+def _cited(publication: Publication, path: str) -> list[Document]:
+    sources = (t.path for reference, t in publication.links[path] if reference.role is Role.SOURCE)
+    return [publication.documents[p] for p in sources if p in publication.verdicts and p != path]
+
+
+def _periods(concept: Document, verdict: Verdict, cited: list[Document]) -> Iterator[ReasonPeriod]:
+    review = verdict.last_review
     if verdict.review_outdated:
         yield ReasonPeriod(ReviewReason.OUTDATED)
     if due := stale_from(concept):

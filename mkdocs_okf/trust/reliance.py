@@ -1,7 +1,7 @@
 """Which concepts rely on which, directly and further down."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.model import Role
@@ -24,7 +24,7 @@ class Reachability:
             self._spread(edges)
 
     def _spread(self, edges: Edges) -> None:
-        for members in _cycles(edges):
+        for members in _components(edges):
             reached = 0
             for member in members:
                 for other in edges.get(member, ()):
@@ -52,26 +52,22 @@ def reversed_edges(edges: Mapping[str, Iterable[str]]) -> Edges:
     return dict(found)
 
 
-def _cycles(edges: Edges) -> Iterator[list[str]]:
-    """Groups of nodes that lead to each other, each after all that it leads to (Kosaraju)."""
-    seen: set[str] = set()
-    backwards = reversed_edges(edges)
-    for node in reversed(_depth_first(backwards, backwards, set())):
-        if members := _depth_first(edges, [node], seen):
-            yield members
+def leading_to(edges: Edges, ends: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each node that has a path to one of `ends`, and that end."""
+    if ends:
+        import networkx as nx
+
+        graph = nx.from_dict_of_lists({**dict.fromkeys(ends, ()), **edges}, nx.DiGraph)
+        yield from ((node, end) for end in ends for node in nx.ancestors(graph, end))
 
 
-def _depth_first(edges: Edges, starts: Iterable[str], seen: set[str]) -> list[str]:
-    """The nodes not yet `seen`, in the order that the search leaves them."""
-    left, path = [], [("", iter(starts))]
-    while path:
-        node = next((other for other in path[-1][1] if other not in seen), None)
-        if node is None:
-            left.append(path.pop()[0])
-        else:
-            seen.add(node)
-            path.append((node, iter(edges.get(node, ()))))
-    return left[:-1]
+def _components(edges: Edges) -> Iterator[Collection[str]]:
+    """Groups of nodes that lead to each other, each after all that it leads to."""
+    import networkx as nx  # slow to import, and many bundles have no edges
+
+    groups = nx.condensation(nx.DiGraph((a, b) for a, others in edges.items() for b in others))
+    for group in reversed(list(nx.topological_sort(groups))):
+        yield groups.nodes[group]["members"]
 
 
 def direct_reliance(bundle: Bundle) -> Edges:

@@ -79,6 +79,12 @@ class Verdict:
     foundations: UpstreamRisks
 
     @property
+    def last_review(self) -> Verification | None:
+        """A person's newest verification that counts, or else their newest that doesn't."""
+        verifications = (*self.current, *(verification for verification, _ in self.lapsed))
+        return next((each for each in verifications if each.is_human), None)
+
+    @property
     def outdated_review(self) -> tuple[Verification, Lapse] | None:
         reviews = (pair for pair in self.lapsed if pair[0].is_human)
         return next(reviews) if self.review_outdated else None

@@ -2,18 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import chain
-from typing import Any, NamedTuple
-
-import pyromark
-from pyromark import Options
+from typing import NamedTuple
 
 from mkdocs_okf.edit.draft import Draft, Splice
+from mkdocs_okf.markdown.parser import top_level_blocks
 from producer.merge.base import Mark, fingerprint
 
-_PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
 _BULLET = re.compile(r"[*+-] ")
 
 
@@ -41,26 +38,13 @@ def blocks_of(text: str, offset: int = 0) -> list[Block]:
     byte_starts = [0, *(match.end() for match in re.finditer(b"\n", data))]
     starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
     blocks = []
-    for name, start, end in _outer_elements(text):
+    for name, start, end in top_level_blocks(text):
         source = data[start:end]
         first = bisect_right(byte_starts, end - len(source.lstrip())) - 1
         after = bisect_right(byte_starts, start + len(source.rstrip()) - 1)
         shape = _SHAPES.get(name, Shape.OTHER)
         blocks.append(Block(shape, offset + starts[first], offset + starts[after] - 1))
     return blocks
-
-
-def _outer_elements(text: str) -> Iterator[tuple[str, int, int]]:
-    depth = 0
-    event: Any
-    for event, span in _PARSER.events_with_range(text):
-        kind, tag = (event, event) if isinstance(event, str) else next(iter(event.items()))
-        if kind in ("Start", "End", "Rule"):
-            name = tag if isinstance(tag, str) else next(iter(tag))
-            if name != "List":
-                if depth == 0:
-                    yield name, span["start"], span["end"]
-                depth += (kind == "Start") - (kind == "End")
 
 
 def text_of(body: str, mark: Mark) -> str:

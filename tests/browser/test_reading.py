@@ -173,3 +173,13 @@ def test_pages_are_accessible(build, serve, page, axe, scheme, primary):
     ):
         page.goto(url + path, wait_until="networkidle")
         assert (path, axe(page)) == (path, [])
+
+
+@pytest.mark.parametrize("features", [(), ("navigation.indexes",)])
+def test_a_folder_in_the_sidebar_says_that_it_is_open(build, serve, page, features):
+    page.goto(serve(build(FILES, material(*features))) + "sums/fee/")
+    rules = page.locator(".md-nav--primary .md-nav__item--nested", has_text="Rules")
+    expect(rules.locator("> nav")).to_have_attribute("aria-expanded", "false")
+    rules.locator("label[id$=_label]").click()
+    expect(rules.get_by_role("link", name="Law")).to_be_visible()
+    expect(rules.locator("> nav")).to_have_attribute("aria-expanded", "true")

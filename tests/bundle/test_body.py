@@ -1,6 +1,5 @@
 import pytest
 
-from mkdocs_okf.markdown.reader import anchor_of
 from tests.bundle.samples import Load, computation, concept, found
 
 
@@ -19,20 +18,6 @@ from tests.bundle.samples import Load, computation, concept, found
 )
 def test_title(load: Load, keys: str, body: str, title: str) -> None:
     assert load({"file.md": concept(keys, body)}).concepts["file"].title == title
-
-
-@pytest.mark.parametrize(
-    ("heading", "anchor"),
-    [
-        ("Fares & refunds (2030)", "fares--refunds-2030"),
-        ("trip_id: re-use?", "trip_id-re-use"),
-        ("Größe", "größe"),
-        ("站点、车辆", "站点车辆"),
-        ("हिन्दी", "हिन्दी"),
-    ],
-)
-def test_anchor(heading: str, anchor: str) -> None:
-    assert anchor_of(heading) == anchor
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """okf build, serve and init."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,48 @@ def test_errors_fail_a_build_only_with_strict(okf):
     assert okf("build", "kb", "--out", "out", "--strict").exit_code == 1
 
 
+def test_a_failed_build_keeps_the_last_good_site(okf):
+    def contents():
+        return {file: file.is_file() and file.read_bytes() for file in Path("out").rglob("*")}
+
+    write_files(Path(), {"out/.git/HEAD": "kept", "out/.okf-building/new/x": "of a killed build"})
+    assert okf("build", "kb", "--out", "out").exit_code == 0
+    good = contents()
+    Path("kb/d/a.md").rename("kb/b.md")
+    Path("kb/bad.md").write_text("---\ntype: [\n---\n")
+    assert okf("build", "kb", "--out", "out", "--strict").exit_code == 1
+    assert contents() == good
+    assert okf("build", "kb", "--out", "new", "--strict").exit_code == 1
+    assert not Path("new").exists()
+    assert okf("build", "kb", "--out", "out").exit_code == 0
+    names = {file.name for file in Path("out").iterdir()}
+    assert names & {"b", "d", ".git", ".okf-building"} == {"b", ".git"}
+
+
+def test_the_site_url_reaches_the_sitemap_and_the_404_page(okf):
+    assert okf("build", "kb", "--site-url", "https://example.org/team/kb").exit_code == 0
+    site = Site(Path("site"))
+    assert "<loc>https://example.org/team/kb/d/a/</loc>" in site.read("sitemap.xml")
+    styles = site.page("404.html").select("link[rel=stylesheet]")
+    assert {style.get("href").partition("assets/")[0] for style in styles} == {"/team/kb/"}
+
+
+def test_a_bundle_may_lie_on_another_drive(okf, monkeypatch):
+    bundle, relpath = Path("kb").resolve(), os.path.relpath
+
+    def as_on_windows(path, start=os.curdir):
+        if Path(path).is_relative_to(bundle) != Path(start).is_relative_to(bundle):
+            raise ValueError("path is on mount 'D:', start on mount 'C:'")
+        return relpath(path, start)
+
+    Path("kb/b.md").write_text(concept("[x](gone.md)"))
+    monkeypatch.setattr(os.path, "relpath", as_on_windows)
+    assert okf("build", "kb").exit_code == 0
+    assert "/kb/b.md,line=4" in okf("check", "kb", "--format", "github").output
+    assert okf("init", "kb").exit_code == 0
+    assert f"docs_dir: {bundle.as_posix()}" in Path("mkdocs.yml").read_text()
+
+
 def test_a_site_inside_the_bundle_is_not_read_back(okf):
     for out in ("kb/site", "kb/site", "elsewhere"):
         assert okf("build", "kb", "--out", out).exit_code == 0
@@ -60,6 +103,7 @@ def test_a_site_inside_the_bundle_is_not_read_back(okf):
         (("kb", "--out", "mine/keep.txt"), "no earlier site"),
         (("kb", "--out", "kb/d"), "no earlier site"),
         (("kb", "--out", "."), "holds the bundle"),
+        (("kb", "--site-url", "example.org/kb"), "write it as https://"),
     ],
 )
 def test_wrong_usage_gets_one_line_and_loses_nothing(okf, args, cause):
@@ -90,6 +134,8 @@ def test_serve_follows_edits(okf, tmp_path):
         server.wait_for("d/a/", "First.")
         Path("kb/d/a.md").write_text(concept("Second."))
         server.wait_for("d/a/", "Second.")
+        Path("kb/index.md").write_text("# Renamed")
+        server.wait_for("d/a/", "<title>a - Renamed</title>")
 
 
 def test_help_imports_nothing_heavy():

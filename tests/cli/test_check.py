@@ -70,15 +70,6 @@ def test_many_findings_of_a_kind_do_not_bury_the_others(okf, kb):
     assert okf("check kb --verbose", status=1).count("kb/a.md:") == 3000
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
-def test_several_cores_find_what_one_does(okf, kb, monkeypatch):
-    kb.write({"a.md": BROKEN, "b.md": "---\ntype: [\n---\n", "c.md": REVIEWED, "d.md": "Plain."})
-    alone = okf("check kb", status=1)
-    monkeypatch.setattr("mkdocs_okf.bundle.parallel.FILES_A_WORKER", 1)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    assert okf("check kb", status=1) == alone
-
-
 def test_json_has_exactly_the_promised_fields(okf, kb):
     kb.write({"sub/a.md": BROKEN})
     (finding,) = json.loads(okf("check kb --format json"))["findings"]

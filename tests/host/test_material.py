@@ -1,36 +1,14 @@
-"""The quicker frame gives what Material's own templates give, and yields to overrides."""
+"""Our partials give what Material's own give, and yield to overrides."""
 
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from mkdocs.utils import get_theme_dir
 
-from mkdocs_okf.site.folding import Folding
-from tests.sites import concept
+from tests.sites import concept, words
 
 FILES = {"d/a.md": concept("## R&D\n\n### Deeper\n\n## Last\n"), "d/b.md": concept()}
-TOGGLES = [{"scheme": name, "toggle": {"icon": "material/sleep", "name": name}} for name in "xy"]
-EVERYTHING = {
-    "theme": {
-        "language": "de",
-        "palette": TOGGLES,
-        "icon": {"logo": "material/cat", "admonition": {"note": "material/pen"}},
-        "features": [
-            *("navigation.tabs", "navigation.path", "navigation.top", "navigation.footer"),
-            *("announce.dismiss", "content.action.edit", "content.action.view", "toc.integrate"),
-        ],
-    },
-    "repo_url": "https://github.com/org/repo",
-    "copyright": "Ours & theirs",
-    "plugins": ["search", "tags"],
-    "extra": {
-        "version": {"provider": "mike"},
-        "social": [{"icon": "material/cat", "link": "https://example.org"}],
-        "alternate": [{"name": "English", "link": "/en/", "lang": "en"}],
-        "consent": {"title": "Cookies", "description": "Some."},
-        "analytics": {"provider": "google", "property": "G-1"},
-    },
-}
 
 
 def config(theme=(), **settings):
@@ -45,26 +23,37 @@ def copies(*names):
     return overriding({n: Path(get_theme_dir("material"), n).read_text() for n in names})
 
 
-@pytest.mark.parametrize("settings", [{}, EVERYTHING, {"use_directory_urls": False}])
-def test_folding_changes_no_byte(build, monkeypatch, settings):
-    folds, fold = [], Folding.fold
-    monkeypatch.setattr(Folding, "fold", lambda *args: folds.append(args) or fold(*args))
-
-    def pages(files):
-        site = build(files, config(**settings)).path
-        return {file: file.read_text() for file in site.rglob("*.html")}
-
-    assert pages(overriding({})) == pages(copies("base.html"))
-    assert len(folds) == 1
-
-
 @pytest.mark.parametrize(
     "part", [".md-sidebar--secondary", ".md-nav li.md-nav__item--active li.md-nav__item--active"]
 )
-def test_twins_draw_what_material_draws(build, part):
+def test_a_page_is_drawn_as_material_draws_it(build, part):
     def drawn(files):
         (found,) = build(files, config()).page("d/a/").select(part)
         return [(each.tag, dict(each.attrib), (each.text or "").strip()) for each in found.iter()]
+
+    assert drawn(overriding({})) == drawn(copies("partials/nav.html", "partials/toc.html"))
+
+
+def markup(element):
+    """Material leaves empty attributes, and doesn't name a folder whose label is an arrow."""
+    attributes = {k: sorted(v.split()) for k, v in element.attrib.items() if v.strip()}
+    attributes.pop("aria-label", None)
+    if href := element.get("href"):
+        attributes["href"] = urljoin("/d/a/", href)
+    return element.tag, attributes, words(element).replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "features", ["", "indexes", "indexes sections", "tabs sections", "expand"], ids=repr
+)
+def test_folders_are_drawn_as_material_draws_them(build, features):
+    settings = config({"features": [f"navigation.{name}" for name in features.split()]})
+    folders = {"d/e/c.md": concept(), "f/g.md": concept()}
+
+    def drawn(files):
+        (found,) = build(files | folders, settings).page("d/a/").select(".md-nav--primary")
+        assert len(found.cssselect(".md-nav__item--nested")) == 4
+        return [markup(each) for each in found.iter()]
 
     assert drawn(overriding({})) == drawn(copies("partials/nav.html", "partials/toc.html"))
 

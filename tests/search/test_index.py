@@ -1,4 +1,4 @@
-"""The search index as it is written, and the index of the built-in plugins as it is adjusted."""
+"""The search index as it is written."""
 
 import gzip
 import json
@@ -7,13 +7,13 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any
 
 import pytest
 
-from mkdocs_okf.host.builtin_search import adjust_builtin_index
 from mkdocs_okf.search import shards
-from mkdocs_okf.search.documents import LISTING_LIMIT, document
+from mkdocs_okf.search.documents import LISTING_LIMIT, search_text
 from mkdocs_okf.search.index import Indexer
 from mkdocs_okf.search.records import Record
 from mkdocs_okf.search.words import SEAM, segment
@@ -24,7 +24,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="stands a script in f
 
 
 def record(name: str, html: str = "<p>Words</p>", **fields: Any) -> Record:
-    return Record(entry=PageSummary(name.title(), f"{name}/"), html=html, **fields)
+    entry = PageSummary(name.title(), f"{name}/")
+    return Record(entry=entry, text=search_text(entry, html), **fields)
 
 
 def status(site: Path) -> Any:
@@ -80,26 +81,26 @@ def test_words(text: str, words: str) -> None:
     ],
 )
 def test_chrome_is_not_indexed(chrome: str) -> None:
-    assert b"<p>before after</p>" in document(record("a", f"<p>before{chrome} after</p>"))
+    assert b"<p>before after</p>" in record("a", f"<p>before{chrome} after</p>").text
 
 
 def test_bundle_text_cannot_instruct_pagefind() -> None:
     markup = "<i data-pagefind-body>x</i>"
     entry = PageSummary(markup, "a/", markup, markup)
-    written = document(Record(entry=entry, html=f"{markup} &lt;i&gt;", tags=(markup,)))
+    written = search_text(entry, f"{markup} &lt;i&gt;", [markup])
     assert b"<i" not in written
 
 
 def test_only_the_start_of_a_long_listing_is_indexed() -> None:
     html = "<li>first</li>" + "<li>item</li>" * (LISTING_LIMIT // 10) + "<li>last</li>"
-    assert b"last" in document(record("a", html))
-    listing = document(record("log", html, is_listing=True))
+    assert b"last" in record("a", html).text
+    listing = search_text(PageSummary("Log", "log/"), html, is_listing=True)
     assert b"first" in listing
     assert b"last" not in listing
 
 
 def test_only_the_files_in_use_are_written(tmp_path: Path) -> None:
-    Indexer().index([record("a")], tmp_path, "pt_BR", background=False)
+    Indexer().index([record("a")], tmp_path, "pt_BR", Event())
     assert {path.name for path in files(tmp_path) if ".pf_" not in path.name} == {
         "status.json",
         "catalog.bin",
@@ -115,7 +116,7 @@ def test_the_catalog_names_each_pages_fragment(
     monkeypatch.setattr(shards, "SHARD_SIZE", 500)
     successor = PageSummary("P1", "p1/", standing=TrustSummary("draft"))
     records = [record(f"p{n}") for n in range(12)] + [record("old", "", successor=successor)]
-    Indexer().index(records, tmp_path, "en", background=False)
+    Indexer().index(records, tmp_path, "en", Event())
     assert len(status(tmp_path)["shards"]) > 1
     written = catalog(tmp_path)
     assert len(written["pages"]) == 13
@@ -127,8 +128,8 @@ def test_the_catalog_names_each_pages_fragment(
 
 def test_two_builds_are_identical(tmp_path: Path) -> None:
     records = [record(f"p{n}", f"<p>Café cafe word{n} 知识</p>") for n in range(60)]
-    Indexer().index(records, tmp_path / "a", "en", background=False)
-    Indexer().index(records[::-1], tmp_path / "b", "en", background=False)
+    Indexer().index(records, tmp_path / "a", "en", Event())
+    Indexer().index(records[::-1], tmp_path / "b", "en", Event())
     assert files(tmp_path / "a") == files(tmp_path / "b")
 
 
@@ -138,38 +139,41 @@ def test_an_edit_rewrites_one_shard_and_equals_a_clean_build(
     monkeypatch.setattr(shards, "SHARD_SIZE", 500)
     records = [record(f"p{n}") for n in range(12)]
     site, indexer = tmp_path / "site", Indexer()
-    indexer.index(records, site, "en", background=False)
+    indexer.index(records, site, "en", Event())
     before = {path: path.stat().st_mtime_ns for path in site.rglob("pagefind-entry.json")}
     records[3] = record("p3", "<p>Other</p>")
-    indexer.index(records, site, "en", background=False)
+    indexer.index(records, site, "en", Event())
     after = {path: path.stat().st_mtime_ns for path in site.rglob("pagefind-entry.json")}
     assert len(before) > 1
     assert len(after.items() - before.items()) == 1
-    Indexer().index(records, tmp_path / "clean", "en", background=False)
+    Indexer().index(records, tmp_path / "clean", "en", Event())
     assert files(site) == files(tmp_path / "clean")
 
 
 def test_a_site_without_pages(tmp_path: Path) -> None:
-    Indexer().index([], tmp_path, "en", background=False)
+    Indexer().index([], tmp_path, "en", Event())
     assert status(tmp_path)["shards"] == []
 
 
 @posix_only
-def test_a_background_run_can_be_cancelled_and_run_again(
+def test_a_run_can_be_cancelled_and_run_again(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
 ) -> None:
     pid, site, indexer = tmp_path / "pid", tmp_path / "site", Indexer()
     stand_in(tmp_path, monkeypatch, f"open('{pid}', 'w').write(str(os.getpid())); time.sleep(600)")
-    indexer.index([record("a")], site, "en", background=True)
+    stop = Event()
+    running = Thread(target=indexer.index, args=([record("a")], site, "en", stop))
+    running.start()
     wait_until(lambda: pid.exists() and pid.read_text())
     assert status(site) == {"state": "building"}
-    indexer.cancel()
+    stop.set()
+    running.join()
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)
 
     monkeypatch.delenv("PAGEFIND_BINARY_PATH")
-    indexer.index([record("a")], site, "en", background=True)
-    wait_until(lambda: status(site)["state"] == "ready")
+    indexer.index([record("a")], site, "en", Event())
+    assert status(site)["state"] == "ready"
     assert not caplog.records
 
 
@@ -190,38 +194,8 @@ def test_a_failure_is_one_warning(
     reason: str,
 ) -> None:
     stand_in(tmp_path, monkeypatch, code)
-    Indexer().index([record("a")], tmp_path, "en", background=False)
+    Indexer().index([record("a")], tmp_path, "en", Event())
     (warning,) = caplog.records
     assert warning.levelname == "WARNING"
     assert reason in warning.getMessage()
     assert status(tmp_path) == {"state": "failed"}
-
-
-def adjusted(site: Path, **index: Any) -> Any:
-    locations = ["old/", "old/#a", "h%C3%A9/", "h%C3%A9/#a", "", "old/new/"]
-    path = site / "search/search_index.json"
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps({"docs": [{"location": url} for url in locations], **index}))
-    adjust_builtin_index(site, left_out={"hé/"}, demoted={"old/"})
-    return json.loads(path.read_text())
-
-
-def test_materials_index_and_its_offline_copy(tmp_path: Path) -> None:
-    offline = tmp_path / "search/search_index.js"
-    offline.parent.mkdir()
-    offline.write_text("var __index = {}")
-    index = adjusted(tmp_path, config={"pipeline": []})
-    boosts = {entry["location"]: entry.get("boost", 1) for entry in index["docs"]}
-    assert boosts == {"": 1, "old/new/": 1, "old/": 0.01, "old/#a": 0.01}
-    assert json.loads(offline.read_text().removeprefix("var __index = ")) == index
-
-
-def test_mkdocs_index_loses_its_prebuilt_part(tmp_path: Path) -> None:
-    index = adjusted(tmp_path, config={}, index={"invertedIndex": ["hé"]})
-    assert [entry["location"] for entry in index["docs"]] == ["", "old/new/", "old/"]
-    assert "index" not in index
-
-
-def test_a_disabled_builtin_plugin_has_nothing_to_adjust(tmp_path: Path) -> None:
-    adjust_builtin_index(tmp_path, left_out={"a/"}, demoted=())
-    assert not files(tmp_path)

@@ -3,6 +3,7 @@
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from mkdocs_okf import load_bundle
 from mkdocs_okf.bundle.keys import INNER_KEYS, TOP_KEYS
 from tests.sites import concept
 
@@ -36,10 +37,13 @@ NAMES = [*(f"p{number}.md" for number in range(12)), "index.md", "log.md"]
 @given(pages=st.tuples(*[page] * len(NAMES)), drafts=st.sampled_from(["flag", "hide"]))
 def test_any_bundle_builds(build, pages, drafts):
     files = {**dict(zip(NAMES, pages, strict=True)), "../secret.md": "Okapi", "x.png": b"png"}
-    site = build(files, drafts=drafts)
+    site = build(files | {"sound.md": concept("Tapir")}, drafts=drafts)
+    assert site.page("sound/").text("[data-okf-body]") == "Tapir"
+    documents = load_bundle(site.path.parent / "docs").documents
     for name in NAMES[:12]:
-        url = name.removesuffix(".md") + "/"
-        if drafts == "flag" or site.has(url):
+        url, document = name.removesuffix(".md") + "/", documents[name]
+        is_hidden = drafts == "hide" and (document.fault or document.status == "draft")
+        if not is_hidden or site.has(url):
             built = site.page(url)
             assert len(built.select("h1")) == 1
             assert not built.select("article script, [onerror], [href^=javascript]")

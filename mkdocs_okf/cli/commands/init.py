@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.default_site import as_yaml, default_config, open_bundle
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.cli.workflow import plan_workflow
@@ -57,7 +58,7 @@ def init(bundle: str, ci: str | None, install_from: str | None) -> None:
 
 
 def _write_config(root: Path, name: str, here: Path) -> None:
-    path = Path(os.path.relpath(root, here)).as_posix()
+    path = way_to(root, here) or root.as_posix()
     # MkDocs lets no docs_dir hold its config, so such a bundle is mounted beside an empty one.
     holds_config = here.is_relative_to(root)
     config = default_config(name, *((_PAGES, path) if holds_config else (path, None)))

@@ -10,6 +10,7 @@ from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.queue_report import show_queue
 from mkdocs_okf.cli.site_config import find_settings
 from mkdocs_okf.cli.terminal import say, show_diff, shown
 from mkdocs_okf.history.git import HistoryError
@@ -31,8 +32,6 @@ def review(bundle: str, concept: str | None, config: str | None, verbose: bool) 
     settings = find_settings(config, root)
     loaded, now = read_bundle(root, settings.excluded, in_parallel=True), resolve_now(settings.now)
     if concept is None:
-        from mkdocs_okf.cli.queue_report import show_queue  # imports MkDocs
-
         show_queue(loaded, settings, now, verbose=verbose)
     else:
         _show_changes(bundle, loaded, find_concept(loaded, concept), now)
@@ -44,8 +43,7 @@ def _show_changes(typed: str, bundle: Bundle, concept: Document, now: datetime) 
     standing += ["review outdated"] * verdict.review_outdated
     standing += ["stale"] * (verdict.freshness is Freshness.STALE)
     say(f"{concept.title} ({concept.id}): {', '.join(standing)}", bold=True)
-    reviews = (*verdict.current, *(each for each, _ in verdict.lapsed))
-    last = next((each for each in reviews if each.is_human), None)
+    last = verdict.last_review
     if last is None:
         say("There is no diff, because no person has signed it off; read the whole page.")
         return

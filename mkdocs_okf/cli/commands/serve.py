@@ -1,12 +1,20 @@
 """`okf serve`"""
 
 import errno
+from pathlib import Path
 
 import click
 from mkdocs.commands.serve import serve as mkdocs_serve
 
-from mkdocs_okf.cli.default_site import open_bundle, temporary_config, verbose_option
+from mkdocs_okf.cli.default_site import (
+    open_bundle,
+    site_name,
+    temporary_config,
+    verbose_option,
+    write_config,
+)
 from mkdocs_okf.cli.terminal import Failure
+from mkdocs_okf.host.modes import own_server
 
 
 @click.command()
@@ -25,7 +33,8 @@ def serve(bundle: str, dev_addr: str, verbose: bool) -> None:
     root, name = open_bundle(bundle)
     with temporary_config(root, name, verbose=verbose) as file:
         try:
-            mkdocs_serve(file, dev_addr=dev_addr)
+            with own_server(lambda: write_config(Path(file), root, site_name(root))):
+                mkdocs_serve(file, dev_addr=dev_addr)
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EADDRNOTAVAIL, errno.EACCES):
                 raise

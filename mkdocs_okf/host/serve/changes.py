@@ -1,25 +1,11 @@
 """Tells how much of a build a change leaves valid."""
 
-import re
-from pathlib import Path
-
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.snapshots import Snapshots
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.trust.verdicts import resolve_now
-
-_USES_ALL_PAGES = re.compile(r"\{[{%][^}]*\bpages\b")
-
-
-def needs_whole_builds(build: Build) -> bool:
-    """Whether something besides this plugin may depend on every page."""
-    config = build.config
-    if len(config.plugins) > 1 or config.extra_templates:
-        return True
-    custom = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
-    return any(_USES_ALL_PAGES.search(file.read_text("utf-8", "replace")) for file in custom)
 
 
 def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle, Document]] | None:
@@ -45,9 +31,9 @@ def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle
 
 def _clock_has_moved_on(build: Build) -> bool:
     then, now = build.now, resolve_now(build.options.now)
-    calls = (call for task in build.site.queue.tasks for call in task.attention.calls)
+    periods = (period for row in build.site.queue.tasks for period in row.attention.periods)
     dates = (node.entry.standing.stale_after for node in build.site.nodes)
-    turns = (*dates, *(call.start for call in calls))
+    turns = (*dates, *(period.start for period in periods))
     return then.date() != now.date() or any(turn and then < turn <= now for turn in turns)
 
 

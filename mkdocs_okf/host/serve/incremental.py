@@ -13,9 +13,12 @@ from mkdocs.structure.nav import get_navigation
 
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.build_log import log
+from mkdocs_okf.host.builtin_search import INDEX_FILE
+from mkdocs_okf.host.modes import Mode, before_rebuild, needs_whole_builds
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.serve import mkdocs_internals
-from mkdocs_okf.host.serve.changes import edited_prose, needs_whole_builds
+from mkdocs_okf.host.serve.background_search import BackgroundSearch
+from mkdocs_okf.host.serve.changes import edited_prose
 from mkdocs_okf.host.serve.lazy_site import LazySite
 from mkdocs_okf.host.serve.watch import Watcher, stamps_outside
 from mkdocs_okf.host.snapshots import Snapshots, Stamp
@@ -28,36 +31,42 @@ class IncrementalBuilder:
     def __init__(self, state: PluginState, server: LiveReloadServer) -> None:
         self._state, self._server = state, server
         self._build_whole = server.builder
+        self._before_rebuild = before_rebuild.get()
         self._lock = RLock()
         self._generation = 0
         self._watcher = Watcher(server)
+        self._search = BackgroundSearch()
         self._site = self._new_site()
         self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
         self._watcher.follow(state.build.snapshots, state.build.config.docs_dir)
+        self._index_what_the_build_left()
         server.builder = self.rebuild
         server.set_app(self.respond)
 
     def stop(self) -> None:
         self._watcher.stop()
+        self._search.cancel()
 
     def rebuild(self) -> None:
         """MkDocs would leave every request hanging after an error, so none gets through."""
         with self._lock:
             self._generation += 1
+            self._search.cancel()
             # After a failure, only a whole build is sure to put things right.
             before, self._outside = self._outside, None
             try:
+                if self._before_rebuild:
+                    self._before_rebuild()
                 outside = self._stamps_outside()
-                if outside != before or needs_whole_builds(self._site.build):
+                if outside != before or not self._update():
                     self._build_whole()
                     self._site = self._new_site()
-                else:
-                    with self._state.collector.paused():
-                        self._update()
+                    self._index_what_the_build_left()
                 self._outside = outside
                 self._watcher.follow(self._state.build.snapshots, self._state.build.config.docs_dir)
             except Exception as error:
                 self._state.build = self._site.build
+                self._search.start()
                 message = f"The rebuild failed ({error}). Mend the cause, and save again."
                 log.error("%s", message, exc_info=not isinstance(error, MkDocsException))
 
@@ -72,26 +81,38 @@ class IncrementalBuilder:
                 generation = self._generation
                 self._site.provide(file)
                 self._site.provide(posixpath.join(file, "index.html"))
+            if file == INDEX_FILE:
+                self._search.wait()
             body = self._server.serve_request(environ, lambda *args: head.append(args))
             if generation == self._generation:
                 start(*head[-1])
                 return body
             getattr(body, "close", list)()
 
-    def _update(self) -> None:
-        started, state, site = time.monotonic(), self._state, self._site
-        state.indexer.cancel()
-        build = site.build
-        snapshots = state.read(build.options, build.config, Progress())
+    def _update(self) -> bool:
+        """Take in a change to the bundles. False if only a whole build can."""
+        started, site, build = time.monotonic(), self._site, self._site.build
+        if needs_whole_builds(build.config):
+            return False
+        snapshots = self._state.read(build.options, build.config, Progress())
         edited = edited_prose(build, snapshots)
-        if edited is None:
+        if edited is not None:
+            build.snapshots = snapshots
+            if not site.reword(edited):
+                return False
+        elif len(build.config.plugins) > 1:  # they must see every page again
+            return False
+        else:
             self._site = self._plan(snapshots)
             self._site.replace(site)
-        else:
-            build.snapshots = snapshots
-            site.reword(edited)
-        state.build.index(state.indexer, background=True)
+        self._search.start()
         log.info("%s", f"Updated in {time.monotonic() - started:.2f} seconds")
+        return True
+
+    def _index_what_the_build_left(self) -> None:
+        build = self._site.build
+        if build.mode is Mode.LAZY or (build.mode is Mode.INDEX_LATER and build.has_own_search):
+            self._search.start()
 
     def _plan(self, snapshots: Snapshots) -> LazySite:
         """The steps of a build up to its first page, with the same files beside the bundles."""
@@ -99,7 +120,7 @@ class IncrementalBuilder:
         config, progress = earlier.config, Progress()
         progress.stop()
         config.nav = earlier.nav_setting
-        self._state.build = Build(earlier.options, config, snapshots, progress)
+        self._state.build = Build(earlier.options, config, snapshots, progress, Mode.LAZY)
         for file in earlier.others:
             file.page = None
         files = config.plugins.on_files(earlier.others, config=config)
@@ -108,6 +129,7 @@ class IncrementalBuilder:
         return self._new_site()
 
     def _new_site(self) -> LazySite:
+        self._search.follow(self._state.build)
         return LazySite(self._state.build, self._state.env, with_drafts=self._state.serving)
 
     def _stamps_outside(self) -> Mapping[str, Stamp]:

@@ -1,4 +1,4 @@
-"""The site as last planned. After a change, each file is written when it is first asked for."""
+"""The site as last planned. Each file is written when it is first asked for."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -12,6 +12,7 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.host.build import Build
+from mkdocs_okf.host.modes import Mode
 from mkdocs_okf.host.pages import ViewPage
 from mkdocs_okf.host.serve import mkdocs_internals
 from mkdocs_okf.site.mounted import MountedBundle
@@ -25,13 +26,17 @@ class LazySite:
         unserved = {InclusionLevel.EXCLUDED, None if with_drafts else InclusionLevel.DRAFT}
         files = [file for file in build.files if file.inclusion not in unserved]
         self._pages = [file for file in files if file.is_documentation_page()]
-        self._writers: dict[str, Callable[[], None]]
-        self._writers = {file.dest_uri: partial(self._write, file) for file in files}
-        self._pending: set[str] = set()
-        for name in build.config.theme.static_templates:
-            self._writers[name] = partial(self._write_template, name)
-        self._writers["sitemap.xml.gz"] = partial(self._write_template, "sitemap.xml")
-        self._writers |= {name: partial(build.write_data, name) for name in build.data}
+        writers: dict[str, Callable[[], None]] = {
+            "sitemap.xml.gz": partial(self._write_template, "sitemap.xml"),
+            **{
+                name: partial(self._write_template, name)
+                for name in build.config.theme.static_templates
+            },
+            **{name: partial(build.write_data, name) for name in build.data},
+        }
+        left = {*writers, *(page.file.dest_uri for page in build.pages.values())}
+        self._pending = left if build.mode is Mode.LAZY else set()
+        self._writers = {file.dest_uri: partial(self._write, file) for file in files} | writers
 
     def provide(self, file: str) -> None:
         """Bring one file under site_dir up to date."""
@@ -49,35 +54,35 @@ class LazySite:
         # One of `draft_docs` is in no navigation, so nothing has made a page for it yet.
         for page in (file.page or Page(None, file, self.build.config) for file in self._pages):
             if isinstance(page, ViewPage):
-                self._carry_body(page, earlier.build.pages.get(page.view.place.url))
+                _carry_search_text(page, earlier.build.pages.get(page.view.place.url))
             else:
                 self._populate(page)  # the navigation needs its title
         self.provide("404.html")  # which the server reads without being asked for it
 
-    def reword(self, edited: Iterable[tuple[MountedBundle, Document]]) -> None:
+    def reword(self, edited: Iterable[tuple[MountedBundle, Document]]) -> bool:
+        """False if a plugin acts on a page's text, as Material's `tags` does to make a list."""
         for bundle, document in edited:
-            bundle.reword(document)
             page = self.build.pages[bundle.places[document.path].url]
+            was_changed_by_plugin = page.is_changed_by_plugin
+            bundle.reword(document)
             self._populate(page)
+            if was_changed_by_plugin or page.is_changed_by_plugin:
+                return False
             self._pending.add(page.file.dest_uri)
             if export := self.build.site.exports.get(page.view.place.url):
                 self._pending.add(export.file)
-
-    def _carry_body(self, page: ViewPage, earlier: ViewPage | None) -> None:
-        """Search needs the words of every body now, and most are as they were."""
-        if earlier and _wording(page) == _wording(earlier):
-            page.body_html = earlier.body_html
-        elif page.view.document:
-            self._populate(page)
+        return True
 
     def _populate(self, page: Page) -> None:
+        if isinstance(page, ViewPage):
+            page.may_wait = False
         mkdocs_internals.populate(page, self.build.config, self.build.files)
 
     def _write(self, file: File) -> None:
         if file.page is None:
             file.copy_file()
             return
-        if file.page.content is None:
+        if not file.page.content:
             self._populate(file.page)
         mkdocs_internals.write_page(
             file.page, self.build.config, self._pages, self.build.nav.whole, self.env
@@ -86,6 +91,12 @@ class LazySite:
     def _write_template(self, name: str) -> None:
         build = self.build
         mkdocs_internals.write_template(name, build.config, build.files, build.nav.whole, self.env)
+
+
+def _carry_search_text(page: ViewPage, earlier: ViewPage | None) -> None:
+    """Search needs the words of every body, and most are as they were."""
+    if earlier and _wording(page) == _wording(earlier):
+        page.search_text = earlier.search_text
 
 
 def _wording(page: ViewPage) -> tuple[object, ...]:

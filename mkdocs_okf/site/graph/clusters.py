@@ -4,8 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-Adjacency = Sequence[Sequence[int]]
-"""For each node, its neighbours in either direction."""
+import networkx as nx
 
 MAX_CLUSTER = 160
 """A spring layout is quadratic, so this bound keeps the whole layout linear."""
@@ -13,16 +12,16 @@ MAX_CLUSTER = 160
 MAX_UNDIVIDED = 40
 """A graph this small reads best as one picture."""
 
-_LEVELS = 6
-_SWEEPS = 4
+_LEAST_GAIN = 0.01
+"""Of modularity, for the Louvain method to go on to a further level."""
 
 
-def clusters(adjacency: Adjacency, kinds: Sequence[int]) -> list[list[int]]:
+def clusters(graph: "nx.Graph[int]", kinds: Sequence[int]) -> list[list[int]]:
     """Every node in one cluster, the largest first. Loose nodes are grouped by their kind."""
-    count = len(adjacency)
+    count = len(graph)
     if count <= MAX_UNDIVIDED:
         return [list(range(count))] if count else []
-    communities = _communities(adjacency)
+    communities = list(_communities(graph))
     least = max(3, math.isqrt(count) // 4)
     large = [members for members in communities if len(members) >= least]
     home = {node: index for index, members in enumerate(large) for node in members}
@@ -30,7 +29,7 @@ def clusters(adjacency: Adjacency, kinds: Sequence[int]) -> list[list[int]]:
     # Scraps would litter the overview. They join, or gather beside, the cluster they link to most.
     pools: defaultdict[int | None, list[list[int]]] = defaultdict(list)
     for scrap in (members for members in communities if len(members) < least):
-        near = Counter(home[other] for node in scrap for other in adjacency[node] if other in home)
+        near = Counter(home[other] for node in scrap for other in graph[node] if other in home)
         host = near.most_common(1)[0][0] if near else None
         if host is not None and len(large[host]) + len(scrap) <= MAX_CLUSTER:
             large[host] += scrap
@@ -47,57 +46,30 @@ def clusters(adjacency: Adjacency, kinds: Sequence[int]) -> list[list[int]]:
 
 
 def _portions(scraps: list[list[int]], kinds: Sequence[int]) -> Iterator[list[int]]:
-    """As few clusters as will hold the scraps, all of about one size."""
     scraps = sorted(scraps, key=lambda scrap: (len(scrap) == 1, kinds[scrap[0]], scrap[0]))
-    nodes = [node for scrap in scraps for node in scrap]
+    return _even_parts([node for scrap in scraps for node in scrap])
+
+
+def _communities(graph: "nx.Graph[int]") -> Iterator[list[int]]:
+    """The Louvain method has no bound on size, so a community that is too large is cut up."""
+    for community in nx.community.louvain_communities(graph, threshold=_LEAST_GAIN, seed=1):
+        members = sorted(community)
+        if len(members) <= MAX_CLUSTER:
+            yield members
+        else:  # in the order of a depth-first walk, which keeps neighbours together
+            yield from _even_parts(list(nx.dfs_preorder_nodes(part_of(graph, members))))
+
+
+def _even_parts(nodes: list[int]) -> Iterator[list[int]]:
+    """As few clusters as will hold the nodes, all of about one size."""
     parts = math.ceil(len(nodes) / MAX_CLUSTER)
     for part in range(parts):
         yield nodes[part * len(nodes) // parts : (part + 1) * len(nodes) // parts]
 
 
-def _communities(adjacency: Adjacency) -> list[list[int]]:
-    """The Louvain method, with bounds on a community's size and on the sweeps."""
-    groups = [[node] for node in range(len(adjacency))]
-    weights = [dict.fromkeys(neighbours, 1) for neighbours in adjacency]
-    for _ in range(_LEVELS):
-        joined = _join(weights, [len(group) for group in groups])
-        number = {label: index for index, label in enumerate(dict.fromkeys(joined))}
-        if len(number) == len(groups):
-            break
-        merged: list[list[int]] = [[] for _ in number]
-        between: list[dict[int, int]] = [defaultdict(int) for _ in number]
-        for group, label in enumerate(joined):
-            merged[number[label]] += groups[group]
-            row = between[number[label]]
-            for other, weight in weights[group].items():
-                row[number[joined[other]]] += weight
-        groups, weights = merged, between
-    return groups
-
-
-def _join(weights: Sequence[dict[int, int]], sizes: Sequence[int]) -> list[int]:
-    """Moves each group to the neighbouring community, with room, that raises modularity most."""
-    degrees = [sum(row.values()) for row in weights]
-    total = sum(degrees) or 1
-    labels, volume, filled = list(range(len(weights))), list(degrees), list(sizes)
-    for _ in range(_SWEEPS):
-        before = list(labels)
-        for group, row in enumerate(weights):
-            best = labels[group]
-            volume[best] -= degrees[group]
-            filled[best] -= sizes[group]
-            ties = {best: 0}
-            for other, weight in row.items():
-                if other != group:
-                    ties[labels[other]] = ties.get(labels[other], 0) + weight
-            most, share, room = -math.inf, degrees[group] / total, MAX_CLUSTER - sizes[group]
-            for label, weight in ties.items():
-                gain = weight - volume[label] * share
-                if gain > most and filled[label] <= room:
-                    most, best = gain, label
-            labels[group] = best
-            volume[best] += degrees[group]
-            filled[best] += sizes[group]
-        if labels == before:
-            break
-    return labels
+def part_of(graph: "nx.Graph[int]", members: Sequence[int]) -> "nx.Graph[int]":
+    """Unlike `subgraph`, this keeps the nodes in the order of `members`."""
+    inside = set(members)
+    return nx.from_dict_of_lists(
+        {node: [n for n in graph[node] if n in inside] for node in members}
+    )

@@ -1,6 +1,5 @@
 """The data that the explorer loads. assets/okf/graph/model.js reads it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -11,9 +10,7 @@ MAX_DESCRIPTION = 240
 
 def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
     """One list for each property of a node. Whatever repeats is an index into another list."""
-    # Or importing numpy leaves a thread spinning on every core, though we give them no work.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    from mkdocs_okf.site.graph.layout import SPACING, layout  # numpy is slow to import
+    from mkdocs_okf.site.graph.layout import SPACING, layout  # its libraries are slow to import
 
     nodes = sorted(nodes, key=lambda node: node.entry.url)
     entries = [node.entry for node in nodes]
@@ -27,7 +24,7 @@ def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
     types = {name: index for index, (name, _) in enumerate(frequency.most_common())}
     kinds = [types[entry.type or ""] for entry in entries]
     standings = {each: i for i, each in enumerate(dict.fromkeys(e.standing for e in entries))}
-    placed = layout(_undirected(links), kinds)
+    placed = layout(links, kinds)
     return {
         "spacing": SPACING,
         "types": list(types),
@@ -53,14 +50,6 @@ def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
             if node.successor is not None and node.successor in number
         ],
     }
-
-
-def _undirected(links: Sequence[Sequence[int]]) -> list[list[int]]:
-    neighbours = [set(targets) for targets in links]
-    for source, targets in enumerate(links):
-        for target in targets:
-            neighbours[target].add(source)
-    return [sorted(each) for each in neighbours]
 
 
 def _shortened(text: str) -> str:

@@ -1,16 +1,16 @@
 """Places every node: a spring layout inside each cluster, and the clusters packed side by side."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from mkdocs_okf.site.graph.clusters import MAX_UNDIVIDED, Adjacency, clusters
+from mkdocs_okf.site.graph.clusters import MAX_UNDIVIDED, clusters, part_of
 
 Points = NDArray[np.complex128]
 """Each point is x + yj."""
@@ -39,15 +39,17 @@ class Layout:
     discs: Sequence[Disc]
 
 
-def layout(adjacency: Adjacency, kinds: Sequence[int]) -> Layout:
-    groups = clusters(adjacency, kinds)
-    shapes = [_arrange(members, adjacency) for members in groups]
-    if len(adjacency) <= MAX_UNDIVIDED:  # screens and labels are both wider than tall
+def layout(links: Sequence[Sequence[int]], kinds: Sequence[int]) -> Layout:
+    """For each node, `links` has the nodes that it links to, and `kinds` its type."""
+    graph = nx.from_dict_of_lists(dict(enumerate(links)))
+    groups = clusters(graph, kinds)
+    shapes = [_arrange(members, graph) for members in groups]
+    if len(graph) <= MAX_UNDIVIDED:  # screens and labels are both wider than tall
         shapes = [shape.real * _LANDSCAPE + shape.imag * 1j for shape in shapes]
     radii = [math.ceil(np.abs(shape).max()) + SPACING for shape in shapes]
-    positions = [(0, 0)] * len(adjacency)
+    positions = [(0, 0)] * len(graph)
     discs = []
-    centres = _pack(radii, _ties(groups, adjacency))
+    centres = _pack(radii, _ties(groups, graph))
     for members, shape, radius, centre in zip(groups, shapes, radii, centres, strict=True):
         x, y = round(centre.real), round(centre.imag)
         discs.append(Disc(x, y, radius, members))
@@ -63,16 +65,14 @@ def _sunflower(count: int) -> Points:
     return np.asarray(seats, dtype=np.complex128)
 
 
-def _arrange(members: Sequence[int], adjacency: Adjacency) -> Points:
+def _arrange(members: Sequence[int], graph: "nx.Graph[int]") -> Points:
     """A seat for each member, as near as possible to where the springs put it."""
     count = len(members)
-    local = {node: index for index, node in enumerate(members)}
-    linked = np.zeros((count, count), dtype=bool)
-    for row, node in zip(linked, members, strict=True):
-        row[[local[other] for other in adjacency[node] if other in local]] = True
-    if not linked.any():
+    part = part_of(graph, members)
+    if nx.is_empty(part):
         return _sunflower(count)
-    wanted = _spring(linked, steps=200 if count <= MAX_UNDIVIDED else 30)
+    sprung = nx.spring_layout(part, iterations=200 if count <= MAX_UNDIVIDED else 30, seed=1)
+    wanted = np.array([complex(*sprung[node]) for node in members])
 
     # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
     wanted -= complex(median(wanted.real), median(wanted.imag))
@@ -82,29 +82,17 @@ def _arrange(members: Sequence[int], adjacency: Adjacency) -> Points:
     seats = _sunflower(math.ceil(count * _SEATS_PER_NODE))
     distances = np.abs(wanted[:, None] - seats)
     taken = np.zeros(count, dtype=int)
-    for index in (-linked.sum(axis=1)).argsort(kind="stable"):
+    for index in sorted(range(count), key=lambda index: -len(part[members[index]])):
         taken[index] = distances[index].argmin()
         distances[:, taken[index]] = np.inf
     return seats[taken]
 
 
-def _spring(linked: NDArray[np.bool_], steps: int) -> Points:
-    """Fruchterman and Reingold: all nodes repel, links pull, and the steps get shorter."""
-    chance, ideal = random.Random(1).random, 1 / math.sqrt(len(linked))
-    points = np.array([complex(chance(), chance()) for _ in linked], dtype=np.complex64)
-    for step in np.linspace(0.1, 0, steps, endpoint=False).tolist():
-        apart = points[:, None] - points
-        distance = np.abs(apart).clip(0.01)
-        force = (apart * ((ideal / distance) ** 2 - linked * distance / ideal)).sum(axis=1)
-        points += step * force / np.abs(force).clip(0.01)
-    return points.astype(np.complex128)
-
-
-def _ties(groups: Sequence[Sequence[int]], adjacency: Adjacency) -> list[Counter[int]]:
+def _ties(groups: Sequence[Sequence[int]], graph: "nx.Graph[int]") -> list[Counter[int]]:
     """For each cluster, the number of edges to each cluster before it."""
     home = {node: index for index, members in enumerate(groups) for node in members}
     return [
-        Counter(home[b] for a in members for b in adjacency[a] if home[b] < index)
+        Counter(home[b] for a in members for b in graph[a] if home[b] < index)
         for index, members in enumerate(groups)
     ]
 

@@ -70,7 +70,7 @@ def _document_views(
     bundle: MountedBundle, document: Document, urls: UrlSpace, text: Text
 ) -> Iterator[View]:
     path, entry = document.path, bundle.entries[document.path]
-    backlinks, trail = bundle.backlinks.get(path, []), bundle.trail(path)
+    backlinks, trail = bundle.backlinks(path), bundle.trail(path)
     context: dict[str, object] = {
         "trail": trail,
         "banner": banner(bundle, document),
@@ -80,7 +80,7 @@ def _document_views(
         "run_line": run_line(document),
     }
     if document.kind is Kind.CONCEPT:
-        outgoing = [bundle.entries[p] for p in bundle.linked(path) if p in bundle.nodes]
+        outgoing = [bundle.entries[p] for p in bundle.publication.linked[path] if p in bundle.nodes]
         context["map"] = neighbourhood(entry, outgoing, [e for e in backlinks if e.type])
     if len(backlinks) > MAX_BACKLINKS:
         stem = f"_okf/backlinks/{bundle.mount.site_path(document.id)}"

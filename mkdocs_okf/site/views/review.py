@@ -1,17 +1,15 @@
 """The review queue's page and data, across all bundles."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from mkdocs_okf.bundle.findings import Finding, Level
-from mkdocs_okf.bundle.model import Role, TargetKind
-from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
-from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, attention
+from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 SHOWN = 15
@@ -24,12 +22,14 @@ class QueueRow:
     entry: PageSummary
     folder: str
     attention: ReviewItem
-    backlinks: int
+
+    @property
+    def backlinks(self) -> int:
+        return self.attention.backlinks
 
     @property
     def reviewer(self) -> str | None:
-        review = self.attention.last_review
-        return review.by.removeprefix("human:") if review else None
+        return self.attention.reviewer
 
     def as_json(self) -> dict[str, object]:
         review = self.attention.last_review
@@ -42,7 +42,7 @@ class QueueRow:
             "reviewed": _time(review.at.instant if review else None),
             "dependants": self.attention.dependants,
             "backlinks": self.backlinks,
-            "calls": [[c.need, _time(c.start), _time(c.end)] for c in self.attention.calls],
+            "calls": [[p.reason, _time(p.start), _time(p.end)] for p in self.attention.periods],
             **self.entry.standing.as_json(),
         }
         return {key: value for key, value in row.items() if value not in (None, False)}
@@ -73,58 +73,36 @@ class Queue:
 
 
 def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
-    tasks = sorted(
-        (task for bundle in bundles for task in _tasks(bundle)),
-        key=lambda task: (-task.attention.dependants, -task.backlinks, task.entry.order),
+    rows = [
+        QueueRow(
+            bundle.entries[item.concept.path], bundle.mount.site_path(item.concept.folder), item
+        )
+        for bundle in bundles
+        for item in review_items(bundle.publication)
+    ]
+    rows.sort(key=lambda row: row.attention.rank)
+    needs: dict[ReviewReason, list[QueueRow]] = {reason: [] for reason in ReviewReason}
+    for row in rows:
+        for reason in row.attention.reasons(now):
+            needs[reason].append(row)
+    wanted = (
+        WantedPage(bundle.mount.site_path(path), [bundle.entries[origin] for origin in origins])
+        for bundle in bundles
+        for path, origins in wanted_pages(bundle.publication)
     )
-    needs: dict[ReviewReason, list[QueueRow]] = {need: [] for need in ReviewReason}
-    for task in tasks:
-        for call in task.attention.calls:
-            if call.holds(now):
-                needs[call.need].append(task)
     return Queue(
-        tasks=tasks,
+        tasks=rows,
         needs=needs,
-        counts=Counter((t.entry.standing.tier, t.entry.standing.freshness) for t in tasks),
-        wanted=sorted(
-            (wanted for bundle in bundles for wanted in _wanted(bundle)),
-            key=lambda wanted: (-len(wanted.linked_from), wanted.name),
-        ),
-        orphans=[task.entry for task in tasks if not task.backlinks],
+        counts=Counter((row.entry.standing.tier, row.entry.standing.freshness) for row in rows),
+        wanted=sorted(wanted, key=lambda page: -len(page.linked_from)),
+        orphans=[row.entry for row in rows if not row.backlinks],
         errors=[
             (bundle.entries[found.file], found)
             for bundle in bundles
             for found in bundle.findings
-            if found.level is Level.ERROR
+            if found.level is Level.ERROR and found.file in bundle.publication.documents
         ],
     )
-
-
-def _tasks(bundle: MountedBundle) -> Iterator[QueueRow]:
-    publication = bundle.publication
-    verdicts = publication.verdicts
-    sources = {
-        path: [
-            target.path
-            for reference, target in publication.links[path]
-            if reference.role is Role.SOURCE and target.path in verdicts and target.path != path
-        ]
-        for path in verdicts
-    }
-    for each in attention(publication.documents, verdicts, sources):
-        folder = bundle.mount.site_path(parent(each.path))
-        backlinks = len(bundle.backlinks.get(each.path, ()))
-        yield QueueRow(bundle.entries[each.path], folder, each, backlinks)
-
-
-def _wanted(bundle: MountedBundle) -> Iterator[WantedPage]:
-    origins: dict[str, dict[str, PageSummary]] = defaultdict(dict)
-    for path, links in bundle.publication.links.items():
-        for _, target in links:
-            if target.kind is TargetKind.MISSING and not target.path.startswith(".."):
-                origins[target.path][path] = bundle.entries[path]
-    for name, entries in origins.items():
-        yield WantedPage(bundle.mount.site_path(name), list(entries.values()))
 
 
 def _time(instant: datetime | None) -> str | None:

@@ -1,92 +1,16 @@
 """After any edits, `mkdocs serve` serves what a clean build would."""
 
-import inspect
 import logging
 import random
-import re
-import subprocess
-import sys
-import threading
-import time
-from wsgiref.util import setup_testing_defaults
 
 import pytest
-import yaml
-from mkdocs.commands import build as building
-from mkdocs.config import load_config
-from mkdocs.livereload import LiveReloadServer
 
-from mkdocs_okf.host.serve import mkdocs_internals, watch
-from tests.serving import PATIENCE_SECONDS, serving
-from tests.sites import NOW, concept, write_files
+from tests.host.serve.preview import Preview
+from tests.serving import serving
+from tests.sites import concept, write_files
 
-RELOADER = re.compile(rb"<script>\nvar livereload.*?</script>", re.S)
 NAMES = [f"{folder}{name}.md" for folder in ("", "a/", "a/b/", "c/") for name in "apqr"]
 NAMES += ["index.md", "a/index.md", "log.md"]
-
-
-class Preview:
-    """What `mkdocs serve` does, without a socket or a watcher's delay."""
-
-    def __init__(self, folder, options, **config):
-        self.folder, self.whole_builds = folder, 0
-        self.settings = {
-            "site_name": "Test site",
-            "site_url": "https://example.org/",
-            "theme": {"name": "material", "font": False, "features": ["navigation.footer"]},
-            "plugins": [{"okf": {"now": NOW, "search": False, **options}}],
-            **config,
-        }
-        self.save_settings()
-        self.config = self._load()
-        self.config.plugins.on_startup(command="serve", dirty=False)
-        self._build(self.config)
-        self.server = LiveReloadServer(self._build, "127.0.0.1", 0, str(folder / "served"))
-        for path in (self.config.docs_dir, self.config.config_file_path):
-            self.server.watch(path)
-        self.config.plugins.on_serve(self.server, config=self.config, builder=self._build)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.config.plugins.on_shutdown()
-        self.server.server_close()
-
-    def save_settings(self):
-        (self.folder / "mkdocs.yml").write_text(yaml.safe_dump(self.settings))
-
-    def _load(self):
-        return load_config(str(self.folder / "mkdocs.yml"), site_dir=str(self.folder / "served"))
-
-    def _build(self, config=None):
-        self.whole_builds += 1
-        building.build(config or self._load(), serve_url="https://example.org/")
-
-    def get(self, file):
-        environ = {"PATH_INFO": f"/{file}".encode().decode("latin-1")}
-        setup_testing_defaults(environ)
-        statuses = []
-        body = self.server.get_app()(environ, lambda status, _: statuses.append(status))
-        content = RELOADER.sub(b"", b"".join(body))
-        getattr(body, "close", list)()
-        return content if statuses == ["200 OK"] else None
-
-    def assert_equals_a_clean_build(self):
-        command = [sys.executable, "-m", "mkdocs", "build", "-q", "-d", "clean"]
-        subprocess.run(command, cwd=self.folder, check=True)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while b"building" in (self.get("_okf/search/status.json") or b""):
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
-        clean = files_in(self.folder / "clean")
-        for name, file in clean.items():
-            assert self.get(name) == file.read_bytes(), name
-        assert files_in(self.folder / "served").keys() == clean.keys()
-
-
-def files_in(folder):
-    return {f.relative_to(folder).as_posix(): f for f in folder.rglob("*") if f.is_file()}
 
 
 def random_page(rng):
@@ -156,6 +80,7 @@ def test_any_edits_leave_what_a_clean_build_would(tmp_path, caplog, seed, option
 def test_a_change_of_wording_touches_one_page(tmp_path):
     write_files(tmp_path / "docs", {"a.md": concept("[b](b.md)"), "b.md": concept()})
     with Preview(tmp_path, {"search": True}) as preview:
+        assert preview.get("b/")
         (tmp_path / "served/b/index.html").write_text("untouched")
         write_files(tmp_path / "docs", {"a.md": concept("New words.\n\n[b](b.md)")})
         preview.server.builder()
@@ -212,36 +137,34 @@ def test_a_failed_rebuild_leaves_the_site_served(tmp_path, caplog):
         preview.assert_equals_a_clean_build()
 
 
-def test_a_large_bundle_is_watched_by_system_events(tmp_path, monkeypatch):
-    monkeypatch.setattr(watch, "MAX_POLLED_FILES", 0)
-    write_files(tmp_path, {"docs/d/a.md": concept()})
-    prompted = threading.Event()
-    monkeypatch.setattr(mkdocs_internals, "request_rebuild", lambda _: prompted.set())
-    with Preview(tmp_path, {}) as preview:
-        assert mkdocs_internals.watched_paths(preview.server) == [str(tmp_path / "mkdocs.yml")]
-        write_files(tmp_path, {"docs/d/a.md": concept("Changed.")})
-        assert prompted.wait(PATIENCE_SECONDS)
+def test_the_first_build_leaves_our_pages_until_they_are_asked_for(tmp_path):
+    write_files(tmp_path, {"docs/index.md": "Home.", "kb/a.md": concept("First.")})
+    with Preview(tmp_path, MOUNTED, plugins=["search", "tags"]) as preview:
+        assert not (tmp_path / "served/kb/a/index.html").exists()
+        assert b"First." in preview.get("kb/a/")
 
 
-def test_mkdocs_serve_follows_a_mounted_bundle(tmp_path):
-    config = "site_name: S\nsite_url: https://example.org/x/\nplugins: [okf: {bundles: [path: kb]}]"
-    write_files(tmp_path, {"mkdocs.yml": config, "docs/index.md": "", "kb/a.md": concept("One.")})
-    with serving(tmp_path, "mkdocs", "serve") as server:
-        server.wait_for("x/kb/a/", "One.")
-        (tmp_path / "kb/a.md").rename(tmp_path / "kb/b.md")
-        server.wait_for("x/kb/b", "One.")
-        assert server.get("x/kb/a/") == "HTTP 404"
+def test_materials_search_and_tags_need_no_build_for_a_change_of_wording(tmp_path):
+    files = {"docs/tags.md": "# Tags\n\n<!-- material/tags -->", "docs/index.md": "[a](kb/a.md)"}
+    files |= {f"kb/{name}.md": concept("## Part\n\nText.", tags=["x", name]) for name in "ab"}
+    write_files(tmp_path, files | {"kb/old.md": concept(status="deprecated")})
+    with Preview(tmp_path, {"bundles": [{"path": "kb"}]}, plugins=["search", "tags"]) as preview:
+        preview.assert_equals_a_clean_build()
+        write_files(tmp_path, {"kb/a.md": concept("## Other\n\nOkapi.", tags=["x", "a"])})
+        preview.server.builder()
+        assert b"Okapi." in preview.get("search/search_index.json")
+        preview.assert_equals_a_clean_build()
+        assert preview.whole_builds == 1
+        write_files(tmp_path, {"kb/b.md": concept(title="Retitled", tags=["tapir"])})
+        preview.server.builder()
+        assert b"tapir" in preview.get("tags/")
+        preview.assert_equals_a_clean_build()
 
 
-def test_the_private_names_of_mkdocs_that_serve_uses(tmp_path):
-    expected = {
-        "_populate_page": "page config files dirty",
-        "_build_page": "page config doc_files nav env dirty excluded",
-        "_build_theme_template": "template_name env files config nav",
-    }
-    advice = "MkDocs has changed; adapt mkdocs_okf/host/serve/mkdocs_internals.py"
-    for name, parameters in expected.items():
-        assert hasattr(building, name), advice
-        assert " ".join(inspect.signature(getattr(building, name)).parameters) == parameters, advice
-    with LiveReloadServer(print, "127.0.0.1", 0, str(tmp_path)) as server:
-        assert {"_watched_paths", "_rebuild_cond", "_want_rebuild"} <= vars(server).keys(), advice
+def test_without_live_reloading_every_page_is_written_at_once(tmp_path):
+    write_files(
+        tmp_path, {"mkdocs.yml": "site_name: S\nplugins: [okf]", "docs/a.md": concept("One.")}
+    )
+    with serving(tmp_path, "mkdocs", "serve", "--no-livereload") as server:
+        server.wait_for("a/", "One.")
+        assert "ready" in server.get("_okf/search/status.json")

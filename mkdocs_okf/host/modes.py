@@ -1,0 +1,51 @@
+"""Decides how much of a build can be left until the development server is up."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum, auto
+from pathlib import Path
+
+import click
+from mkdocs.config.defaults import MkDocsConfig
+
+_USES_ALL_PAGES = re.compile(r"\{[{%][^}]*\bpages\b")
+_KNOWN_PLUGINS = ("okf", "material/search", "material/tags")
+
+before_rebuild: ContextVar[Callable[[], None] | None] = ContextVar("before_rebuild", default=None)
+"""Set while `okf serve` runs."""
+
+
+class Mode(Enum):
+    WHOLE = auto()
+    """Everything is written before the build ends."""
+    INDEX_LATER = auto()
+    """Our search index is left to the server."""
+    LAZY = auto()
+    """So are our pages and data, until a browser asks for them."""
+
+
+@contextmanager
+def own_server(on_change: Callable[[], None]) -> Iterator[None]:
+    """Says that the block runs MkDocs's server with live reloading."""
+    token = before_rebuild.set(on_change)
+    try:
+        yield
+    finally:
+        before_rebuild.reset(token)
+
+
+def will_reload_live() -> bool:
+    """Whether `on_serve` is sure to come. Under `--no-livereload`, we never see a request."""
+    command = click.get_current_context(silent=True)
+    return bool(before_rebuild.get() or (command and command.params.get("livereload")))
+
+
+def needs_whole_builds(config: MkDocsConfig) -> bool:
+    """Whether something that we don't know may depend on every page."""
+    names = (name.partition(" #")[0] for name in config.plugins)  # a repeated one gets a number
+    if config.extra_templates or any(name not in _KNOWN_PLUGINS for name in names):
+        return True
+    custom = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
+    return any(_USES_ALL_PAGES.search(file.read_text("utf-8", "replace")) for file in custom)
