@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, TemplateNotFound
+from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, TemplateNotFound
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils import get_theme_dir
 
@@ -42,6 +42,7 @@ def use_our_partials(env: Environment, config: MkDocsConfig) -> None:
         okf_translator=translator,
     )
     env.loader = _Loader(env.loader)
+    env.bytecode_cache = env.bytecode_cache or FileSystemBytecodeCache(pattern="okf-theme-%s.cache")
 
 
 class _Loader(BaseLoader):

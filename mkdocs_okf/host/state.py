@@ -1,5 +1,6 @@
 """What outlasts one build while `mkdocs serve` runs."""
 
+import atexit
 import gc
 
 from jinja2 import Environment
@@ -31,6 +32,7 @@ class PluginState:
         self.serving, self._is_dirty = command == "serve", dirty
         self._is_live = self.serving and will_reload_live()
         gc.set_threshold(_GC_THRESHOLD)
+        atexit.register(gc.freeze)  # nor need it walk them when the process ends
 
     def stop(self) -> None:
         self.stop_build()

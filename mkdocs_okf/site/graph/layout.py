@@ -1,6 +1,7 @@
 """Places every node: a spring layout inside each cluster, and the clusters packed side by side."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,8 +72,8 @@ def _arrange(members: Sequence[int], graph: "nx.Graph[int]") -> Points:
     part = part_of(graph, members)
     if nx.is_empty(part):
         return _sunflower(count)
-    sprung = nx.spring_layout(part, iterations=200 if count <= MAX_UNDIVIDED else 30, seed=1)
-    wanted = np.array([complex(*sprung[node]) for node in members])
+    linked = nx.to_numpy_array(part, members, weight=None) > 0
+    wanted = _spring(linked, steps=200 if count <= MAX_UNDIVIDED else 30)
 
     # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
     wanted -= complex(median(wanted.real), median(wanted.imag))
@@ -86,6 +87,21 @@ def _arrange(members: Sequence[int], graph: "nx.Graph[int]") -> Points:
         taken[index] = distances[index].argmin()
         distances[:, taken[index]] = np.inf
     return seats[taken]
+
+
+def _spring(linked: NDArray[np.bool_], steps: int) -> Points:
+    """Fruchterman and Reingold: all nodes repel, links pull, and the steps get shorter.
+
+    With points as complex numbers, this is several times as fast as `nx.spring_layout`.
+    """
+    chance, ideal = random.Random(1).random, 1 / math.sqrt(len(linked))
+    points = np.array([complex(chance(), chance()) for _ in linked], dtype=np.complex64)
+    for step in np.linspace(0.1, 0, steps, endpoint=False).tolist():
+        apart = points[:, None] - points
+        distance = np.abs(apart).clip(0.01)
+        force = (apart * ((ideal / distance) ** 2 - linked * distance / ideal)).sum(axis=1)
+        points += step * force / np.abs(force).clip(0.01)
+    return points.astype(np.complex128)
 
 
 def _ties(groups: Sequence[Sequence[int]], graph: "nx.Graph[int]") -> list[Counter[int]]:
