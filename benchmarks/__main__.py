@@ -1,5 +1,6 @@
 """Builds the same generated bundles with mkdocs-okf and its peers, and prints Markdown tables."""
 
+import compileall
 import os
 import platform
 import shutil
@@ -121,6 +122,8 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
         raise click.ClickException("Zensical is missing; run `make benchmark`.")
     if {"peers", "scale"} & set(parts) and not shutil.which("hugo"):
         raise click.ClickException("Hugo is missing; install it, as with `apt install hugo`.")
+    # pip has done this for the other tools, and does it for ours unless the install is editable.
+    compileall.compile_dir(Path(__file__).parents[1] / "mkdocs_okf", quiet=1)
     memory = psutil.virtual_memory().total / 1024**3
     click.echo(f"{os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
     if "peers" in parts:

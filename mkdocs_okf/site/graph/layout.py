@@ -72,7 +72,7 @@ def _arrange(members: Sequence[int], graph: "nx.Graph[int]") -> Points:
     part = part_of(graph, members)
     if nx.is_empty(part):
         return _sunflower(count)
-    linked = nx.to_numpy_array(part, members, weight=None) > 0
+    linked = nx.to_numpy_array(part, members) > 0
     wanted = _spring(linked, steps=200 if count <= MAX_UNDIVIDED else 30)
 
     # Springs crowd the middle and fling loose nodes away. Going by rank spreads them evenly.
