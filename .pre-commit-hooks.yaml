@@ -2,7 +2,7 @@
 - id: okf-check
   name: okf check
   description: Fail on errors in an Open Knowledge Format bundle.
-  entry: okf check
+  entry: okf check --tracked
   args: [.]
   language: python
   pass_filenames: false
@@ -10,7 +10,7 @@
 - id: okf-index
   name: okf index
   description: Bring the index.md files of an Open Knowledge Format bundle up to date.
-  entry: okf index
+  entry: okf index --tracked
   args: [.]
   language: python
   pass_filenames: false

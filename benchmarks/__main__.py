@@ -6,7 +6,7 @@ import platform
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
 from importlib.metadata import version
@@ -17,12 +17,13 @@ import psutil
 import yaml
 
 from benchmarks import bundles
+from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
 from benchmarks.tables import produce_times
 
 BIN = Path(sys.executable).parent
-PARTS = ("peers", "scale", "live", "shapes", "produce", "huge")
+PARTS = ("peers", "scale", "live", "history", "shapes", "produce", "huge")
 SHAPES = {
     "One page, KB": (bundles.large_page, 5_000),
     "Links on one page": (bundles.many_links, 10_000),
@@ -80,7 +81,7 @@ def build_with_hugo(pages: int) -> Cost:
         return measure(["hugo", "--quiet", "--destination", "site"], folder)
 
 
-def compare(title: str, cases: dict[str, Callable[[], Cost]], repeats: int) -> None:
+def compare(title: str, cases: Mapping[str, Callable[[], Cost]], repeats: int) -> None:
     """The cases take turns, so that a slow spell of the machine falls on all alike."""
     rounds = [{name: case() for name, case in cases.items()} for _ in range(repeats)]
     head = (title, "CPU s", "Wall s", "Memory MB", "Pagefind MB", "Output MB", "Mean page KB")
@@ -106,6 +107,20 @@ def served(tool: Tool, repeats: int) -> dict[str, float]:
         lay_out(folder, tool, writer.write)
         whole = measure([BIN / "mkdocs", "build"], folder).wall
         return {"a whole build": whole, **live_edits(BIN / "mkdocs", folder, writer, repeats)}
+
+
+def with_and_without_history(repeats: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_with_history(10_000, folder / "docs")
+
+        def built(history: bool) -> Cost:
+            shutil.rmtree(folder / "site", ignore_errors=True)
+            lay_out(folder, Tool("", "mkdocs", [{"okf": {"history": history}}]), lambda _: None)
+            return measure([BIN / "mkdocs", "build"], folder)
+
+        cases = {f"history: {str(on).lower()}": partial(built, on) for on in (False, True)}
+        compare("10,000 reviews with no digest", cases, repeats)
 
 
 def shaped(make: Callable[[int], dict[str, str]], size: int) -> Callable[[], Cost]:
@@ -141,6 +156,8 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
         alone, beside = served(OKF, repeats), served(OKF_WITH_PLUGINS, repeats)
         head = ("Seconds at 10,000 pages (idle: % of a core)", OKF.name, OKF_WITH_PLUGINS.name)
         table(head, ((name, alone[name], beside[name]) for name in alone))
+    if "history" in parts:
+        with_and_without_history(repeats)
     if "shapes" in parts:
         cases = {
             f"{name}: {size:,}": shaped(make, size)

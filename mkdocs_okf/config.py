@@ -77,6 +77,9 @@ class OkfConfig(_Strict):
     search = c.Type(bool, default=True)
     """Whether to build a search index. MkDocs's `search` plugin, if listed, stays in charge."""
 
+    history = c.Type(bool, default=True)
+    """Whether to read git, to see if a page or its sources changed after a review."""
+
     rules = _Rules()
     """A level for each finding's name: error, warning, note or ignore."""
 
@@ -89,6 +92,7 @@ class OkfConfig(_Strict):
             exclude=self.exclude,
             policy=Policy(self.deprecated == "hide", self.drafts == "hide", Tier(self.min_trust)),
             search=self.search,
+            history=self.history,
             rules=self.rules,
             now=self.now,
         )

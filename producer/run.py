@@ -11,14 +11,14 @@ from urllib.parse import quote
 
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory, take_inventory
-from mkdocs_okf.bundle.keys import PRODUCED
+from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
 from mkdocs_okf.bundle.load import assemble
+from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import start_root_index, update_indexes
-from mkdocs_okf.edit.log import LOG
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.trust.verdicts import Tier, judge
 from producer.file_names import candidates, file_stem

@@ -144,8 +144,8 @@ class BigQueryServer(JsonServer):
         return 200, self._rows(table["schema"]["fields"], self.rows[name], query)
 
     def _insert(self, job):
-        if job["jobReference"]["jobId"] in self.jobs:
-            return error(409, "Already Exists: Job")
+        if (id_ := job["jobReference"]["jobId"]) in self.jobs:
+            return error(409, f"Already Exists: Job billing:{self.location}.{id_}")
         query = job["configuration"]["query"]
         return 200, self._record(job, self.result(query) if callable(self.result) else self.result)
 

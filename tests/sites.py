@@ -98,7 +98,7 @@ class Site:
                     "//a/@href | //img/@src | //link/@href | //script/@src"
                 ):
                     parts = urlsplit(href)
-                    is_internal = parts.path and not parts.scheme and not parts.netloc
+                    is_internal = parts.path and not parts.scheme and not href.startswith("//")
                     if is_internal and not self.has(page.resolve(parts.path)):
                         dead.append((url, href))
         return dead

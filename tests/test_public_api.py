@@ -51,6 +51,7 @@ def test_the_example_bundle_has_only_the_flaws_that_it_means_to_show() -> None:
         ("metrics/active-riders.md", "review-outdated"),
         ("metrics/station-availability.md", "weak-foundation"),
         ("metrics/trips-per-bike.md", "weak-foundation"),
+        ("playbooks/month-end-close.md", "source-changed"),
         ("playbooks/storm-closure.md", "unreadable-date"),
         ("policies/service-levels.md", "stale"),
     ]

@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 BY = "--by=scripted-demo/1"
 HOME = """\
 ---
-okf_version: "0.2"
+okf_version: "0.3"
 title: Invoice dates
 description: A scripted demonstration of what an agent learns, and which skills pass the gate.
 license: Apache-2.0

@@ -1,7 +1,7 @@
 """A concept's approved query, ready to run, and what keeps it from that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from sqlglot import exp
@@ -9,9 +9,10 @@ from sqlglot import exp
 from mkdocs_okf.attest.parameters import TYPES, type_named
 from mkdocs_okf.attest.runtimes import Runtime, runtime_of
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.digest import computation_file, digest_v1, digests
 from mkdocs_okf.bundle.findings import Finding, finding, quoted
 from mkdocs_okf.bundle.model import Computation, Document, Parameter, Role
+from mkdocs_okf.trust.conformance import unattestable
 from mkdocs_okf.warehouse.statements import Mark, SqlError, find_marks, parse_query
 
 _UNUSED = "unused-parameter"
@@ -25,6 +26,11 @@ class ContractError(Exception):
 class ApprovedQuery:
     concept: Document
     digest: str
+    """In version 1, as receipts of format 1 hold it."""
+    digests: Set[str]
+    """In every version."""
+    receipt_fields: tuple[str, ...]
+    """Those that a run must return."""
     runtime: Runtime
     sql: str
     parameters: tuple[Parameter, ...]
@@ -51,13 +57,17 @@ def approved_query(bundle: Bundle, concept: Document) -> ApprovedQuery:
             f"{path} has no computation; put a code block under a heading `Computation`, or "
             "name a file of the bundle in `computation`."
         )
+    if fault := unattestable(bundle, path):
+        raise ContractError(f"{path}: {fault}")
     for found in query_findings(concept, computation, runtime):
         if found.name != _UNUSED:
             raise ContractError(f"{found.file}:{found.line}: {found.message}")
     sql = computation.code.strip()
     return ApprovedQuery(
         concept=concept,
-        digest=digest(bundle, concept),
+        digest=digest_v1(concept, computation_file(bundle, concept)),
+        digests=digests(bundle, concept),
+        receipt_fields=contract.receipt if bundle.version == "0.3" else (),
         runtime=runtime,
         sql=sql,
         parameters=contract.parameters,

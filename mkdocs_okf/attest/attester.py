@@ -1,7 +1,7 @@
 """The built-in attester: compares a receipt with the contract, and with the system that ran it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from mkdocs_okf.attest.approved_query import ApprovedQuery, ContractError, approved_query
@@ -45,6 +45,8 @@ class Access:
     project: str | None
     endpoint: str | None
     seconds: float
+    location: str | None = None
+    """BigQuery's, for a receipt that gives none."""
 
 
 def attest(
@@ -84,7 +86,11 @@ def _claimed_arguments(receipt: Receipt, query: ApprovedQuery) -> tuple[Argument
     id_ = query.concept.id
     if receipt.concept not in (None, id_, query.concept.path):
         raise FailedError(f"The receipt is for {quoted(receipt.concept or '')}, not {quoted(id_)}.")
-    if receipt.digest not in (None, query.digest):
+    if lacking := [field for field in query.receipt_fields if field not in receipt.fields]:
+        raise FailedError(
+            f"The receipt lacks {quoted(lacking[0])}, which `executor.receipt` lists."
+        )
+    if receipt.digest is not None and receipt.digest not in query.digests:
         raise FailedError("The computation has been edited since this run; run it again.")
     if (ran := receipt.executed_sql) is not None and (
         how := sql_difference(ran, query.sql, query.runtime)
@@ -123,7 +129,9 @@ def _look_up(
     if receipt.job is None:
         raise FailedError("The receipt has no `job_id`, so nothing shows that a query ran.")
     with open_bigquery(access.project, access.endpoint) as bigquery:
-        job = find_job(bigquery, receipt.job)
+        job = find_job(
+            bigquery, replace(receipt.job, location=receipt.job.location or access.location)
+        )
         arguments = audited_arguments(job, query, now)
         for theirs, ours in zip(claimed or arguments, arguments, strict=True):
             if theirs != ours:

@@ -15,6 +15,7 @@ from mkdocs_okf.attest.runtimes import Runtime
 from mkdocs_okf.attest.values import spelled
 from mkdocs_okf.warehouse.database import open_database, read_location, shown_location
 from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.warehouse.statements import with_strict_names
 
 _DRIVERS = {
     Runtime.SQLITE: ("sqlite", "sqlite+pysqlite"),
@@ -45,6 +46,9 @@ def run_on_database(
     with open_database(location, seconds=seconds) as connection:
         if query.runtime is Runtime.SQLITE:
             sql, values = query.sql, {each.name: _for_sqlite(each.value) for each in arguments}
+            # This only compiles. The query runs as written, since columns are named by their text.
+            if (strict := with_strict_names(sql)) != sql:
+                connection.exec_driver_sql(f"EXPLAIN {strict}", values).close()
         else:
             sql, values = _for_postgres(query, arguments), {a.name: a.value for a in arguments}
             _keep_values_whole(connection)

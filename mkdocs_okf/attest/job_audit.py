@@ -53,7 +53,8 @@ def find_job(bigquery: BigQuery, name: JobName) -> "QueryJob":
         where = (
             f" and the location {quoted(name.location)}."
             if name.location
-            else ". Outside US and EU, a job is found only if the receipt gives its `location`."
+            else ". Outside US and EU, a job is found only if the receipt gives its `location`, "
+            "or you give --location."
         )
         raise FailedError(
             f"BigQuery has no query job {quoted(name.job_id)} in the project "

@@ -22,13 +22,16 @@ def run_job(
     *,
     max_bytes: int,
     seconds: float,
+    location: str | None,
 ) -> tuple[Result, JobName]:
     from google.cloud.bigquery import ScalarQueryParameter  # an extra
 
     parameters = [
         ScalarQueryParameter(each.name, bigquery_types(each)[0], _sent(each)) for each in arguments
     ]
-    job = bigquery.start(query.sql, parameters, max_bytes=max_bytes, seconds=seconds)
+    job = bigquery.start(
+        query.sql, parameters, max_bytes=max_bytes, seconds=seconds, location=location
+    )
     return job_result(bigquery, job, seconds), JobName(job.job_id, job.project, job.location)
 
 

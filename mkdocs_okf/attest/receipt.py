@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from mkdocs_okf.attest.approved_query import ApprovedQuery
 from mkdocs_okf.attest.parameters import Argument
 from mkdocs_okf.attest.results import Result
+from mkdocs_okf.attest.runtimes import Runtime
 from mkdocs_okf.attest.values import read_number, shown, spelled
 from mkdocs_okf.attest.verdict import CannotCheckError, FailedError
 from mkdocs_okf.bundle.findings import quoted
@@ -52,6 +53,12 @@ class Receipt:
     rows: Sequence[object]
     is_first_row_only: bool
     job: JobName | None
+    fields: frozenset[str]
+    """The keys that have a value."""
+
+
+def fields_written(runtime: Runtime) -> tuple[str, ...]:
+    return "format", *_REQUIRED, *(_JOB_PARTS if runtime is Runtime.BIGQUERY else ())
 
 
 def write_receipt(
@@ -143,6 +150,7 @@ def _receipt(fields: Mapping[str, Any]) -> Receipt:
         rows=[rows] if is_flat else rows,
         is_first_row_only=is_flat,
         job=_job(fields),
+        fields=frozenset(key for key, value in fields.items() if value is not None),
     )
 
 

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.status import DEPRECATED, STABLE
 from mkdocs_okf.trust.policy import Policy, publish
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
 
@@ -29,8 +30,8 @@ def run_warnings(bundle: Bundle, concept: Document, now: datetime) -> RunWarning
     verdicts = judge(bundle, now)
     verdict, name, due = verdicts[concept.id], quoted(concept.id), concept.meta.stale_after
     deprecated = stale = None
-    if concept.status == DEPRECATED:
-        path = publish(bundle, verdicts, Policy()).successors.get(concept.path)
+    if concept.is_deprecated:
+        path = publish(bundle, verdicts, Policy(), now).successors.get(concept.path)
         successor = f"in favour of {quoted(bundle.documents[path].id)}" if path else ""
         deprecated = f"{name} is deprecated {successor or 'and has no successor'}."
     if due and verdict.freshness is Freshness.STALE:
@@ -38,10 +39,16 @@ def run_warnings(bundle: Bundle, concept: Document, now: datetime) -> RunWarning
     elif due and verdict.freshness is Freshness.UNREADABLE:
         stale = f"{name} may be stale: its `stale_after`, {quoted(due.text)}, can't be read."
     doubts = []
-    if concept.status == DRAFT:
+    if concept.is_draft:
         doubts.append(f"{name} is a draft.")
+    elif concept.effective_status not in (STABLE, DEPRECATED):
+        doubts.append(f"{name} has the status {quoted(concept.status)}, which is not `stable`.")
     if verdict.review_outdated:
         doubts.append(f"The human review of {name} is outdated.")
+    for source in verdict.changed_source_names:
+        doubts.append(f"Its source {quoted(source)} changed after the review.")
+    if bundle.history.gap and any(not each.digest for each in verdict.current):
+        doubts.append(f"An edit since its review may have gone unnoticed: {bundle.history.gap}")
     if weak := verdict.foundations.weak:
         doubts.append(f"{name} relies on {quoted(weak[0])}, which is stale or deprecated.")
     return RunWarnings(verdict, deprecated, stale, tuple(doubts))

@@ -1,13 +1,35 @@
 """A whole bundle, as it was read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.links import Resolver
-from mkdocs_okf.bundle.model import Computation, Document, Kind, Link, Role, TargetKind
+from mkdocs_okf.bundle.model import (
+    Computation,
+    Document,
+    Kind,
+    Link,
+    Role,
+    TargetKind,
+    Verification,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """What git adds to the files. Both mappings are keyed by a concept's path."""
+
+    edited: Mapping[str, frozenset[Verification]] = field(default_factory=dict)
+    """The verifications whose commit holds a concept with another meaning."""
+    changed_sources: Mapping[str, Mapping[Verification, frozenset[str]]] = field(
+        default_factory=dict
+    )
+    """For a review, the paths of the sources whose meaning has changed since its commit."""
+    gap: str | None = None
+    """Why a history that there is can't be read, and what to do."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +44,15 @@ class Bundle:
     findings: tuple[Finding, ...]
     """Those that don't depend on the clock."""
     resolver: Resolver = field(repr=False, compare=False)
+    digests: Mapping[str, Set[str]] = field(default_factory=dict)
+    """Each signed concept's present digests, in the versions that its verifications use."""
+    history: History = field(default_factory=History)
+
+    @property
+    def version(self) -> str | None:
+        """That of the format, if the root's index declares one."""
+        index = self.documents.get("index.md")
+        return index.meta.okf_version if index else None
 
     @cached_property
     def concepts(self) -> Mapping[str, Document]:
@@ -43,10 +74,10 @@ class Bundle:
 
     @cached_property
     def superseded_by(self) -> Mapping[str, str]:
-        """The concept that each concept names as its replacement."""
+        """The concept that each page names as its replacement."""
         return {
             doc.path: other
-            for doc in self.concepts.values()
+            for doc in self.documents.values()
             if doc.meta.superseded_by
             for other in self.linked_concepts(doc.path, Role.SUCCESSOR)
         }

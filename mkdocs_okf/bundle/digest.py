@@ -1,62 +1,97 @@
 """The review digest, which binds a verification to content. SPEC.md defines it to the byte."""
 
 import hashlib
-import json
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterator, Set
+from functools import partial
+from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.findings import Report
-from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter
-from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.yaml_tree import Items, Node, Pairs, Scalar, Value
+from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
+from mkdocs_okf.bundle.frontmatter.keys import normalise
+from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.meaning import hash_of, meaning_of, trimmed, without_bookkeeping
+from mkdocs_okf.bundle.model import Document, Meaning, TargetKind
 
-_IGNORED = frozenset(
-    {"verified", "generated", "timestamp", "status", "superseded_by", "stale_after", "tags"}
-    | {"usage_window"}
-)
-_IGNORED_IN_SOURCE = frozenset({"usage_count", "usage_window", "last_modified"})
-_OUR_PREFIX = "x-okf-"
+V1, V2 = "v1:", "v2:"
+
+_LFS_POINTER = re.compile(rb"version https://git-lfs[^\n]*\noid sha256:([0-9a-f]{64})\n")
 
 
 def digest(bundle: Bundle, concept: Document) -> str:
+    """The one that a new sign-off carries."""
+    read = partial(read_image, bundle.root)
+    return digest_v2(concept, computation_file(bundle, concept), bundle.resolver, read)
+
+
+def digests(
+    bundle: Bundle, concept: Document, versions: Set[str] = frozenset({V1, V2})
+) -> Set[str]:
+    """Those that stand for the concept as it is."""
+    found = {digest(bundle, concept)} if V2 in versions else set()
+    if V1 in versions:
+        found.add(digest_v1(concept, computation_file(bundle, concept)))
+    return found
+
+
+def computation_file(bundle: Bundle, concept: Document) -> str | None:
+    """The text of the file that `computation` names."""
     computation = bundle.computations.get(concept.path)
-    return digest_of(concept, computation.code if computation and computation.file else None)
+    return computation.code if computation and computation.file else None
 
 
-def digest_of(concept: Document, computation_file: str | None = None) -> str:
-    """`computation_file` is the text of the file that `computation` names."""
-    frontmatter = read_frontmatter(Split(concept.head, 1, "", 1), Report(concept.path))
+def digest_v1(concept: Document, computation: str | None = None) -> str:
+    parts, report = split(concept.text), Report(concept.path)
+    try:
+        frontmatter = without_bookkeeping(normalise(parse_frontmatter(parts, report), report))
+    except UnreadableError:
+        return ""
     content = {
-        "body": _text(concept.body),
-        "computation": None if computation_file is None else _text(computation_file),
-        "frontmatter": _frontmatter(frontmatter),
+        "body": trimmed(parts.body),
+        "computation": None if computation is None else trimmed(computation),
+        "frontmatter": frontmatter,
     }
-    data = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    return f"v1:{hashlib.sha256(data.encode()).hexdigest()}"
+    return V1 + hash_of(content)
 
 
-def _text(text: str) -> str:
-    return "\n".join(line.rstrip(" \t") for line in text.split("\n")).strip("\n")
-
-
-def _frontmatter(root: Pairs) -> Mapping[str, Value]:
-    kept = _mapping(root, _IGNORED)
-    if isinstance(sources := root.get("sources"), Items):
-        kept["sources"] = tuple(_value(source, _IGNORED_IN_SOURCE) for source in sources.items)
-    return kept
-
-
-def _value(node: Node, ignored: frozenset[str] = frozenset()) -> Value:
-    if isinstance(node, Scalar):
-        return _text(node.text)
-    if isinstance(node, Items):
-        return tuple(map(_value, node.items))
-    return _mapping(node, ignored)
-
-
-def _mapping(node: Pairs, ignored: frozenset[str]) -> dict[str, Value]:
-    return {
-        key.text: _value(value)
-        for key, value in node.pairs
-        if key.text not in ignored and not key.text.startswith(_OUR_PREFIX)
+def digest_v2(
+    concept: Document,
+    computation: str | None,
+    resolver: Resolver,
+    read: Callable[[str], bytes | None],
+) -> str:
+    """`read` gives the bytes at a path from the root."""
+    meaning = meaning_of(concept)
+    images = (image_hash(path, read(path)) for path in embedded(concept.path, meaning, resolver))
+    content = {
+        "computation": None if computation is None else computation.rstrip("\n"),
+        "images": sorted(set(filter(None, images))),
+        "page": meaning.hash,
     }
+    return V2 + hash_of(content)
+
+
+def embedded(path: str, meaning: Meaning, resolver: Resolver, *kinds: TargetKind) -> Iterator[str]:
+    """The paths of the assets that a body shows as images, and of targets of any other `kinds`."""
+    for reference in meaning.images:
+        target = resolver.resolve(path, reference)
+        if target.kind is TargetKind.ASSET or target.kind in kinds:
+            yield target.path
+
+
+def read_image(root: Path, path: str) -> bytes | None:
+    try:
+        return (root / path).read_bytes()
+    except OSError:
+        return None
+
+
+def image_hash(path: str, data: bytes | None) -> str | None:
+    """The same on every checkout, whatever git does about line ends and large files."""
+    if data is None:
+        return None
+    if pointer := _LFS_POINTER.match(data):
+        return pointer[1].decode()
+    is_text = path.lower().endswith(".svg")
+    return hashlib.sha256(data.replace(b"\r\n", b"\n") if is_text else data).hexdigest()

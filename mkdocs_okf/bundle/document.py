@@ -4,16 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mkdocs_okf.bundle.fields import read_metadata
+from mkdocs_okf.bundle.conflicts import report_conflict
+from mkdocs_okf.bundle.digest import V2
+from mkdocs_okf.bundle.fields.metadata import read_metadata
 from mkdocs_okf.bundle.files import as_text, read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.frontmatter import Split, read_frontmatter, split
+from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs, Scalar
+from mkdocs_okf.bundle.meaning import CONVENTIONAL_HEADINGS, meaning
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline
 from mkdocs_okf.bundle.outline import scan
-from mkdocs_okf.bundle.yaml_tree import Pairs, Scalar
+from mkdocs_okf.bundle.paths import without_suffix
 
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
-_CONVENTIONAL_HEADINGS = frozenset({"schema", "examples", "computation", "citations"})
 
 
 def read_document(root: Path, path: str) -> Document:
@@ -28,7 +31,7 @@ def parse_document(path: str, data: bytes) -> Document:
 def _read(path: str, text: Callable[[Report], str]) -> Document:
     report = Report(path)
     try:
-        return _document(split(text(report)), report)
+        return _document(text(report), report)
     except UnreadableError as error:
         report.add(error.name, error.line, error.message)
     kind = _RESERVED.get(path.rpartition("/")[2], Kind.PAGE)
@@ -37,8 +40,8 @@ def _read(path: str, text: Callable[[Report], str]) -> Document:
     )
 
 
-def _document(parts: Split, report: Report) -> Document:
-    fault = None
+def _document(text: str, report: Report) -> Document:
+    parts, fault = find_parts(text), None
     try:
         frontmatter = read_frontmatter(parts, report)
     except UnreadableError as error:
@@ -53,24 +56,28 @@ def _document(parts: Split, report: Report) -> Document:
     meta = read_metadata(frontmatter, kind, report)
     source_ids = [source.id for source in meta.sources if source.id]
     outline = scan(parts.body, parts.body_line, source_ids, report)
+    report_conflict(text, report)
+    is_signed = any((each.digest or "").lower().startswith(V2) for each in meta.verified)
     return Document(
         path=report.file,
         kind=kind,
         title=meta.title or heading_title(outline) or _stem(report.file),
         meta=meta,
-        head=parts.head,
+        head=parts.blocks[0].head,
         body=parts.body,
         body_line=parts.body_line,
         outline=outline,
         fault=fault,
         findings=tuple(report.findings),
+        meaning=meaning(report.file, frontmatter, parts.body) if is_signed else None,
+        irregular_text=None if parts.is_regular else text,
     )
 
 
 def heading_title(outline: Outline) -> str | None:
     """The opening H1, if it names the page rather than its first section."""
     heading = outline.opening_heading
-    if heading and outline.h1_count == 1 and heading.lower() not in _CONVENTIONAL_HEADINGS:
+    if heading and outline.h1_count == 1 and heading.lower() not in CONVENTIONAL_HEADINGS:
         return heading
     return None
 
@@ -82,4 +89,4 @@ def _kind(path: str, frontmatter: Pairs) -> Kind:
 
 
 def _stem(path: str) -> str:
-    return path.rpartition("/")[2].removesuffix(".md")
+    return without_suffix(path.rpartition("/")[2])

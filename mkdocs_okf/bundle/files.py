@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_okf.bundle.findings import Finding, Report, UnreadableError, finding, printable
+from mkdocs_okf.bundle.findings import Finding, Report, UnreadableError, finding, printable, quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH, MAX_FILE_BYTES
+from mkdocs_okf.bundle.paths import is_markdown, without_suffix
 
 SITE_MARKER = ".okf-site"
 """Marks a folder as a built site, so that it is never read back as part of a bundle."""
@@ -73,10 +74,14 @@ def take_inventory(root: Path, excluded: Excluded = nothing_excluded) -> Invento
                 findings.append(finding("skipped-file", path, 1, reason))
             else:
                 paths.append(path)
-    paths.sort()
+    markdown: dict[str, str] = {}
+    for path in sorted(filter(is_markdown, paths), reverse=True):  # `.md` before `.MD`
+        if (first := markdown.setdefault(without_suffix(path), path)) != path:
+            message = f"It has the same id as {quoted(first)}; rename one of the two."
+            findings.append(finding("skipped-file", path, 1, message))
     return Inventory(
-        markdown=tuple(path for path in paths if path.endswith(".md")),
-        assets=tuple(path for path in paths if not path.endswith(".md")),
+        markdown=tuple(sorted(markdown.values())),
+        assets=tuple(sorted(path for path in paths if not is_markdown(path))),
         findings=tuple(sorted(findings)),
     )
 
@@ -106,7 +111,7 @@ def _reason_to_skip(entry: os.DirEntry[str], root: Path, excluded: Excluded) -> 
     if target.is_relative_to(root) and os.path.isfile(target):
         inside = target.relative_to(root).as_posix()
         # A link under another suffix could publish a hidden page as an asset.
-        same_kind = inside.endswith(".md") == entry.name.endswith(".md")
+        same_kind = is_markdown(inside) == is_markdown(entry.name)
         if same_kind and "/." not in f"/{inside}" and not excluded(inside):
             return None
     return (

@@ -18,12 +18,15 @@ IGNORE = "ignore"
 
 DEFAULT_LEVELS: Mapping[str, Level] = {
     "bad-frontmatter": Level.ERROR,
+    "conflict-markers": Level.ERROR,
+    "nonconformant": Level.ERROR,
     "over-limit": Level.ERROR,
     "unreadable-file": Level.ERROR,
     "broken-link": Level.WARNING,
     "future-verification": Level.WARNING,
     "incomplete-contract": Level.WARNING,
     "incomplete-entry": Level.WARNING,
+    "invalid-actor": Level.WARNING,
     "invalid-field": Level.WARNING,
     "invalid-parameter": Level.WARNING,
     "invalid-sql": Level.WARNING,
@@ -39,10 +42,15 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "unused-parameter": Level.WARNING,
     "comma-in-tags": Level.NOTE,
     "loose-date": Level.NOTE,
+    "loose-frontmatter": Level.NOTE,
     "loose-link": Level.NOTE,
+    "loose-spelling": Level.NOTE,
     "missing-type": Level.NOTE,
+    "off-spec": Level.NOTE,
+    "source-changed": Level.NOTE,
     "unknown-citation": Level.NOTE,
     "unknown-version": Level.NOTE,
+    "unread-history": Level.NOTE,
     "weak-foundation": Level.NOTE,
 }
 

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from mkdocs_okf.bundle.findings import Finding, finding, quoted
 from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
-from mkdocs_okf.bundle.paths import ancestors, index_of, parent
+from mkdocs_okf.bundle.paths import ancestors, from_root, index_of, nfc, parent, without_suffix
 from mkdocs_okf.markdown.reader import anchor_of
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -57,7 +57,7 @@ class Resolver:
             return _at(found, unquote(fragment))
         if role in _MAY_BE_PROSE and not _LOOKS_LIKE_PATH.fullmatch(text):
             return Target(TargetKind.PROSE, text)
-        return Target(TargetKind.MISSING, _joined(folder, path))
+        return Target(TargetKind.MISSING, from_root(folder, path))
 
     def _wikilink(self, folder: str, text: str) -> Target:
         name, _, heading = (part.strip() for part in text.partition("#"))
@@ -76,14 +76,25 @@ class Resolver:
         return None
 
     def _candidates(self, folder: str, path: str) -> Iterator[str]:
-        near, rooted = _joined(folder, path), _joined("", path)
+        near, rooted = from_root(folder, path), from_root("", path)
         yield from (near, f"{near}.md", rooted, f"{rooted}.md")
         for named in (rooted, near.removeprefix("../")):
             first, _, rest = named.partition("/")
-            if first == self._bundle_name:
+            if nfc(first) == nfc(self._bundle_name):
                 yield from (rest, f"{rest}.md")
 
     def _found(self, path: str) -> Target | None:
+        found = self._at_path(path)
+        if found or path.isascii():
+            return found
+        return self._at_path(self._spellings.get(nfc(path), path))
+
+    @cached_property
+    def _spellings(self) -> Mapping[str, str]:
+        paths = (*self._documents, *self._assets, *self._folders, *map(index_of, self._folders))
+        return {nfc(path): path for path in paths}
+
+    def _at_path(self, path: str) -> Target | None:
         folder = parent(path)
         if path == index_of(folder) and folder in self._folders:
             return Target(TargetKind.FOLDER, folder)
@@ -95,7 +106,7 @@ class Resolver:
 
     def _by_name(self, name: str) -> Target | None:
         for names in self._names:
-            paths = names.get(name.casefold(), ())
+            paths = names.get(nfc(name).casefold(), ())
             if len(paths) == 1:
                 return self._found(next(iter(paths)))
         return None
@@ -105,13 +116,13 @@ class Resolver:
         files, titles, aliases = (defaultdict[str, set[str]](set) for _ in range(3))
         for path in (*self._documents, *self._assets):
             name = posixpath.basename(path)
-            for spelling in (name, name.removesuffix(".md")):
-                files[spelling.casefold()].add(path)
+            for spelling in (name, without_suffix(name)):
+                files[nfc(spelling).casefold()].add(path)
         for document in self._documents.values():
             if document.is_content:
-                titles[document.title.casefold()].add(document.path)
+                titles[nfc(document.title).casefold()].add(document.path)
             for alias in document.meta.aliases:
-                aliases[alias.casefold()].add(document.path)
+                aliases[nfc(alias).casefold()].add(document.path)
         return files, titles, aliases
 
 
@@ -131,12 +142,6 @@ def link_finding(file: str, link: Link) -> Finding | None:
     else:
         message = f"{what} leads to no file; write that file, or correct the path."
     return finding("broken-link", file, reference.line, message)
-
-
-def _joined(folder: str, path: str) -> str:
-    joined = path.lstrip("/") if path.startswith("/") else posixpath.join(folder, path)
-    normal = posixpath.normpath(joined)
-    return "" if normal == "." else normal
 
 
 def _at(target: Target, fragment: str) -> Target:

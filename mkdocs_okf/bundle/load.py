@@ -1,17 +1,18 @@
 """Reads a folder, once, into a Bundle."""
 
-import os
 import posixpath
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.conflicts import report_conflict
+from mkdocs_okf.bundle.digest import digests
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
     BundleError,
     Excluded,
     Inventory,
-    bundle_root,
     nothing_excluded,
     read_text,
     take_inventory,
@@ -19,15 +20,6 @@ from mkdocs_okf.bundle.files import (
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links import Resolver, link_finding
 from mkdocs_okf.bundle.model import Computation, Document, Link, Role, TargetKind
-
-
-def load_bundle(path: str | os.PathLike[str]) -> Bundle:
-    """Read the bundle in a folder.
-
-    A bad file becomes a finding. Only a folder that is missing, or holds no Markdown, raises
-    BundleError.
-    """
-    return load(bundle_root(path))
 
 
 def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
@@ -59,7 +51,13 @@ def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]
             if computation := _computation(root, document, links[path], report):
                 computations[path] = computation
             _check_contract(document, report)
-    return Bundle(root, documents, assets, links, computations, tuple(findings), resolver)
+    bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver)
+    signed = {
+        concept.path: digests(bundle, concept, versions)
+        for concept in bundle.concepts.values()
+        if (versions := {each.digest[:3].lower() for each in concept.meta.verified if each.digest})
+    }
+    return replace(bundle, digests=signed)
 
 
 def _computation(
@@ -81,7 +79,8 @@ def _computation(
     except UnreadableError as error:
         report.add("missing-computation", line, f"'{file}' is unusable. {error.message}")
         return None
-    return Computation(code, posixpath.splitext(file)[1].lstrip("."), file)
+    report_conflict(code, Report(file, report.findings), is_markdown=False)
+    return Computation(code, posixpath.splitext(file)[1].lstrip("."), file, named.target.loose)
 
 
 def _check_contract(document: Document, report: Report) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
+from mkdocs_okf.bundle.actors import HUMAN, is_well_formed
 from mkdocs_okf.bundle.findings import Finding
-from mkdocs_okf.bundle.paths import parent
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
+from mkdocs_okf.bundle.paths import parent, without_suffix
+from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import Timestamp
-from mkdocs_okf.bundle.yaml_tree import Value
-
-STABLE, DRAFT, DEPRECATED = "stable", "draft", "deprecated"
 
 
 class Kind(Enum):
@@ -97,7 +98,17 @@ class Verification:
 
     @property
     def is_human(self) -> bool:
-        return self.by.startswith("human:")
+        return self.by.startswith(HUMAN)
+
+    @property
+    def has_known_actor(self) -> bool:
+        """Whether `by` says what kind of actor it is, as a bare name doesn't."""
+        return is_well_formed(self.by)
+
+    @property
+    def key(self) -> tuple[str, datetime | None]:
+        """What tells it from others in any version of the file."""
+        return self.by, self.at.instant
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +159,8 @@ class Computation:
     code: str
     language: str
     file: str | None = None
+    is_guessed: bool = False
+    """It is an indented block, or a file that only a fallback finds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,8 +170,14 @@ class Metadata:
     title: str | None = None
     description: str | None = None
     status: str = STABLE
+    """As it was written."""
+    flags: frozenset[str] = frozenset()
+    """Which of DRAFT and DEPRECATED the page is treated as."""
+    superseded_by: Reference | None = None
+    stale_after: Timestamp | None = None
     aliases: tuple[str, ...] = ()
     license: str | None = None
+    okf_version: str | None = None
     extra: Mapping[str, Value] = field(default_factory=dict)
     """Whatever no other field took, so that nothing written is lost."""
 
@@ -168,8 +187,8 @@ class Metadata:
     generated_by: str | None = None
     generated_at: Timestamp | None = None
     verified: tuple[Verification, ...] = ()
-    superseded_by: Reference | None = None
-    stale_after: Timestamp | None = None
+    incomplete_verifiers: tuple[str | None, ...] = ()
+    """For each entry of `verified` that lacks a date, who made it. None if it doesn't say."""
     sources: tuple[Source, ...] = ()
     rejections: tuple[Rejection, ...] = ()
     contract: Contract | None = None
@@ -198,6 +217,14 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
+class Meaning:
+    """What a file says, however it is formatted."""
+
+    hash: str
+    images: tuple[Reference, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """One Markdown file. It depends on that file's path and text alone."""
 
@@ -212,10 +239,21 @@ class Document:
     outline: Outline = Outline()
     fault: Fault | None = None
     findings: tuple[Finding, ...] = ()
+    meaning: Meaning | None = None
+    """Worked out in advance if a verification has a digest."""
+    irregular_text: str | None = None
+    """The whole file, if its frontmatter is out of place."""
+
+    @property
+    def text(self) -> str:
+        """The file, but for any spaces around the lines `---`."""
+        if self.irregular_text is not None:
+            return self.irregular_text
+        return f"---\n{self.head}---\n{self.body}" if self.head else self.body
 
     @property
     def id(self) -> str:
-        return self.path.removesuffix(".md")
+        return without_suffix(self.path)
 
     @property
     def folder(self) -> str:
@@ -236,6 +274,22 @@ class Document:
     @property
     def status(self) -> str:
         return self.meta.status
+
+    @property
+    def is_deprecated(self) -> bool:
+        return DEPRECATED in self.meta.flags
+
+    @property
+    def is_draft(self) -> bool:
+        return DRAFT in self.meta.flags
+
+    @property
+    def effective_status(self) -> str:
+        """`deprecated` for `retired`, and so on."""
+        return DEPRECATED if self.is_deprecated else DRAFT if self.is_draft else self.status
+
+    def has_finding(self, name: str) -> bool:
+        return any(found.name == name for found in self.findings)
 
     @property
     def is_content(self) -> bool:

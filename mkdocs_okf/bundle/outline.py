@@ -91,7 +91,8 @@ class _Scanner:
         elif kind is not TokenKind.NOTE_CLOSE:
             self._at_start = False
             if self._computation_level is not None and token.text.strip():
-                code = Computation(token.text, token.attributes.get("language", ""))
+                language = token.attributes.get("language", "")
+                code = Computation(token.text, language, is_guessed=kind is TokenKind.INDENTED)
                 self._blocks.setdefault(kind, code)
 
     def outline(self) -> Outline:

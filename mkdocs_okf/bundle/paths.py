@@ -1,12 +1,34 @@
 """Paths from a bundle's or a site's root, which use `/` on every system."""
 
 import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]", re.I)
+
+
+def is_markdown(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def without_suffix(path: str) -> str:
+    """Only Markdown's suffix is dropped."""
+    return path[:-3] if is_markdown(path) else path
+
+
+def nfc(text: str) -> str:
+    """macOS and Linux spell the é of a file's name in different ways, and they compare as this."""
+    return unicodedata.normalize("NFC", text)
+
+
+def from_root(folder: str, path: str) -> str:
+    """Where a path that is written in `folder` leads, whether or not a file is there."""
+    whole = path.lstrip("/") if path.startswith("/") else posixpath.join(folder, path)
+    normal = posixpath.normpath(whole)
+    return "" if normal == "." else normal
 
 
 def parent(path: str) -> str:

@@ -40,6 +40,12 @@ class Timestamp:
     text: str
     instant: datetime | None
     line: int
+    is_misplaced: bool = False
+    """It was not under its own key, so it is not read."""
+
+    @property
+    def has_time_of_day(self) -> bool:
+        return ":" in self.text
 
 
 def read_timestamp(key: str, text: str, line: int, report: Report) -> Timestamp:

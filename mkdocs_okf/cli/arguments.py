@@ -2,12 +2,12 @@
 
 import gc
 import os
-import re
 from datetime import datetime
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
+from mkdocs_okf.bundle.actors import is_well_formed, respelled
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
@@ -19,11 +19,11 @@ from mkdocs_okf.bundle.files import (
 )
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.paths import nfc, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.workers import WorkerError, parallel_map
-
-_ACTOR = re.compile(r"[a-z][a-z0-9+.-]*:\S.*|[^\s:/]+/\S+")
 
 
 def find_root(bundle: str) -> Path:
@@ -34,7 +34,11 @@ def find_root(bundle: str) -> Path:
 
 
 def read_bundle(
-    root: Path, excluded: Excluded = nothing_excluded, *, in_parallel: bool = False
+    root: Path,
+    excluded: Excluded = nothing_excluded,
+    *,
+    in_parallel: bool = False,
+    history: bool = True,
 ) -> Bundle:
     """Not `in_parallel` under the writer's lock, which the workers would inherit."""
     inventory = take_inventory(root, excluded)
@@ -47,7 +51,8 @@ def read_bundle(
     try:
         read = partial(read_document, root)
         documents = parallel_map(read, paths) if in_parallel else map(read, paths)
-        return assemble(root, inventory, dict(zip(paths, documents, strict=True)))
+        bundle = assemble(root, inventory, dict(zip(paths, documents, strict=True)))
+        return with_history(bundle, in_parallel=in_parallel) if history else bundle
     except WorkerError as error:
         raise Failure(error) from error
     finally:
@@ -60,7 +65,8 @@ def find_concept(bundle: Bundle, name: str) -> Document:
     inside = os.path.normpath(name).replace(os.sep, "/").lstrip("/")
     file = Path(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
     from_here = file.relative_to(bundle.root).as_posix() if file.is_relative_to(bundle.root) else ""
-    paths = [p for base in (inside, from_here) for p in (base, f"{base}.md") if p in documents]
+    names = {nfc(name): each.path for each in documents.values() for name in (each.id, each.path)}
+    paths = [names[nfc(base)] for base in (inside, from_here) if nfc(base) in names]
     if not paths:
         raise WrongUsage(
             f"The bundle has no concept '{name}'; {_nearest(bundle, from_here or inside)}"
@@ -78,7 +84,7 @@ def find_concept(bundle: Bundle, name: str) -> Document:
 
 
 def _nearest(bundle: Bundle, name: str) -> str:
-    typed = name.removesuffix(".md").casefold()
+    typed = without_suffix(name).casefold()
     names: dict[str, list[str]] = {}
     for id_ in bundle.concepts:
         for spelling in {id_.casefold(), id_.rpartition("/")[2].casefold()}:
@@ -90,8 +96,8 @@ def _nearest(bundle: Bundle, name: str) -> str:
 
 
 def read_actor(text: str) -> str:
-    actor = " ".join(text.split())
-    if not (_ACTOR.fullmatch(actor) and actor.isprintable()):
+    actor = respelled(" ".join(text.split()))
+    if not (is_well_formed(actor) and actor.isprintable()):
         raise WrongUsage(
             f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
         )

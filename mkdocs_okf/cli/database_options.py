@@ -20,6 +20,11 @@ _OPTIONS = (
         help="The BigQuery project whose jobs run the query. Default: that of your credentials.",
     ),
     click.option(
+        "--location",
+        metavar="NAME",
+        help="Where BigQuery runs the job, such as EU or europe-west2. Default: where the data is.",
+    ),
+    click.option(
         "--endpoint", metavar="URL", help="Another BigQuery server. It is sent no credentials."
     ),
     click.option(

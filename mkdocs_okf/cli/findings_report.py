@@ -45,9 +45,11 @@ def as_annotations(findings: Sequence[Finding], root: Path) -> None:
     """GitHub wants paths from the top of the checkout, wherever the step runs."""
     folder = Path(way_to(root, checkout_of(root) or Path.cwd()) or root)
     for found in _by_kind(findings):
-        file = _data((folder / found.file).as_posix()).replace(":", "%3A").replace(",", "%2C")
+        path = (folder / found.file).as_posix()
+        text = _data(f"{path}:{found.line}: {found.message}")  # the job's log shows only this
+        file = _data(path).replace(":", "%3A").replace(",", "%2C")
         command = "notice" if found.level is Level.NOTE else found.level
-        say(f"::{command} file={file},line={found.line},title={found.name}::{_data(found.message)}")
+        say(f"::{command} file={file},line={found.line},title={found.name}::{text}")
     say(f"{_totals(findings)}.")
 
 

@@ -27,7 +27,7 @@ _SHOWN = 15
 
 def show_queue(bundle: Bundle, settings: Settings, now: datetime, *, verbose: bool) -> None:
     verdicts = judge(bundle, now)
-    publication = publish(bundle, verdicts, settings.policy)
+    publication = publish(bundle, verdicts, settings.policy, now)
     items = review_items(publication)
     sections = {
         title: [_line(item) for item in items if reason in item.reasons(now)]

@@ -1,13 +1,21 @@
 """Reads from a mkdocs.yml what it says about one bundle, just as a build would."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+import click
+
 from mkdocs_okf.bundle.files import BundleError, Excluded, nothing_excluded
+from mkdocs_okf.bundle.paths import nfc
 from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.history.git import HistoryError, Repository
 from mkdocs_okf.trust.policy import Policy
+
+tracked_option = click.option(
+    "--tracked", is_flag=True, help="Leave out files that git has neither committed nor staged."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +26,7 @@ class Settings:
     rules: Mapping[str, str] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
     now: datetime | None = None
+    history: bool = True
 
 
 def find_settings(file: str | None, root: Path) -> Settings:
@@ -42,4 +51,18 @@ def find_settings(file: str | None, root: Path) -> Settings:
         published = " or ".join(f"'{mount.root}'" for mount in mounts)
         raise WrongUsage(f"{file}: It does not publish '{root}'; give {published} as the bundle.")
     excluded = exclusions(mount, mounts, options, config, serving=False)
-    return Settings(excluded, options.rules, options.policy, options.now)
+    return Settings(excluded, options.rules, options.policy, options.now, options.history)
+
+
+def without_untracked(settings: Settings, root: Path) -> Settings:
+    """Also excludes the files that git has neither committed nor staged."""
+    try:
+        tracked = {nfc(path) for path in Repository.around(root).tracked()}
+    except HistoryError as error:
+        raise WrongUsage(f"--tracked: {error}") from error
+
+    def excluded(path: str) -> bool:
+        is_untracked = nfc(path) not in tracked and (root / path).is_file()
+        return is_untracked or settings.excluded(path)
+
+    return replace(settings, excluded=excluded)

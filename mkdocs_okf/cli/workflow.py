@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import metadata, resources
 from pathlib import Path
@@ -12,7 +13,14 @@ from urllib.request import url2pathname
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.history.git import HistoryError, Repository
 
-_FILES = {"github": ".github/workflows/okf.yml", "gitlab": ".gitlab-ci.yml"}
+_FILES = {
+    "github": {
+        "github.yml": ".github/workflows/okf.yml",
+        "github-daily.yml": ".github/workflows/okf-daily.yml",
+    },
+    "gitlab": {"gitlab.yml": ".gitlab-ci.yml"},
+}
+"""For each forge, where each template goes."""
 _NEXT_STEPS = {
     "github": 'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
     "gitlab": "Under Build > Pipeline schedules, add a daily schedule for the default branch.",
@@ -23,8 +31,7 @@ _ARCHIVES = (".whl", ".tar.gz", ".zip")
 
 @dataclass(frozen=True, slots=True)
 class Workflow:
-    file: Path
-    text: str
+    files: Mapping[Path, str]
     advice: tuple[str, ...]
 
 
@@ -40,12 +47,19 @@ def plan_workflow(host: str, root: Path, config: Path, install_from: str | None)
     for value in values.values():
         if "$" in value or not value.isprintable():
             raise WrongUsage(f"CI would not read '{value}' as it is written; use a plainer name.")
-    template = (resources.files(__package__) / "workflows" / f"{host}.yml").read_text("utf-8")
-    text = re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), template)
+    files = {top / file: _filled(name, values, config) for name, file in _FILES[host].items()}
     advice = f"It installs mkdocs-okf from {source}"
     if os.path.isabs(source) or "file://" in source:
         advice += ", which a hosted runner won't have: set OKF_INSTALL_FROM in it to a git URL"
-    return Workflow(top / _FILES[host], text, (f"{advice}.", _NEXT_STEPS[host]))
+    return Workflow(files, (f"{advice}.", _NEXT_STEPS[host]))
+
+
+def _filled(name: str, values: Mapping[str, str], config: Path) -> str:
+    text = (resources.files(__package__) / "workflows" / name).read_text("utf-8")
+    if config.stem == "properdocs":
+        text = text.replace("mkdocs build", "properdocs build")
+        text = text.replace('pip install "', 'pip install properdocs "')
+    return re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)
 
 
 def _installed_from() -> str:

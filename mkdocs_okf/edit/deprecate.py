@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Kind, Role, TargetKind
+from mkdocs_okf.bundle.model import Document, Kind, Role, TargetKind
+from mkdocs_okf.bundle.paths import without_suffix
+from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import set_value
 from mkdocs_okf.edit.log import Note
@@ -24,7 +26,7 @@ def deprecate(
     named = bundle.superseded_by.get(concept.path)
     _refuse_cycle(bundle, concept, successor.path if successor else named)
     draft = as_loaded(writer, concept)
-    if concept.status != DEPRECATED:
+    if not concept.is_deprecated:
         draft = set_value(draft, ["status"], DEPRECATED)
     if successor and successor.path != named:
         draft = set_value(draft, ["superseded_by"], f"/{quote(successor.path)}")
@@ -53,6 +55,6 @@ def _refuse_cycle(bundle: Bundle, concept: Document, path: str | None) -> None:
         chain[path] = None
         path = bundle.superseded_by.get(path)
     if path is not None:
-        circle = " -> ".join(each.removesuffix(".md") for each in (*chain, path))
+        circle = " -> ".join(without_suffix(each) for each in (*chain, path))
         message = f"Its successors would form a cycle ({circle}); name a current concept instead."
         raise RefusedError(concept.path, message)

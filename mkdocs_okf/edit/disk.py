@@ -9,18 +9,21 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
+from mkdocs_okf.bundle.paths import is_markdown
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 
 STAGE = ".okf-staging"
 """Holds new versions until all are on the disk. Its dot keeps it out of the bundle."""
 _JOURNAL = "journal"
+GIT_ATTRIBUTES = ".gitattributes"
+"""The one file that we write besides Markdown."""
 
 
 def locate(root: Path, path: str) -> Path:
     parts = path.split("/")
-    if (
-        not path.endswith(".md")
+    if path != GIT_ATTRIBUTES and (
+        not is_markdown(path)
         or any(not part or part[0] == "." or "\\" in part or "\0" in part for part in parts)
         or (sys.platform == "win32" and any(PureWindowsPath(part).drive for part in parts))
     ):

@@ -7,27 +7,33 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from mkdocs_okf.bundle.findings import UnreadableError
-from mkdocs_okf.bundle.frontmatter import Split, split
-from mkdocs_okf.bundle.yaml_tree import Value, parse_yaml, plain
+from mkdocs_okf.bundle.frontmatter.block import Split, split
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.yaml_spans import Shape, Span, find_spans
+from mkdocs_okf.edit.yaml_spans import Shape, Span, find_spans, spelling_of
 from mkdocs_okf.edit.yaml_text import inline, item_lines, pair_lines
 
-_UNREADABLE = ("bad-frontmatter", "over-limit", "unreadable-file")
+_UNREADABLE = (
+    "conflict-markers",
+    "bad-frontmatter",
+    "loose-frontmatter",
+    "over-limit",
+    "unreadable-file",
+)
 
 
 def require_readable(draft: Draft) -> None:
     """Frontmatter that is read only after a repair is refused too, since a repair is a guess."""
-    for found in draft.document.findings:
-        if found.name in _UNREADABLE:
+    for name in _UNREADABLE:
+        if found := next((each for each in draft.document.findings if each.name == name), None):
             raise RefusedError(draft.path, found.message, found.line)
 
 
 def get_value(draft: Draft, key: str) -> Value:
     """A top-level value. One that is absent is the empty string."""
     values = _read(draft)[1]
-    return values.get(_spelling(values, key), "")
+    return values.get(spelling_of(key, values), "")
 
 
 def set_value(draft: Draft, keys: Sequence[str], value: Value) -> Draft:
@@ -42,13 +48,41 @@ def set_value(draft: Draft, keys: Sequence[str], value: Value) -> Draft:
 def append_item(draft: Draft, key: str, item: Value) -> Draft:
     """Add to a top-level list. A lone value becomes its first item."""
     root, before = _read(draft)
-    old = before.get(_spelling(before, key), "")
+    old = before.get(spelling_of(key, before), "")
     items = old if isinstance(old, tuple) else (old,) if old != "" else ()
     pair = root.pair(key)
     if pair and items:
         splices = _append(draft.text, pair[1], item)
     else:
         splices = _set(draft.text, root, [key], (item,))
+    return _checked(draft, key, _with(before, [key], (*items, item)), splices)
+
+
+def append_line(draft: Draft, key: str, item: Value) -> Draft:
+    """As `append_item`, with the item on one line of its own, which no merge takes apart."""
+    root, before = _read(draft)
+    pair, text = root.pair(key), draft.text
+    old = before.get(spelling_of(key, before), "")
+    items = old if isinstance(old, tuple) else (old,) if old != "" else ()
+    indent = _column(text, root.children[0].start) + 2
+    if pair is None and root.is_block:
+        lines = f"{' ' * (indent - 2)}{inline(key)}:\n{item_lines(item, indent, as_block=False)}"
+        splices = [_below(text, root, lines)]
+    elif pair and pair[1].is_block:
+        splices = _append(text, pair[1], item, as_block=False)
+    elif pair and root.is_block and "#" not in text[pair[0].end : pair[1].end]:
+        (name, value), dash = pair, f"\n{' ' * indent}- "
+        spans = value.children if value.shape is Shape.LIST else (value,) * len(items)
+        written = "".join(
+            dash + text[s.start : s.end].replace("\n", f"\n{' ' * indent}") for s in spans
+        )
+        line_end = text.index("\n", value.end)
+        splices = [
+            Splice(name.end, value.end, f":{written}"),
+            Splice(line_end, line_end, dash + inline(item)),
+        ]
+    else:
+        return append_item(draft, key, item)
     return _checked(draft, key, _with(before, [key], (*items, item)), splices)
 
 
@@ -66,7 +100,7 @@ def remove_key(draft: Draft, key: str) -> Draft:
 def remove_items(draft: Draft, key: str, where: Callable[[Value], bool]) -> Draft:
     """From a top-level list, which goes with its last item."""
     root, before = _read(draft)
-    old, pair = before.get(_spelling(before, key), ""), root.pair(key)
+    old, pair = before.get(spelling_of(key, before), ""), root.pair(key)
     items = old if isinstance(old, tuple) else (old,)
     kept = tuple(item for item in items if not where(item))
     if pair is None or kept == items:
@@ -85,7 +119,7 @@ def set_in_items(
 ) -> Draft:
     """Set `inner` in those mappings of a top-level list that `where` picks."""
     root, before = _read(draft)
-    items, pair = before.get(_spelling(before, key)), root.pair(key)
+    items, pair = before.get(spelling_of(key, before)), root.pair(key)
     if pair is None or not isinstance(items, tuple):
         return draft
     after, splices = list(items), []
@@ -118,17 +152,13 @@ def _values(parts: Split) -> "Value | None":
     return plain(root) if root else None
 
 
-def _spelling(values: Mapping[str, Value], key: str) -> str:
-    return key if key in values else next((name for name in values if name.lower() == key), key)
-
-
 def _with(old: Value, keys: Sequence[str], value: Value) -> Value:
     if not keys:
         return value
     if isinstance(old, tuple) and len(old) == 1:
         return (_with(old[0], keys, value),)
     values = old if isinstance(old, Mapping) else {}
-    key = _spelling(values, keys[0])
+    key = spelling_of(keys[0], values)
     return {**values, key: _with(values.get(key, ""), keys[1:], value)}
 
 
@@ -168,12 +198,14 @@ def _set(text: str, mapping: Span, keys: Sequence[str], value: Value) -> list[Sp
     return [Splice(old.start, old.end, inline(nested, old.quote))]
 
 
-def _append(text: str, old: Span, item: Value) -> list[Splice]:
+def _append(text: str, old: Span, item: Value, *, as_block: bool = True) -> list[Splice]:
     if old.shape is Shape.LIST and not old.is_block:
         return [_at_end_of_flow(old, inline(item))]
     if old.shape is Shape.LIST:
         dash = re.compile(r"^ *(?=-\s)", re.M).search(text, old.start - _column(text, old.start))
-        lines = item_lines(item, len(dash[0]) if dash else 0, as_block=old.children[-1].is_block)
+        lines = item_lines(
+            item, len(dash[0]) if dash else 0, as_block=as_block and old.children[-1].is_block
+        )
         return [_below(text, old, lines)]
     if old.shape is Shape.MAPPING and old.is_block:
         first = old.children[0].start
@@ -181,7 +213,7 @@ def _append(text: str, old: Span, item: Value) -> list[Splice]:
         return [
             Splice(first, first, "- "),
             *(Splice(match.end(), match.end(), "  ") for match in breaks),
-            _below(text, old, item_lines(item, _column(text, first))),
+            _below(text, old, item_lines(item, _column(text, first), as_block=as_block)),
         ]
     return [Splice(old.start, old.start, "["), Splice(old.end, old.end, f", {inline(item)}]")]
 

@@ -13,20 +13,21 @@ from itertools import pairwise
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
 from mkdocs_okf.bundle.links import Resolver
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Kind, Target, TargetKind
+from mkdocs_okf.bundle.log_days import LOG
+from mkdocs_okf.bundle.model import Document, Kind, Target, TargetKind
 from mkdocs_okf.bundle.outline import reference_in
 from mkdocs_okf.bundle.paths import ancestors, index_of, parent
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.log import LOG
 from mkdocs_okf.edit.markup import escaped, link
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.markdown.formatting import unformatted
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import CLOSE, OPEN, TokenKind
+from mkdocs_okf.trust.redact import INDEX_MARKER
 
-START = "<!-- okf index: this list is generated. To reword an entry, move it out. -->"
-END = "<!-- okf index: end -->"
+START = f"{INDEX_MARKER} this list is generated. To reword an entry, move it out. -->"
+END = f"{INDEX_MARKER} end -->"
 
 _MARK = "**Deprecated.**"
 _MARKED = re.compile(rf" - {re.escape(_MARK)}$| {re.escape(_MARK)}", re.M)
@@ -69,13 +70,13 @@ def _entries(bundle: Bundle) -> Mapping[str, Mapping[str, str]]:
         name, index = folder.rpartition("/")[2], bundle.documents.get(index_of(folder))
         title = index.meta.title if index else None
         found[parent(folder)][folder] = _entry(title or name, index_of(name), index)
-    for page in sorted(pages, key=lambda p: (p.status == DEPRECATED, p.title.casefold(), p.path)):
+    for page in sorted(pages, key=lambda p: (p.is_deprecated, p.title.casefold(), p.path)):
         found[page.folder][page.path] = _entry(page.title, page.path.rpartition("/")[2], page)
     return found
 
 
 def _entry(title: str, path: str, document: Document | None) -> str:
-    mark = _MARK if document and document.status == DEPRECATED else ""
+    mark = _MARK if document and document.is_deprecated else ""
     about = f"{mark} {escaped(document.description or '') if document else ''}".strip()
     return f"* {link(title, path)}{' - ' if about else ''}{about}\n"
 
@@ -148,7 +149,7 @@ def _mark(text: str, end: int, target: Target, bundle: Bundle) -> Splice | None:
         return None
     separator = _SEPARATOR.match(text, end)
     place = separator.end() if separator else end
-    if bundle.documents[target.path].status != DEPRECATED:
+    if not bundle.documents[target.path].is_deprecated:
         marked = _MARKED.match(text, end) or _MARKED.match(text, place)
         return Splice(*marked.span(), "") if marked else None
     line_end = text.find("\n", end)

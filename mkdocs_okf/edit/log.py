@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mkdocs_okf.bundle.log_days import LOG, tidied
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.markup import link_to
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import OPEN
 
-LOG = "log.md"
-
 _DAY = re.compile(r"^## +(\d{4}-\d\d-\d\d)(.*)\n?", re.M)
+_MERGE_RULE = re.compile(r"^\S*log\.md\s.*\bmerge\b", re.M)
 _BULLET = re.compile(r"\n*+(?=([*+-]) )")
 
 
@@ -48,6 +48,23 @@ def recorded(log: Draft, day: str, entries: Sequence[str]) -> Draft:
         if heading[1] <= day:
             return log.spliced(Splice(heading.start(), heading.start(), f"## {day}\n{items}\n"))
     return log.appended(f"## {day}\n{items}")
+
+
+def in_order(log: Draft) -> Draft:
+    """A merge by union may leave a day twice, or an earlier one on top."""
+    body = tidied(log.document.body)
+    return (
+        log
+        if body == log.document.body
+        else log.spliced(Splice(log.body_start, len(log.text), body))
+    )
+
+
+def merging_by_union(attributes: Draft) -> Draft:
+    """A `.gitattributes` that has git keep both sides' entries, unless it has a rule already."""
+    if _MERGE_RULE.search(attributes.text):
+        return attributes
+    return attributes.appended(f"{LOG} merge=union\n")
 
 
 def unrecorded(log: Draft, day: str, entries: Sequence[str]) -> list[str]:

@@ -3,37 +3,49 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
+from mkdocs_okf.bundle.actors import HUMAN, respelled
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import Document, Role
+from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.bundle.yaml_tree import Value
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.frontmatter import append_item, set_in_items, set_value
-from mkdocs_okf.edit.log import Note
+from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
+from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.writer import Writer
-from mkdocs_okf.trust.verdicts import CLOCK_SKEW, stale_from
+from mkdocs_okf.trust.verdicts import Verdict, stale_from
 
 _SECOND = timedelta(seconds=1)
 
 
 def verify(
-    writer: Writer, bundle: Bundle, concept: Document, by: str, stale_after: datetime | None = None
+    writer: Writer,
+    bundle: Bundle,
+    concept: Document,
+    verdict: Verdict,
+    by: str,
+    stale_after: datetime | None = None,
+    *,
+    is_logged: bool = True,
 ) -> bool:
     """Stage the sign-off. False if it would only repeat one of the same day."""
     draft = as_loaded(writer, concept)
+    _refuse_conflict_in_code(bundle, concept)
     at, content = _time_of_signing(concept, writer.now), digest(bundle, concept)
     detail = f"was signed off by {escaped(by)}"
-    if not _is_repeat(bundle, concept, by, at, content):
+    if not _is_repeat(verdict, by, at, content):
+        while any(each.key == (by, at) for each in concept.meta.verified):
+            at += _SECOND  # git tells two sign-offs apart by their times
         entry = {"by": by, "at": rfc_3339(at), "x-okf-digest": content}
-        draft = _with_earlier_bound(append_item(draft, "verified", entry), by, at, content)
+        draft = _with_earlier_bound(append_line(draft, "verified", entry), verdict, by, content)
     if stale_after and stale_after != stale_from(concept):
         draft = set_value(draft, ["stale_after"], rfc_3339(stale_after))
         detail += f", and is due for a check on {stale_after.date()}"
-    return writer.stage(draft, Note("Verification", f"{detail}."))
+    return writer.stage(draft, Note("Verification", f"{detail}.") if is_logged else UNLOGGED)
 
 
 def as_loaded(writer: Writer, concept: Document) -> Draft:
@@ -44,24 +56,29 @@ def as_loaded(writer: Writer, concept: Document) -> Draft:
     return draft
 
 
-def _with_earlier_bound(draft: Draft, by: str, at: datetime, content: str) -> Draft:
+def _refuse_conflict_in_code(bundle: Bundle, concept: Document) -> None:
+    code = bundle.computations.get(concept.path)
+    for found in bundle.findings if code and code.file else ():
+        if code and (found.name, found.file) == ("conflict-markers", code.file):
+            raise RefusedError(found.file, found.message, found.line)
+
+
+def _with_earlier_bound(draft: Draft, verdict: Verdict, by: str, content: str) -> Draft:
     """Give the digest to verifications that count now and have none.
 
     They would otherwise keep the tier up through an edit that outdates the new sign-off. This only
     narrows what they claim. A job leaves people's reviews alone.
     """
-    meta = draft.document.meta
-    written = meta.generated_at.instant if meta.generated_at else None
     unbound = {
         (each.by, each.at.text)
-        for each in meta.verified
-        if not each.digest and (by.startswith("human:") or not each.is_human)
-        if (then := each.at.instant) and (written or then) <= then <= at + CLOCK_SKEW
+        for each in verdict.current
+        if not each.digest and (by.startswith(HUMAN) or not each.is_human)
     }
 
     def is_unbound(entry: Mapping[str, Value]) -> bool:
-        texts = {key.lower(): " ".join(str(value).split()) for key, value in entry.items()}
-        return (texts.get("by"), texts.get("at")) in unbound and not texts.get("x-okf-digest")
+        texts = {in_any_style(key): " ".join(str(value).split()) for key, value in entry.items()}
+        is_counted = (respelled(texts.get("by", "")), texts.get("at")) in unbound
+        return is_counted and not texts.get("xokfdigest")
 
     return (
         set_in_items(draft, "verified", "x-okf-digest", content, is_unbound) if unbound else draft
@@ -84,16 +101,11 @@ def _time_of_signing(concept: Document, now: datetime) -> datetime:
     return at
 
 
-def _is_repeat(bundle: Bundle, concept: Document, by: str, at: datetime, content: str) -> bool:
+def _is_repeat(verdict: Verdict, by: str, at: datetime, content: str) -> bool:
     """A later sign-off of the same content is news if it answers a change in a source."""
-    cited = (bundle.documents[path] for path in bundle.linked_concepts(concept.path, Role.SOURCE))
-    changes = [each.meta.generated_at for each in (concept, *cited)]
-    changes += [source.last_modified for source in concept.meta.sources]
-    midnight = at.replace(hour=0, minute=0, second=0)
-    since = max([midnight, *(c.instant for c in changes if c and c.instant and c.instant <= at)])
-    return any(
+    return not verdict.source_changed and any(
         (each.by, each.digest) == (by, content)
         and each.at.instant
-        and since <= each.at.instant <= at
-        for each in concept.meta.verified
+        and each.at.instant.date() == at.date()
+        for each in verdict.current
     )

@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 
-from mkdocs_okf.bundle.digest import digest_of
+from mkdocs_okf.bundle.log_days import LOG
+from mkdocs_okf.bundle.meaning import meaning_of
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit import disk
@@ -16,7 +17,7 @@ from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import require_readable, set_value
 from mkdocs_okf.edit.lock import locked
-from mkdocs_okf.edit.log import LOG, UNLOGGED, Note, recorded, unrecorded
+from mkdocs_okf.edit.log import UNLOGGED, Note, in_order, merging_by_union, recorded, unrecorded
 from mkdocs_okf.trust.verdicts import CLOCK_SKEW
 
 
@@ -62,7 +63,8 @@ class Writer:
         if draft.document.kind is Kind.CONCEPT:
             if note is None:
                 raise ValueError(f"The change to {draft.path} needs a note for the log.")
-            if digest_of(draft.document) != digest_of(before.document):
+            is_new = before.document.kind is not Kind.CONCEPT
+            if is_new or meaning_of(draft.document).hash != meaning_of(before.document).hash:
                 draft = self._regenerated(draft, author)
         if note and note is not UNLOGGED:
             self._entries.append((draft.path, note.entry(draft.document)))
@@ -70,10 +72,10 @@ class Writer:
         return True
 
     def commit(self) -> list[Draft]:
-        """Write what is staged, the log last, and return it. A dry run only returns it."""
+        """Write what is staged, the log last, and return the pages. A dry run only returns them."""
         day = self.now.date().isoformat()
         if self._entries:
-            log = recorded(self.read(LOG), day, [entry for _, entry in self._entries])
+            log = recorded(self._log_for_merging(), day, [entry for _, entry in self._entries])
             require_readable(log)
             self._staged.pop(LOG, None)
             self._staged[LOG] = log
@@ -87,7 +89,18 @@ class Writer:
                 with suppress(RefusedError):  # the journal stays for the next writer
                     _finish_interrupted_log(self.root)
                 raise
-        return drafts
+        return [draft for draft in drafts if draft.path != disk.GIT_ATTRIBUTES]
+
+    def _log_for_merging(self) -> Draft:
+        """Two branches add their entries at the same place, so git must be told to keep both."""
+        log = self.read(LOG)
+        try:
+            attributes = Draft.of(disk.GIT_ATTRIBUTES, disk.read(self.root, disk.GIT_ATTRIBUTES))
+        except RefusedError:  # a link, say, which git would not follow either
+            return log
+        wanted = merging_by_union(attributes)
+        self._staged = {wanted.path: wanted, **self._staged}  # first, so no kill comes between
+        return log if wanted.is_changed else in_order(log)
 
     def _regenerated(self, draft: Draft, author: str | None) -> Draft:
         if author is None:

@@ -1,12 +1,14 @@
 """Finds where each value of a YAML text starts and ends."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
 import yaml
+
+from mkdocs_okf.bundle.frontmatter.keys import in_any_style
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as the parser counts lines
@@ -35,10 +37,16 @@ class Span:
     """A mapping's are its keys and values in turn."""
 
     def pair(self, key: str) -> "tuple[Span, Span] | None":
-        """The format reads its own keys in any letter case."""
-        pairs = list(zip(self.children[::2], self.children[1::2], strict=True))
-        exact = (pair for pair in pairs if pair[0].text == key)
-        return next(exact, None) or next((p for p in pairs if p[0].text.lower() == key), None)
+        pairs = {
+            k.text: (k, v) for k, v in zip(self.children[::2], self.children[1::2], strict=True)
+        }
+        return pairs.get(spelling_of(key, pairs))
+
+
+def spelling_of(key: str, written: Collection[str]) -> str:
+    """How a mapping spells a key. We read the format's own keys in any style."""
+    alike = (name for name in written if in_any_style(name) == in_any_style(key) and key.islower())
+    return key if key in written else next(alike, key)
 
 
 def find_spans(head: str, offset: int) -> Span | None:

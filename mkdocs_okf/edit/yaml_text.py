@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import yaml
 
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 
 _WORD = r"[\w./@+%-]++"
 _PLAIN = re.compile(rf"(?=[^\W\d]|/){_WORD}(?:[: ]{_WORD})*+|\d{{4}}-\d\d-\d\dT\d\d:\d\d:\d\dZ")

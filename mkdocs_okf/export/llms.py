@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.bundle.paths import joined, parent
+from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.export.manifest import MANIFEST_FILE
 from mkdocs_okf.export.markdown import in_words
 from mkdocs_okf.render.relink import as_text

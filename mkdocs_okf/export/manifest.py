@@ -26,6 +26,7 @@ def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:
                 "description": concept.description,
                 "tags": concept.tags,
                 **node.entry.standing.as_json(),
+                "status": concept.status,
                 "superseded_by": documents[successors[path]].id if path in successors else None,
                 "links": sorted(documents[p].id for p in linked if p in bundle.nodes),
             }

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import DEPRECATED, STABLE, Document, Reference, Source
+from mkdocs_okf.bundle.model import Document, Reference, Source
+from mkdocs_okf.bundle.status import STABLE
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.markdown.reader import ticks_around
 from mkdocs_okf.render.relink import as_text, relink
@@ -26,6 +27,8 @@ def in_words(standing: TrustSummary, text: Text) -> str:
         standing.freshness is Freshness.STALE and words["stale"],
         standing.freshness is Freshness.UNREADABLE and words["unreadable_date"],
         standing.review_outdated and words["review_outdated"],
+        standing.source_changed and words["source_changed"],
+        standing.is_weak and words["weak"],
         standing.tier and words["tier"][standing.tier],
     ]
     if due and standing.freshness is Freshness.FRESH:
@@ -53,7 +56,11 @@ class ConceptMarkdown:
             if value not in (None, (), [], {})
         )
         outline = concept.outline
-        body = relink(concept.body, outline, self._url) if outline.references else concept.body
+        body = (
+            relink(concept.body, outline, self._url, self._remark)
+            if outline.references
+            else concept.body
+        )
         verdict = "\n".join(f"> {line}" for line in self._verdict(now))
         parts = [
             f"---\n{head}---",
@@ -69,6 +76,7 @@ class ConceptMarkdown:
         fields: dict[str, object] = {
             "title": self._entry.title,
             **self._entry.standing.as_json(),
+            "status": meta.status,
             "judged_at": now.date().isoformat(),
             "type": meta.type,
             "description": meta.description,
@@ -88,11 +96,18 @@ class ConceptMarkdown:
         said = in_words(self._entry.standing, self._text)
         yield fill_plain(self._text["export"]["verdict"], date=now.date().isoformat(), verdict=said)
         notices = banner(self._bundle, self._concept)
-        if notices.successor and meta.status == DEPRECATED:
+        if notices.successor:
             successor = ResolvedLink(notices.successor.url, entry=notices.successor)
             yield fill_plain(
                 words["successor"], link=self._link(successor, notices.successor.title)
             )
+        elif notices.names_replacement and (named := meta.superseded_by):
+            lead = self._bundle.lead(self._concept.path, named)
+            link = self._link(lead, lead.entry.title if lead.entry else named.text)
+            yield fill_plain(words["replacement"], link=link).strip()
+        for source in notices.changed_sources:
+            link = self._link(source.lead, source.name or words["foundations"]["hidden"])
+            yield fill_plain(self._text["export"]["source_changed"], link=link)
         for each in notices.foundations:
             name = each.lead.entry.title if each.lead.entry else words["foundations"]["hidden"]
             phrase = self._text["export"]["relies" if each.is_weak else "will_rely"]
@@ -132,6 +147,13 @@ class ConceptMarkdown:
     def _link(self, lead: ResolvedLink, label: str) -> str:
         url = self._url_of(lead)
         return f"[{as_text(label)}]({url})" if url else as_text(label)
+
+    def _remark(self, reference: Reference) -> str:
+        """What the page shows as a mark beside the link."""
+        standing = self._bundle.lead(self._concept.path, reference).standing
+        if standing is None or not standing.is_flagged:
+            return ""
+        return f" ({self._text['trust']['status'][standing.status]})"
 
     def _url(self, reference: Reference) -> str | None:
         return self._url_of(self._bundle.lead(self._concept.path, reference))

@@ -1,14 +1,51 @@
-"""Reads a bundle's past from git. Nothing in the repository is changed."""
+"""Reads a repository with git's plumbing. It changes nothing, and runs nothing that a config names.
+
+A downloaded bundle may bring its own `.git`. So no command here checks a file out or compares it
+with the work tree, since either would run filters.
+"""
 
 import os
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+_OPTIONS = (
+    *("--no-pager", "--literal-pathspecs", "--no-replace-objects"),
+    *("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}"),
+)
+_VARIABLES = {
+    "LC_ALL": "C",
+    "GIT_OPTIONAL_LOCKS": "0",
+    # A partial clone would fetch what it lacks, with whatever program its config names.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+}
+_PLAIN_DIFF = ("-r", "-z", "--raw", "--find-renames", "--no-ext-diff", "--no-textconv")
+_NO_SUBMODULES = "--ignore-submodules=all"
+
+ReadBlob = Callable[[str], bytes | None]
+"""Takes a blob's id, or COMMIT:PATH. It gives None if there is no such file."""
 
 
 class HistoryError(Exception):
     """The past can't be read. The message says why, and what to do."""
+
+
+class NoRepositoryError(HistoryError):
+    """There is no past."""
+
+
+class Change(NamedTuple):
+    """What one commit did to one file. Paths start at the top of the repository."""
+
+    commit: str
+    path: str
+    blob: str | None
+    """None if it deleted the file."""
+    renamed_from: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,15 +56,14 @@ class Repository:
 
     @classmethod
     def around(cls, root: Path) -> "Repository":
-        # A hook's GIT_DIR would make git take the bundle's root for the top of the work tree.
-        found = _git(root, "rev-parse", "--show-toplevel", GIT_DIR=None, GIT_WORK_TREE=None)
+        found = _git(root, "rev-parse", "--show-toplevel")
         if found.returncode == 0:
             top = Path(os.fsdecode(found.stdout).removesuffix("\n")).resolve()
             if root.is_relative_to(top):
                 return cls(top, "".join(f"{part}/" for part in root.relative_to(top).parts))
         if found.returncode and b"not a git repository" not in found.stderr:
             raise _failure(found)
-        raise HistoryError(
+        raise NoRepositoryError(
             f"'{root}' is not in a git repository; keep it in one to have a history."
         )
 
@@ -55,35 +91,50 @@ class Repository:
             raise HistoryError(f"git knows no commit '{ref}'; {remedy}.")
         return self.ask("merge-base", commit, "HEAD") or commit
 
-    def export(self, commit: str, folder: Path, index: Path) -> None:
-        """Write the bundle as it was into `folder`. `index` is a scratch file for git."""
-        tree = f"{commit}:{self.prefix}"
-        if self.ask("cat-file", "-t", tree) != "tree":
-            return
-        for step in (["read-tree", tree], ["checkout-index", "--all", f"--prefix={folder}/"]):
-            done = _git(self.top, *step, GIT_INDEX_FILE=str(index), GIT_LFS_SKIP_SMUDGE="1")
-            if done.returncode:
-                raise _failure(done)
+    def changes(self, head: str, paths: Iterable[str]) -> list[Change]:
+        """All that was done by the commits that touched these files or folders, oldest first."""
+        order = ("--full-history", "--topo-order", "--reverse", "--stdin")
+        wanted = "".join(f"{line}\n" for line in (head, "--", *(path or "." for path in paths)))
+        commits = self._run("rev-list", *order, given=wanted)
+        shape = ("--stdin", "--root", "--diff-merges=first-parent", *_PLAIN_DIFF, _NO_SUBMODULES)
+        return list(_changes(self._run("diff-tree", *shape, given=commits)))
 
     def renames(self, commit: str) -> Mapping[str, str]:
-        """The present path of each of the bundle's files that has moved since then."""
-        only = ("--find-renames", "--diff-filter=R", f"--relative={self.prefix}")
-        fields = (self.ask("diff", "--name-status", "-z", *only, commit, "--") or "").split("\0")
-        return dict(zip(fields[1::3], fields[2::3], strict=True))
+        """The path that each of the bundle's files has moved to since then, staged or committed."""
+        raw = self._run("diff-index", "--cached", *_PLAIN_DIFF, _NO_SUBMODULES, commit, "--")
+        return {
+            old.removeprefix(self.prefix): change.path.removeprefix(self.prefix)
+            for change in _changes(raw)
+            if (old := change.renamed_from) and old.startswith(self.prefix)
+        }
 
-    def versions(self, path: str) -> Iterator[tuple[str, str]]:
-        """Each commit that changed a file, newest first, with the file's path from `top` then."""
-        shape = ("--follow", "--name-only", "-z", "--format=/%H", "--no-show-signature")
-        commit = ""
-        for field in (self.ask("log", *shape, "--", self.prefix + path) or "").split("\0"):
-            if field.startswith("/"):  # as no path does
-                commit = field[1:]
-            elif field:
-                yield commit, field.removeprefix("\n")
+    def tracked(self) -> set[str]:
+        """The paths from the bundle's root of the files that are staged or committed."""
+        paths = self._run("ls-files", "-z", "--cached", "--", self.prefix or ".").split("\0")
+        return {path.removeprefix(self.prefix) for path in paths if path}
 
-    def read(self, commit: str, path_from_top: str) -> bytes | None:
-        done = _git(self.top, "cat-file", "blob", f"{commit}:{path_from_top}")
-        return None if done.returncode else done.stdout
+    def files(self, commit: str, prefix: str) -> Iterator[tuple[str, str, bool]]:
+        """Each file's path from `prefix`, its blob, and whether it is a symbolic link."""
+        for line in self._run("ls-tree", "-r", "-z", commit, "--", prefix or ".").split("\0")[:-1]:
+            about, _, path = line.partition("\t")
+            mode, kind, blob = about.split()
+            if kind == "blob":
+                yield path.removeprefix(prefix), blob, mode == "120000"
+
+    @contextmanager
+    def reading(self) -> Iterator[ReadBlob]:
+        """One process answers any number of requests."""
+        command, pipe = _command(self.top, "cat-file", "--batch"), subprocess.PIPE
+        with subprocess.Popen(
+            command, env=_environment(), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        ) as process:
+            yield lambda name: None if "\n" in name else _read_blob(process, name)
+
+    def _run(self, *arguments: str, given: str = "") -> str:
+        done = _git(self.top, *arguments, given=given)
+        if done.returncode:
+            raise _failure(done)
+        return os.fsdecode(done.stdout)
 
 
 def configured_user(folder: Path) -> str | None:
@@ -92,26 +143,55 @@ def configured_user(folder: Path) -> str | None:
     return next(filter(None, (value.decode(errors="replace").strip() for value in values)), None)
 
 
-def _git(
-    folder: Path, *arguments: str, **variables: str | None
-) -> subprocess.CompletedProcess[bytes]:
-    wanted = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **variables}
+def checkout_of(folder: Path) -> Path | None:
+    return next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)
+
+
+def _changes(raw: str) -> Iterator[Change]:
+    fields, commit = iter(raw.split("\0")[:-1]), ""
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+            continue
+        *_, blob, status = field.split()
+        old = next(fields) if status.startswith("R") else None
+        yield Change(commit, next(fields), None if status == "D" else blob, old)
+
+
+def _read_blob(process: subprocess.Popen[bytes], name: str) -> bytes | None:
+    assert process.stdin
+    assert process.stdout
+    with suppress(BrokenPipeError):
+        os.write(process.stdin.fileno(), os.fsencode(name) + b"\n")
+    header = process.stdout.readline().split()
+    if not header or (header[-1] == b"missing" and ":" not in name):
+        raise HistoryError("this clone lacks the old versions of files; clone without --filter.")
+    if not header[-1].isdigit():
+        return None
+    data = process.stdout.read(int(header[-1]) + 1)[:-1]
+    return data if header[1] == b"blob" else None
+
+
+def _git(folder: Path, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:
+    command = _command(folder, *arguments)
     try:
         return subprocess.run(
-            ["git", "--literal-pathspecs", *arguments],
-            cwd=folder,
-            env={name: value for name, value in wanted.items() if value is not None},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
+            command, env=_environment(), input=os.fsencode(given), capture_output=True
         )
     except OSError as error:
         raise HistoryError(f"git can't be run ({error.strerror}); install it.") from error
 
 
+def _command(folder: Path, *arguments: str) -> list[str]:
+    return ["git", "-C", str(folder), *_OPTIONS, *arguments]
+
+
+def _environment() -> dict[str, str]:
+    # A hook's GIT_DIR would make git take any folder for the top of the work tree.
+    inherited = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
+    return inherited | _VARIABLES
+
+
 def _failure(done: subprocess.CompletedProcess[bytes]) -> HistoryError:
     said = " ".join(done.stderr.decode(errors="replace").split())
     return HistoryError(f"git can't read the repository; it says: {said}")
-
-
-def checkout_of(folder: Path) -> Path | None:
-    return next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)

@@ -2,90 +2,86 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest_of
+from mkdocs_okf.bundle.digest import V1, digest_v1, digest_v2
 from mkdocs_okf.bundle.document import parse_document
-from mkdocs_okf.bundle.files import as_text
-from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.links import Resolver
 from mkdocs_okf.bundle.model import Document, Kind, Verification
-from mkdocs_okf.history.git import HistoryError, Repository
+from mkdocs_okf.history.git import HistoryError, ReadBlob, Repository
+from mkdocs_okf.history.past import Past, Version
+from mkdocs_okf.history.reviews import first_versions, text_of
+
+_NOT_COMMITTED = "no commit holds the version that was signed off; read the whole page."
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class OldConcept:
     commit: str
     document: Document
-    text: str
     computation: str | None
     """The text of the file that `computation` named."""
+    digest: str
+    """In version 2."""
 
-    def holds(self, review: Verification) -> bool:
-        signed = review.by, review.at.instant
-        return any((each.by, each.at.instant) == signed for each in self.document.meta.verified)
+    def has_digest(self, wanted: str) -> bool:
+        is_v1 = wanted.lower().startswith(V1)
+        return wanted.lower() == (
+            digest_v1(self.document, self.computation) if is_v1 else self.digest
+        )
 
 
-def signed_version(bundle: Bundle, concept: Document, review: Verification) -> Version:
-    """Raises HistoryError if the history doesn't hold it."""
+def past_of(bundle: Bundle) -> Past:
+    """Raises HistoryError."""
     repository = Repository.around(bundle.root)
-    versions = _versions(bundle, repository, concept)
-    if review.digest:
-        wanted = review.digest.lower()
-        found = next((v for v in versions if digest_of(v.document, v.computation) == wanted), None)
-    else:
-        found = _first_to_hold(review, versions, repository)
+    head = repository.commit("HEAD")
+    if head is None:
+        raise HistoryError(_NOT_COMMITTED)
+    return Past(repository, bundle, head)
+
+
+def signed_version(
+    past: Past, bundle: Bundle, concept: Document, review: Verification
+) -> OldConcept:
+    """Raises HistoryError if the history doesn't hold it."""
+    with past.repository.reading() as read:
+        if wanted := review.digest:
+            olds = _old_concepts(past, bundle, past.versions(concept.path)[::-1], read)
+            found = next((old for old in olds if old.has_digest(wanted)), None)
+        else:
+            found = _first_to_hold(past, bundle, concept, review, read)
     if found:
         return found
-    if repository.is_shallow:
+    if past.repository.is_shallow:
         raise HistoryError(
             "this clone is shallow, and lacks the version that was signed off; "
             "run `git fetch --unshallow`."
         )
-    raise HistoryError("no commit holds the version that was signed off; read the whole page.")
+    raise HistoryError(_NOT_COMMITTED)
 
 
 def _first_to_hold(
-    review: Verification, versions: Iterator[Version], repository: Repository
-) -> Version | None:
+    past: Past, bundle: Bundle, concept: Document, review: Verification, read: ReadBlob
+) -> OldConcept | None:
     """Without a digest, the best witness is the commit that added the review."""
-    first = None
-    for version in versions:
-        if version.holds(review):
-            first = version
-        elif first:
-            break
-    else:
-        if repository.is_shallow:  # the history ended before the review did
-            return None
+    versions = [version for _, version, _ in first_versions(past, concept, [review], read)]
+    if versions == past.versions(concept.path)[:1] and past.repository.is_shallow:
+        return None  # the history ended before the review did
+    first = next(_old_concepts(past, bundle, versions, read), None)
     generated = first.document.meta.generated_at if first else None
     written, signed = generated.instant if generated else None, review.at.instant
     return None if written and signed and written > signed else first
 
 
-def _versions(bundle: Bundle, repository: Repository, concept: Document) -> Iterator[Version]:
-    for commit, path in repository.versions(concept.path):
-        data = repository.read(commit, path)
-        # The bundle itself may have moved; then paths are taken to have been as they are now.
-        is_inside = path.startswith(repository.prefix) and not path.endswith(f"/{concept.path}")
-        inner = path.removeprefix(repository.prefix) if is_inside else concept.path
-        document = parse_document(inner, data or b"")
-        if data and document.kind is Kind.CONCEPT:
-            prefix = path.removesuffix(inner) if path.endswith(inner) else repository.prefix
-            computation = _computation(bundle, repository, commit, prefix, document)
-            yield Version(commit, document, as_text(data, Report(path)), computation)
-
-
-def _computation(
-    bundle: Bundle, repository: Repository, commit: str, prefix: str, document: Document
-) -> str | None:
-    named = document.meta.contract.computation if document.meta.contract else None
-    if named is None:
-        return None
-    files = repository.ask("ls-tree", "-r", "-z", "--name-only", f"{commit}:{prefix}") or ""
-    resolver = Resolver(bundle.root.name, {}, set(files.split("\0")))
-    data = repository.read(commit, prefix + resolver.resolve(document.path, named).path)
-    try:
-        return None if data is None else as_text(data, Report(document.path))
-    except UnreadableError:
-        return None
+def _old_concepts(
+    past: Past, bundle: Bundle, versions: list[Version], read: ReadBlob
+) -> Iterator[OldConcept]:
+    for version in versions:
+        read_then = partial(past.bytes_at, commit=version.commit, read=read)
+        document = parse_document(version.path, read(version.blob) or b"")
+        if document.kind is Kind.CONCEPT:
+            named = document.meta.contract.computation if document.meta.contract else None
+            data = read_then(bundle.resolver.resolve(version.path, named).path) if named else None
+            code = None if data is None else text_of(data)
+            digest = digest_v2(document, code, bundle.resolver, read_then)
+            yield OldConcept(version.commit, document, code, digest)

@@ -35,6 +35,7 @@ from mkdocs_okf.site.planning import plan_site
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
+from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.trust.verdicts import resolve_now
 from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
@@ -73,6 +74,8 @@ class Build:
         config.docs_dir, config.exclude_docs = self._docs_settings
         self.others = other_files(listed, config.docs_dir, self.snapshots)
         bundles = {m: assemble(m.root, s.inventory, s.documents) for m, s in self.snapshots.items()}
+        if options.history:
+            bundles = {m: with_history(each, in_parallel=True) for m, each in bundles.items()}
         host = host_site(bundles, self.others, config, text)
         self.site = site = plan_site(bundles, host, options.policy, options.rules, self.now)
         log_plan(site, self.others.src_uris)

@@ -60,6 +60,8 @@ def _log_findings(root: Path, findings: Iterable[Finding]) -> None:
                 more = f" (and {len(rest):,} more)" if rest and found is group[most - 1] else ""
                 say("%s", f"{found}{more}")
             _debug(rest)
+    for found in groups.pop((Level.NOTE, "unread-history"), ()):
+        log.info("%s", f"{folder}: {found.message}")
     notes = {name: group for (level, name), group in sorted(groups.items()) if level is Level.NOTE}
     if notes:
         counts = ", ".join(f"{len(group):,} {name}" for name, group in notes.items())

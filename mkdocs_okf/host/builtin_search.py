@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.site.views.view import View
 
 INDEX_FILE = "search/search_index.json"
@@ -27,7 +26,7 @@ def write_index_file(site_dir: Path, index: dict[str, Any], views: Iterable[View
     for view in views:
         if view.document is None:
             dropped.add(page_of(view.place.url))
-        elif view.document.status == DEPRECATED:
+        elif view.document.is_deprecated:
             lowered.add(page_of(view.place.url))
     can_boost = "pipeline" in index.get("config", {})  # only Material's plugin has that option
     first, last = [], []

@@ -8,7 +8,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from pathspec import GitIgnoreSpec
 
-from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.bundle.paths import ancestors, is_markdown, without_suffix
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.mounts import Mount
@@ -64,8 +64,8 @@ class AliasedFiles(Files):
 
     def source_for(self, view: View) -> str:
         """The path in docs_dir that a page passes for."""
-        if view.bundle and view.path and view.path.endswith(".md"):
-            source = view.bundle.mount.site_path(view.path)
+        if view.bundle and view.path and is_markdown(view.path):
+            source = view.bundle.mount.site_path(f"{without_suffix(view.path)}.md")
         else:
             source = f"{view.place.file.removesuffix('.html')}.md"
         while source in self.src_uris:

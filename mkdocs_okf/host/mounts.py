@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
+from pathspec import GitIgnoreSpec
 
 from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root
+from mkdocs_okf.bundle.paths import nfc
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.output_folder import may_be_emptied
@@ -38,8 +40,10 @@ def exclusions(
     others = [config.site_dir, config.docs_dir, config.theme.custom_dir, *(m.root for m in mounts)]
     inside = (_within(mount.root, Path(other).resolve()) for other in others if other)
     folders = {f"{folder}/" for folder in inside if folder}
-    site_specs = [s for s in (config.exclude_docs, None if serving else config.draft_docs) if s]
-    own_spec = options.exclude
+    site_specs = [
+        _in_nfc(s) for s in (config.exclude_docs, None if serving else config.draft_docs) if s
+    ]
+    own_spec = _in_nfc(options.exclude) if options.exclude else None
     negates = any(_negates(spec) for spec in (own_spec, *site_specs))
 
     def excluded(path: str) -> bool:
@@ -47,11 +51,17 @@ def exclusions(
             return path in folders  # a later `!pattern` may let a file of the folder back in
         return (
             path in folders
-            or (own_spec is not None and own_spec.match_file(path))
-            or any(spec.match_file(name) for spec in site_specs for name in mount.names_of(path))
+            or (own_spec is not None and own_spec.match_file(nfc(path)))
+            or any(
+                spec.match_file(nfc(name)) for spec in site_specs for name in mount.names_of(path)
+            )
         )
 
     return excluded
+
+
+def _in_nfc(spec: GitIgnoreSpec) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(nfc(str(pattern.pattern)) for pattern in spec.patterns)
 
 
 def _negates(spec: object) -> bool:

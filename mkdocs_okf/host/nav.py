@@ -9,8 +9,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Kind
+from mkdocs_okf.bundle.model import Kind
 from mkdocs_okf.bundle.paths import index_of, parent
+from mkdocs_okf.bundle.status import DEPRECATED, DRAFT
 from mkdocs_okf.host.pages import ViewPage
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.plan import SitePlan

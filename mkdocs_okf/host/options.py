@@ -21,5 +21,6 @@ class Options:
     exclude: GitIgnoreSpec | None
     policy: Policy
     search: bool
+    history: bool
     rules: Mapping[str, str]
     now: datetime | None

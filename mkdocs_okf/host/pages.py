@@ -132,7 +132,7 @@ class ViewPage(Page):
 
 def _file(view: View, source: str, config: MkDocsConfig, repo_links: RepoLinks) -> File:
     document, outside_nav = view.document, InclusionLevel.NOT_IN_NAV
-    if document and view.bundle:
+    if document and view.bundle and document.path not in view.bundle.publication.unwritten:
         file = File(source, None, config.site_dir, config.use_directory_urls, inclusion=outside_nav)
         file.abs_src_path = str(view.bundle.mount.root / document.path)
         file.edit_uri = repo_links.edit_uri(view.bundle.mount, document.path)

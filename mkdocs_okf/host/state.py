@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -42,6 +43,8 @@ class PluginState:
     def start_build(self, options: Options, config: MkDocsConfig) -> None:
         """Bundles are read before MkDocs empties site_dir, so a wrong path costs no site."""
         progress = Progress()
+        if not config.site_url and (url := os.environ.get("OKF_SITE_URL")):  # set by our workflows
+            config.site_url = f"{url.rstrip('/')}/"
         snapshots = self.read(options, config, progress)
         theme.install(config)
         self.build = Build(options, config, snapshots, progress, self._mode(config))

@@ -17,6 +17,8 @@ _PARSER = pyromark.Markdown(
     | Options.ENABLE_TASKLISTS
     | Options.ENABLE_GFM
 )
+# Digests rest on this one, so it never gains an extension.
+_PLAIN_PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES)
 
 
 class Part(NamedTuple):
@@ -32,6 +34,11 @@ def events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     for event, span in _PARSER.events_with_range(text, merge_text=True):
         kind, value = variant(event)
         yield kind, value, span["start"], span["end"]
+
+
+def plain_events(text: str) -> Iterator[tuple[str, Any]]:
+    """Each event's kind and value, in plain CommonMark with GitHub's tables."""
+    return map(variant, _PLAIN_PARSER.events(text, merge_text=True))
 
 
 def variant(value: Any) -> tuple[str, Any]:

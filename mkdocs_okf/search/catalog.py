@@ -19,7 +19,7 @@ def catalog(records: Sequence[Record], ids: Mapping[str, str]) -> bytes:
     tags = _numbered([tag for record in records for tag in record.tags])
     content = {
         "kinds": [
-            {"type": type_, "standing": standing.as_json(), "isListing": is_listing}
+            {"type": type_, "standing": standing.for_scripts(), "isListing": is_listing}
             for type_, standing, is_listing in kinds
         ],
         "tags": list(tags),
@@ -37,7 +37,7 @@ def catalog(records: Sequence[Record], ids: Mapping[str, str]) -> bytes:
             r.entry.url: {
                 "title": r.successor.title,
                 "url": r.successor.url,
-                "standing": r.successor.standing.as_json(),
+                "standing": r.successor.standing.for_scripts(),
             }
             for r in records
             if r.successor

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from mkdocs_okf.bundle.findings import Finding, finding
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Target, TargetKind
-from mkdocs_okf.bundle.paths import ancestors, index_of, parent
+from mkdocs_okf.bundle.paths import ancestors, index_of, parent, without_suffix
 from mkdocs_okf.render.safety import is_safe_image, is_safe_link
 from mkdocs_okf.site.assets import Copy, SourceCode, is_image, read_asset
 from mkdocs_okf.site.folder_names import folder_label, index_title
@@ -72,7 +72,7 @@ class MountedBundle:
 
     def claim_pages(self, urls: UrlSpace) -> None:
         for path in self.page_paths:
-            self.places[path] = urls.page(self.mount.site_path(path.removesuffix(".md")))
+            self.places[path] = urls.page(self.mount.site_path(without_suffix(path)))
 
     def claim_listings(self, urls: UrlSpace) -> None:
         for folder in sorted(self.publication.folders):
@@ -104,7 +104,7 @@ class MountedBundle:
                 self.places[path].url,
                 document.description,
                 document.type,
-                TrustSummary.of(document, publication.verdicts.get(path)),
+                TrustSummary.of(document, publication),
             )
             for path, document in publication.documents.items()
         }
@@ -149,6 +149,7 @@ class MountedBundle:
                 links=tuple(self.entries[p].url for p in linked[path] if p in verdicts),
                 relies_on=tuple(self.entries[p].url for p in verdict.relies_on if p in verdicts),
                 successor=self.entries[successors[path]].url if path in successors else None,
+                relies_on_hidden=any(p not in verdicts for p in verdict.relies_on),
             )
             for path, verdict in verdicts.items()
         }

@@ -7,6 +7,7 @@ from datetime import datetime
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import apply_rules
 from mkdocs_okf.site.folder_names import humanised
+from mkdocs_okf.site.history_page import with_history_page
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.plan import SitePlan
@@ -45,7 +46,7 @@ def plan_site(
         wanted = [path for path in paths if not host.linked.isdisjoint(mount.names_of(path))]
         wanted += host.trusted_assets.get(mount, ())
         verdicts = judge(bundle, now)
-        publication = publish(bundle, verdicts, policy, wanted)
+        publication = with_history_page(publish(bundle, verdicts, policy, now, wanted), host.text)
         findings = all_findings(bundle, verdicts, rules)
         name = humanised(mount.root.name) if mount.prefix else host.name
         mounted.append(MountedBundle(mount, publication, findings, name, host.text["page"]["log"]))

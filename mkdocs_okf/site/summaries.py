@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, STABLE, Document
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.trust.verdicts import Freshness, Tier, Verdict, stale_from
+from mkdocs_okf.trust.policy import Publication
+from mkdocs_okf.trust.verdicts import Freshness, Tier, freshness, stale_from
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,31 +15,56 @@ class TrustSummary:
     """The part of a verdict that marks show. Only a concept has a tier."""
 
     status: str = STABLE
+    """As it takes effect, so `retired` is `deprecated`."""
     tier: Tier | None = None
     review_outdated: bool = False
     freshness: Freshness = Freshness.NONE
     stale_after: datetime | None = None
+    source_changed: bool = False
+    is_weak: bool = False
+    """Whether it relies on something stale or deprecated."""
+    weak_from: datetime | None = None
+    """When that began or will begin. None if the clock makes no difference."""
 
     @classmethod
-    def of(cls, document: Document, verdict: Verdict | None) -> "TrustSummary":
+    def of(cls, document: Document, publication: Publication) -> "TrustSummary":
+        status, due = document.effective_status, stale_from(document)
+        verdict = publication.verdicts.get(document.path)
         if verdict is None:
-            return cls(document.status)
-        due = stale_from(document)
-        return cls(document.status, verdict.tier, verdict.review_outdated, verdict.freshness, due)
+            return cls(status, freshness=freshness(document, publication.now), stale_after=due)
+        risks = verdict.foundations
+        weak = [publication.weak_from(path) for path in risks.weak]
+        dates = filter(None, (*weak, *map(publication.weak_from, risks.expiring)))
+        return cls(
+            status,
+            verdict.tier,
+            verdict.review_outdated,
+            verdict.freshness,
+            due,
+            verdict.source_changed,
+            is_weak=bool(weak),
+            weak_from=None if None in weak or risks.has_deprecated else min(dates, default=None),
+        )
 
     @property
     def is_flagged(self) -> bool:
         return self.status in (DRAFT, DEPRECATED)
 
     def as_json(self) -> dict[str, str | bool | None]:
-        """As `okf.json` lists it, and as `marks()` in site.js takes it."""
+        """As `okf.json` lists it."""
         return {
             "status": self.status,
             "tier": self.tier,
             "review_outdated": self.review_outdated,
             "freshness": self.freshness,
             "stale_after": rfc_3339(self.stale_after) if self.stale_after else None,
+            "source_changed": self.source_changed,
         }
+
+    def for_scripts(self) -> dict[str, str | bool | None]:
+        """As `marks()` in site.js takes it."""
+        weak = rfc_3339(self.weak_from) if self.weak_from else self.is_weak
+        return self.as_json() | {"weak": weak}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +93,4 @@ class GraphNode:
     relies_on: tuple[str, ...]
     """Those of `links` that it relies on directly."""
     successor: str | None
+    relies_on_hidden: bool = False

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Role, TargetKind
+from mkdocs_okf.bundle.model import Document, Role, TargetKind
+from mkdocs_okf.trust.conformance import off_spec_notes
 from mkdocs_okf.trust.reliance import Reachability
 from mkdocs_okf.trust.verdicts import Freshness, Lapse, Verdict
 
 _LAPSES = {
     Lapse.CHANGED: "is older than `generated.at`",
-    Lapse.EDITED: "was for other content, by its digest",
+    Lapse.EDITED: "was for content that has been edited since",
+    Lapse.SAME_DAY: "has no time of day, so it may be older than `generated.at`",
     Lapse.FUTURE: "is dated in the future",
     Lapse.UNDATED: "can't be placed in time, since a date is unreadable",
     Lapse.UNKNOWN_DIGEST: "carries a digest of an unknown version",
@@ -23,7 +25,10 @@ def all_findings(
     rules: Mapping[str, str],
     more: Iterable[Finding] = (),
 ) -> list[Finding]:
-    findings = [*bundle.findings, *more, *_succession_findings(bundle)]
+    findings = [*bundle.findings, *more, *_succession_findings(bundle), *off_spec_notes(bundle)]
+    if gap := bundle.history.gap:
+        message = f"Edits after a review with no digest, and to sources, may go unnoticed: {gap}"
+        findings.append(finding("unread-history", ".", 1, message))
     for id_, concept in bundle.concepts.items():
         _report_verdict(concept, verdicts[id_], Report(concept.path, findings))
     return sorted(apply_rules(dict.fromkeys(findings), rules))
@@ -34,7 +39,7 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
         if lapse is Lapse.FUTURE:
             message = f"{quoted(verification.at.text)} is in the future; correct the date."
             report.add("future-verification", verification.at.line, message)
-    if concept.status == DEPRECATED:
+    if concept.is_deprecated:
         return  # nobody needs to review or refresh what is retired
     if verdict.outdated_review:
         review, lapse = verdict.outdated_review
@@ -43,6 +48,9 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
     if verdict.freshness is Freshness.STALE and (due := concept.meta.stale_after):
         message = f"It has been stale since {due.text}; check it, then move `stale_after` on."
         report.add("stale", due.line, message)
+    for name in verdict.changed_source_names:
+        message = f"Its source {quoted(name)} changed after the review; check it against that."
+        report.add("source-changed", verdict.current[0].at.line, message)
     if weak := verdict.foundations.weak:
         message = (
             f"It relies on {quoted(weak[0])}, which is stale or deprecated; "
@@ -63,7 +71,7 @@ def _succession_findings(bundle: Bundle) -> Iterator[Finding]:
             message = "leads back to this concept; end the chain at a current one"
         elif path not in replaced and target.kind is not TargetKind.MISSING:
             message = "names no concept; give the path of a Markdown file with a `type`"
-        elif concept.status != DEPRECATED:
+        elif not concept.is_deprecated:
             message = "counts only on a deprecated concept; set `status: deprecated`, or remove it"
         else:
             continue

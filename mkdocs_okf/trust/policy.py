@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,21 +10,18 @@ from pathlib import Path
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.links import Resolver
 from mkdocs_okf.bundle.model import (
-    DEPRECATED,
-    DRAFT,
     Computation,
     Document,
     Kind,
     Link,
-    Reference,
     Role,
     Target,
     TargetKind,
 )
 from mkdocs_okf.bundle.paths import ancestors
-from mkdocs_okf.trust.redact import redact
+from mkdocs_okf.trust.redact import HiddenMentions, redact
 from mkdocs_okf.trust.reliance import leading_to, reversed_edges
-from mkdocs_okf.trust.verdicts import Tier, Verdict
+from mkdocs_okf.trust.verdicts import Tier, Verdict, stale_from
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +45,8 @@ class Publication:
     """The published view of a bundle. Mappings are keyed by path from the root."""
 
     root: Path
+    now: datetime
+    """When it was judged."""
     documents: Mapping[str, Document]
     verdicts: Mapping[str, Verdict]
     links: Mapping[str, tuple[Link, ...]]
@@ -58,7 +58,16 @@ class Publication:
     stubs: Mapping[str, HiddenReason]
     """The hidden pages that keep a URL."""
     successors: Mapping[str, str]
+    replacements: Mapping[str, Target]
+    """What a deprecated page names instead, if that is published or external, and no concept."""
     resolver: Resolver = field(repr=False)
+    unwritten: frozenset[str] = frozenset()
+    """The paths of the documents that have no file."""
+
+    def weak_from(self, path: str) -> datetime | None:
+        """When relying on a concept becomes a risk. A hidden page keeps its date to itself."""
+        concept = self.documents.get(path)
+        return stale_from(concept) if concept and not concept.is_deprecated else None
 
     @cached_property
     def linked(self) -> Mapping[str, Sequence[str]]:
@@ -77,7 +86,11 @@ class Publication:
 
 
 def publish(
-    bundle: Bundle, verdicts: Mapping[str, Verdict], policy: Policy, wanted: Iterable[str] = ()
+    bundle: Bundle,
+    verdicts: Mapping[str, Verdict],
+    policy: Policy,
+    now: datetime,
+    wanted: Iterable[str] = (),
 ) -> Publication:
     """`wanted` are the paths that the rest of the site links to."""
     reasons = {
@@ -95,17 +108,16 @@ def publish(
     resolver = bundle.resolver
     links = {path: bundle.links[path] for path in documents}
 
-    def is_hidden(origin: str, reference: Reference) -> bool:
-        return _is_hidden(resolver.resolve(origin, reference), hidden, folders)
-
+    mentions = HiddenMentions(bundle, hidden, folders)
     for path, document in documents.items():
-        if hidden and not document.is_content:
-            documents[path] = redact(document, partial(is_hidden, path))
+        if policy != Policy() and not document.is_content:
+            documents[path] = redact(document, partial(mentions.is_hidden, document))
             links[path] = resolver.links(documents[path])
 
     referred = _referred_paths(links.values()) | set(wanted)
     return Publication(
         root=bundle.root,
+        now=now,
         documents=documents,
         verdicts={p: verdicts[d.id] for p, d in documents.items() if d.kind is Kind.CONCEPT},
         links=links,
@@ -121,9 +133,15 @@ def publish(
             path: reason
             for path, reason in reasons.items()
             if bundle.documents[path].kind is not Kind.INDEX
-            and (bundle.documents[path].status == DEPRECATED or path in referred)
+            and (bundle.documents[path].is_deprecated or path in referred)
         },
         successors=_successors(bundle, documents),
+        replacements={
+            path: target
+            for path, document in bundle.documents.items()
+            if document.is_deprecated and (named := document.meta.superseded_by)
+            if _is_replacement(target := resolver.resolve(path, named), documents, folders)
+        },
         resolver=resolver,
     )
 
@@ -131,9 +149,9 @@ def publish(
 def _reason(document: Document, verdict: Verdict | None, policy: Policy) -> HiddenReason | None:
     if document.fault:
         return HiddenReason.UNREADABLE if policy != Policy() else None
-    if document.status == DEPRECATED and policy.hide_deprecated:
+    if document.is_deprecated and policy.hide_deprecated:
         return HiddenReason.DEPRECATED
-    if document.status == DRAFT and policy.hide_drafts:
+    if document.is_draft and policy.hide_drafts:
         return HiddenReason.DRAFT
     tier = verdict.tier if verdict else Tier.UNVERIFIED
     return (
@@ -153,10 +171,13 @@ def _published_folders(bundle: Bundle, hidden: Collection[str]) -> frozenset[str
     return frozenset(alive)
 
 
-def _is_hidden(target: Target, hidden: Collection[str], folders: Collection[str]) -> bool:
-    if target.kind is TargetKind.FOLDER:
-        return target.path not in folders
-    return target.kind is TargetKind.DOCUMENT and target.path in hidden
+def _is_replacement(
+    target: Target, published: Mapping[str, Document], folders: Collection[str]
+) -> bool:
+    if target.kind is TargetKind.DOCUMENT:
+        return target.path in published and published[target.path].kind is not Kind.CONCEPT
+    is_folder = target.kind is TargetKind.FOLDER and target.path in folders
+    return is_folder or target.kind is TargetKind.EXTERNAL
 
 
 def _referred_paths(links: Iterable[tuple[Link, ...]]) -> set[str]:
@@ -172,7 +193,7 @@ def _referred_paths(links: Iterable[tuple[Link, ...]]) -> set[str]:
 def _successors(bundle: Bundle, published: Collection[str]) -> dict[str, str]:
     """The first published, non-deprecated concept along each deprecated concept's chain."""
     replaced = bundle.superseded_by
-    retired = {path for path in bundle.documents if bundle.documents[path].status == DEPRECATED}
+    retired = {path for path in bundle.documents if bundle.documents[path].is_deprecated}
     ends = {path for path in replaced.values() if path in published and path not in retired}
     chains = {path: [successor] for path, successor in replaced.items() if path not in ends}
     return {path: end for path, end in leading_to(chains, ends) if path in retired}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document, Role, TargetKind, Verification
+from mkdocs_okf.bundle.model import Document, TargetKind, Verification
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.reliance import Reachability, reversed_edges
 from mkdocs_okf.trust.verdicts import Verdict, stale_from
@@ -49,7 +49,7 @@ class ReviewItem:
     def rank(self) -> tuple[int, int, bool, str]:
         """First what most relies on, then what most links to, and drafts last among equals."""
         concept = self.concept
-        return -self.dependants, -self.backlinks, concept.status == DRAFT, concept.title.casefold()
+        return -self.dependants, -self.backlinks, concept.is_draft, concept.title.casefold()
 
     @property
     def reviewer(self) -> str | None:
@@ -67,13 +67,13 @@ def review_items(publication: Publication) -> list[ReviewItem]:
     items = [
         ReviewItem(
             concept,
-            periods=tuple(_periods(concept, verdict, _cited(publication, path))),
+            periods=tuple(_periods(concept, verdict)),
             dependants=(above.of(path) & ~above.bits([path])).bit_count(),
             backlinks=len(publication.backlinks.get(path, ())),
             last_review=verdict.last_review,
         )
         for path, verdict in verdicts.items()
-        if (concept := publication.documents[path]).status != DEPRECATED
+        if not (concept := publication.documents[path]).is_deprecated
     ]
     return sorted(items, key=lambda item: item.rank)
 
@@ -92,12 +92,7 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
     return sorted(wanted, key=lambda pair: (-len(pair[1]), pair[0]))
 
 
-def _cited(publication: Publication, path: str) -> list[Document]:
-    sources = (t.path for reference, t in publication.links[path] if reference.role is Role.SOURCE)
-    return [publication.documents[p] for p in sources if p in publication.verdicts and p != path]
-
-
-def _periods(concept: Document, verdict: Verdict, cited: list[Document]) -> Iterator[ReasonPeriod]:
+def _periods(concept: Document, verdict: Verdict) -> Iterator[ReasonPeriod]:
     review = verdict.last_review
     if verdict.review_outdated:
         yield ReasonPeriod(ReviewReason.OUTDATED)
@@ -110,11 +105,8 @@ def _periods(concept: Document, verdict: Verdict, cited: list[Document]) -> Iter
         )
     elif concept.meta.stale_after:
         yield ReasonPeriod(ReviewReason.STALE)  # an unreadable date is never fresh
-    if review and review.at.instant:
-        changes = [source.last_modified for source in concept.meta.sources]
-        changes += [document.meta.generated_at for document in cited]
-        if any(c and c.instant and c.instant > review.at.instant for c in changes):
-            yield ReasonPeriod(ReviewReason.SOURCE_CHANGED)
+    if verdict.source_changed:
+        yield ReasonPeriod(ReviewReason.SOURCE_CHANGED)
     if verdict.foundations.has_deprecated:
         yield ReasonPeriod(ReviewReason.RELIES_ON_DEPRECATED)
     if review is None:

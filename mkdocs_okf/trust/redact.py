@@ -1,57 +1,122 @@
-"""Removes from an index or log the list items that link to hidden pages."""
+"""Removes from an index or log the entries that link to hidden pages."""
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.model import Document, Outline, Reference
+from mkdocs_okf.bundle.model import Document, Kind, Outline, Reference, TargetKind
 from mkdocs_okf.bundle.outline import reference_in, scan
+from mkdocs_okf.bundle.paths import index_of, is_markdown
 from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.markdown.tokens import HEADINGS, NO_ATTRIBUTES, Token, TokenKind
+from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, NO_ATTRIBUTES, OPEN, TEXT, Token
+
+INDEX_MARKER = "<!-- okf index:"
+"""Starts both marks around the list that `okf index` keeps."""
 
 _Span = tuple[int, int]
+IsHidden = Callable[[Reference, str], bool]
+"""Takes a link and its text."""
+
+
+class HiddenMentions:
+    """Tells which links of an index or log would give a hidden page away."""
+
+    def __init__(self, bundle: Bundle, hidden: Set[str], folders: Set[str]) -> None:
+        self._resolver, self._hidden, self._folders = bundle.resolver, hidden, folders
+        pages = bundle.documents
+        self._titles = {_plain(pages[path].title) for path in hidden}
+        self._titles -= {_plain(pages[path].title) for path in pages.keys() - hidden}
+        self._names = {posixpath.basename(path) for path in hidden}
+
+    def is_hidden(self, origin: Document, reference: Reference, label: str) -> bool:
+        kind, path, *_ = self._resolver.resolve(origin.path, reference)
+        if kind is TargetKind.FOLDER:
+            return path not in self._folders or index_of(path) in self._hidden
+        if kind is TargetKind.MISSING and (is_markdown(path) or "." not in path):
+            # The page may have been renamed since, and nothing says to what.
+            is_generated = origin.kind is Kind.LOG or INDEX_MARKER in origin.body
+            if is_generated or posixpath.basename(path) in self._names:
+                return True
+        is_page = kind in (TargetKind.DOCUMENT, TargetKind.MISSING)
+        return is_page and (path in self._hidden or _plain(label) in self._titles)
+
+
+def _plain(title: str) -> str:
+    return "".join(filter(str.isalnum, title.casefold())) or title
 
 
 @dataclass(slots=True)
-class _Item:
-    start: int
-    is_html: bool
+class _Entry:
+    """A list item, a table's row, a heading, or a paragraph that opens with a link."""
+
+    opening: Token
     doomed: bool = False
 
+    @property
+    def is_html(self) -> bool:
+        return self.opening.attributes is not NO_ATTRIBUTES
 
-def redact(document: Document, is_hidden: Callable[[Reference], bool]) -> Document:
-    source = document.body.encode()
-    items: list[_Item] = []
+
+def redact(document: Document, is_hidden: IsHidden) -> Document:
+    source, stream = document.body.encode(), list(tokens(document.body))
     headings: list[Token] = []
     cuts: list[_Span] = []
-    for token in tokens(document.body):
-        if token.kind is TokenKind.CLOSE and token.text == "li" and items:
-            item = items[-1]
-            if (item.is_html or token.start == item.start) and items.pop().doomed:
-                cuts.append(_whole_lines(source, item.start, token.end))
-        elif token.kind is not TokenKind.OPEN:
-            continue
-        elif token.text == "li":
-            # An HTML tag inside a Markdown item neither starts another item nor ends that one.
-            is_html = token.attributes is not NO_ATTRIBUTES
-            if not is_html or not items or items[-1].is_html:
-                items.append(_Item(token.start, is_html))
-        elif token.text in HEADINGS and not items:
-            headings.append(token)
-        elif items and (reference := reference_in(token)) and is_hidden(reference):
-            items[-1].doomed = True
+    for entry, end in _entries(stream, is_hidden):
+        if entry.opening.text in HEADINGS:
+            headings.append(entry.opening)
+        if entry.doomed:
+            cuts.append(_whole_lines(source, entry.opening.start, end))
     if not cuts:
         return document
     kept = bytearray(source)
     for start, end in cuts:
         _erase(kept, start, end)
-    _erase_emptied_sections(kept, headings)
+    _erase_sections(kept, headings)
     body = kept.replace(b"\0", b"").decode(errors="replace")
     try:
         outline = scan(body, document.body_line, (), Report(document.path))
     except UnreadableError:  # the dropped items held end tags, and what is left nests too deeply
         body, outline = "", Outline()
     return replace(document, body=body, outline=outline)
+
+
+def _entries(stream: Sequence[Token], is_hidden: IsHidden) -> Iterator[tuple[_Entry, int]]:
+    """Each entry, and where it ends. A hidden link dooms the innermost one around it."""
+    around: list[_Entry] = []
+    for index, token in enumerate(stream):
+        if token.kind is CLOSE and around and token.text == around[-1].opening.text:
+            if around[-1].is_html or token.start == around[-1].opening.start:
+                yield around.pop(), token.end
+        elif token.kind is not OPEN:
+            continue
+        elif _opens_entry(stream, index, around):
+            around.append(_Entry(token))
+        elif around and (link := reference_in(token)) and is_hidden(link, _label(stream, index)):
+            around[-1].doomed = True
+
+
+def _opens_entry(stream: Sequence[Token], index: int, around: Sequence[_Entry]) -> bool:
+    token = stream[index]
+    if token.attributes is not NO_ATTRIBUTES and around and not around[-1].is_html:
+        return False  # an HTML tag inside a Markdown entry neither starts another nor ends that one
+    if token.text == "tr":  # a table can't lose its head alone
+        return stream[index - 1][:2] != (OPEN, "thead") or token.attributes is not NO_ATTRIBUTES
+    if token.text == "p" and not around:
+        inline = (
+            each for each in stream[index + 1 : index + 5] if each.text not in ("strong", "em")
+        )
+        return next(inline, token).target is not None
+    return token.text in ("li", "table") or (token.text in HEADINGS and not around)
+
+
+def _label(stream: Sequence[Token], index: int) -> str:
+    inside = takewhile(
+        lambda token: (token.kind, token.text) != (CLOSE, "a"), stream[index : index + 50]
+    )
+    return "".join(token.text for token in inside if token.kind in (TEXT, CODE))
 
 
 def _erase(text: bytearray, start: int, end: int) -> None:
@@ -69,12 +134,14 @@ def _whole_lines(source: bytes, start: int, end: int) -> _Span:
     return line_start, line_end
 
 
-def _erase_emptied_sections(text: bytearray, headings: list[Token]) -> None:
+def _erase_sections(text: bytearray, headings: list[Token]) -> None:
+    """Those that have lost their heading, or all that was under it."""
     ends = dict.fromkeys(HEADINGS.values(), len(text))
     for heading in reversed(headings):
         level = HEADINGS[heading.text]
         section = text[heading.end : ends[level]]
         is_title = heading.start == 0 and level == 1
-        if b"\0" in section and not section.strip(b"\0 \t\n") and not is_title:
+        is_emptied = b"\0" in section and not section.strip(b"\0 \t\n") and not is_title
+        if is_emptied or text[heading.start] == 0:
             _erase(text, heading.start, ends[level])
         ends.update({deeper: heading.start for deeper in ends if deeper >= level})

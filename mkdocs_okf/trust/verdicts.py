@@ -1,14 +1,15 @@
 """Judges each concept: a pure function of the bundle and a clock."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, StrEnum
 from itertools import chain, islice
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Verification
+from mkdocs_okf.bundle.digest import V1, V2
+from mkdocs_okf.bundle.model import Document, Source, Verification
+from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.trust.reliance import Edges, Reachability, direct_reliance, reversed_edges
 
 CLOCK_SKEW = timedelta(days=1)
@@ -46,7 +47,9 @@ class Lapse(Enum):
 
     CHANGED = "changed"
     EDITED = "edited"
-    """Changed by its digest, although `generated.at` doesn't say so."""
+    """Changed by its digest or by git, although `generated.at` doesn't say so."""
+    SAME_DAY = "same_day"
+    """It has no time of day, and the content was written on its day."""
     FUTURE = "future"
     UNDATED = "undated"
     UNKNOWN_DIGEST = "unknown_digest"
@@ -77,6 +80,18 @@ class Verdict:
     relies_on: tuple[str, ...]
     """Paths of the concepts that it relies on directly."""
     foundations: UpstreamRisks
+    changed_sources: tuple[str, ...] = ()
+    """Paths of those among `relies_on` that changed after the latest review that counts."""
+    modified_sources: tuple[Source, ...] = ()
+    """Other sources, whose `last_modified` says the same."""
+
+    @property
+    def source_changed(self) -> bool:
+        return bool(self.changed_sources or self.modified_sources)
+
+    @property
+    def changed_source_names(self) -> tuple[str, ...]:
+        return *self.changed_sources, *(each.resource.text for each in self.modified_sources)
 
     @property
     def last_review(self) -> Verification | None:
@@ -100,15 +115,24 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
         lapses = _lapses(bundle, concept, now)
         current = tuple(verification for verification, lapse in lapses if lapse is None)
         tier = _tier(current)
+        review = next((verification for verification in current if verification.is_human), None)
+        changed = _changed_sources(bundle, concept, edges[concept.path], review)
         verdicts[id_] = Verdict(
             tier=tier,
-            freshness=_freshness(concept, now),
+            freshness=freshness(concept, now),
             review_outdated=tier is not Tier.HUMAN_REVIEWED
             and any(verification.is_human for verification in concept.meta.verified),
             current=current,
             lapsed=tuple((verification, lapse) for verification, lapse in lapses if lapse),
             relies_on=tuple(edges[concept.path]),
             foundations=foundations.get(concept.path) or UpstreamRisks(),
+            changed_sources=changed,
+            modified_sources=tuple(
+                source
+                for source in concept.meta.sources
+                if _is_after(source.last_modified, review)
+                and bundle.resolver.resolve(concept.path, source.resource).path not in changed
+            ),
         )
     return verdicts
 
@@ -123,7 +147,7 @@ def stale_from(concept: Document) -> datetime | None:
     return concept.meta.stale_after.instant if concept.meta.stale_after else None
 
 
-def _freshness(concept: Document, now: datetime) -> Freshness:
+def freshness(concept: Document, now: datetime) -> Freshness:
     if concept.meta.stale_after is None:
         return Freshness.NONE
     instant = stale_from(concept)
@@ -142,24 +166,54 @@ def _lapses(
     bundle: Bundle, concept: Document, now: datetime
 ) -> list[tuple[Verification, Lapse | None]]:
     verified = sorted(concept.meta.verified, key=lambda v: v.at.instant or _ALWAYS, reverse=True)
-    content = digest(bundle, concept) if any(v.digest for v in verified) else None
-    return [(each, _lapse(each, concept, content, now)) for each in verified]
+    return [(each, _lapse(bundle, concept, each, now)) for each in verified]
 
 
 def _lapse(
-    verification: Verification, concept: Document, content: str | None, now: datetime
+    bundle: Bundle, concept: Document, verification: Verification, now: datetime
 ) -> Lapse | None:
     at, generated = verification.at.instant, concept.meta.generated_at
-    written = generated.instant if generated else _ALWAYS
+    by_content = _lapse_by_content(bundle, concept, verification)
+    needs_no_date = generated is None or (generated.is_misplaced and verification.digest)
+    written = generated.instant if generated and not needs_no_date else _ALWAYS
     if at is None or written is None:
         return Lapse.UNDATED
     if at - now > CLOCK_SKEW:
         return Lapse.FUTURE
-    if at < written:
-        return Lapse.CHANGED
-    if verification.digest is None or verification.digest.lower() == content:
+    if at >= written:
+        return by_content
+    is_unordered = at.date() == written.date() and not verification.at.has_time_of_day
+    return Lapse.SAME_DAY if is_unordered and by_content is None else Lapse.CHANGED
+
+
+def _lapse_by_content(
+    bundle: Bundle, concept: Document, verification: Verification
+) -> Lapse | None:
+    if verification.digest is None:
+        is_edited = verification in bundle.history.edited.get(concept.path, ())
+        return Lapse.EDITED if is_edited or concept.has_finding("conflict-markers") else None
+    signed = verification.digest.lower()
+    if signed in bundle.digests[concept.path]:
         return None
-    return Lapse.EDITED if verification.digest.startswith("v1:") else Lapse.UNKNOWN_DIGEST
+    return Lapse.EDITED if signed.startswith((V1, V2)) else Lapse.UNKNOWN_DIGEST
+
+
+def _changed_sources(
+    bundle: Bundle, concept: Document, sources: Sequence[str], review: Verification | None
+) -> tuple[str, ...]:
+    if review is None:
+        return ()
+    in_git = bundle.history.changed_sources.get(concept.path, {}).get(review, ())
+    return tuple(
+        path
+        for path in sources
+        if path in in_git or _is_after(bundle.documents[path].meta.generated_at, review)
+    )
+
+
+def _is_after(time: Timestamp | None, review: Verification | None) -> bool:
+    changed, reviewed = time and time.instant, review and review.at.instant
+    return bool(changed and reviewed and changed > reviewed)
 
 
 def _foundations(
@@ -168,12 +222,12 @@ def _foundations(
     weak_from = {
         concept.path: instant
         for concept in bundle.concepts.values()
-        if (instant := _ALWAYS if concept.status == DEPRECATED else stale_from(concept))
+        if (instant := _ALWAYS if concept.is_deprecated else stale_from(concept))
     }
     at_risk = sorted(weak_from, key=weak_from.__getitem__)
     weak_now = (1 << sum(instant <= now for instant in weak_from.values())) - 1
     below = Reachability(edges, at_risk)
-    deprecated = below.bits(p for p in at_risk if bundle.documents[p].status == DEPRECATED)
+    deprecated = below.bits(p for p in at_risk if bundle.documents[p].is_deprecated)
     replaced = Reachability(
         reversed_edges({a: [b] for a, b in bundle.superseded_by.items()}), at_risk
     )

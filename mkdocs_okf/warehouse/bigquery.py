@@ -139,8 +139,9 @@ class BigQuery:
                 return self._client.query(
                     sql, config, job_id, location=location, job_retry=None, **_bounds()
                 )
-            except Conflict:
-                return self.job(job_id, location=location)
+            except Conflict as error:  # "Already Exists: Job PROJECT:LOCATION.ID"
+                named = re.search(rf":([\w-]+)\.{job_id}", str(error))
+                return self.job(job_id, location=named[1] if named else location)
 
         return self._call(insert)
 

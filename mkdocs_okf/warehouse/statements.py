@@ -82,6 +82,16 @@ def find_marks(sql: str, dialect: str) -> list[Mark]:
     return marks
 
 
+def with_strict_names(sql: str) -> str:
+    """SQLite takes an unknown "name" for a string, and never does that to a `name`."""
+    parts, done = [], 0
+    for token in _tokenize(sql, "sqlite"):
+        if token.token_type is TokenType.IDENTIFIER and sql[token.start] == '"':
+            parts += [sql[done : token.start], "`", token.text.replace("`", "``"), "`"]
+            done = token.end + 1
+    return "".join(parts) + sql[done:]
+
+
 def read_tokens(sql: str, dialect: str) -> list[Token]:
     """With each `@name` as a parameter, also where the dialect would read `@` as an operator."""
     marks = {mark.start + 1: mark for mark in find_marks(sql, dialect)}

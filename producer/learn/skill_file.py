@@ -7,8 +7,8 @@ from pathlib import Path
 import yaml
 
 from mkdocs_okf.bundle.findings import UnreadableError
-from mkdocs_okf.bundle.frontmatter import split
-from mkdocs_okf.bundle.yaml_tree import parse_yaml
+from mkdocs_okf.bundle.frontmatter.block import split
+from mkdocs_okf.bundle.frontmatter.yaml_tree import parse_yaml
 from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.schemas import Skill, shaped, text_of
 from producer.learn.workspace import Workspace

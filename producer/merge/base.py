@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.findings import UnreadableError
-from mkdocs_okf.bundle.keys import PRODUCED
+from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.yaml_tree import Value, parse_yaml, plain
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.markdown.formatting import unformatted
 from producer.merge.page import Part, Slot

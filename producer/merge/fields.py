@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_item, get_value, remove_items, remove_key, set_value
 from producer.merge.base import Mark, Marks, fingerprint, mark_of, wanted

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import TypeAlias
 
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from mkdocs_okf.bundle.keys import PRODUCED
-from mkdocs_okf.bundle.model import DEPRECATED
+from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
+from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
@@ -75,7 +75,7 @@ def stage_retirement(writer: Writer, path: str, reason: str) -> Outcome:
     """Deprecate a page whose subject is gone, once. Producing the page again undoes this."""
     draft = writer.read(path)
     old = read_base(draft.document)
-    if old is None or is_retired(old) or draft.document.status == DEPRECATED:
+    if old is None or is_retired(old) or draft.document.is_deprecated:
         return Outcome(Result.UNCHANGED)
     draft = set_value(draft, ["status"], DEPRECATED)
     draft = _with_base(draft, old, replace(old, fields={**old.fields, "status": (_RETIRED,)}))

@@ -10,7 +10,7 @@ from sqlalchemy.sql.compiler import RESERVED_WORDS
 from sqlglot import Dialect, exp
 
 from mkdocs_okf.bundle.findings import printable
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.edit.markup import code, code_in_cell, escaped, fenced, link, one_line, paragraph
 from producer.merge.page import Grid, Page, Part, Slot, author
 from producer.tables.catalog import Catalog

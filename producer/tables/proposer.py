@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import quote
 
-from mkdocs_okf.bundle.model import DEPRECATED, DRAFT, Document
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.status import DRAFT
 from mkdocs_okf.edit.markup import fenced, paragraph
 from producer.merge.base import Base
 from producer.merge.page import MODEL, WEB, Page, Part, Slot, author
@@ -26,14 +27,14 @@ _MOST_TABLES, _LONGEST_PAGE = 12, 24_000
 def references(run: ProducerRun) -> dict[str, Document]:
     """Those that `okf produce web` fetched, by the URL that each first had."""
     found = {url: run.documents[path] for url, path in sorted(run.pages_of(WEB).items())}
-    return {url: document for url, document in found.items() if document.status != DEPRECATED}
+    return {url: document for url, document in found.items() if not document.is_deprecated}
 
 
 def proposed(catalog: Catalog, run: ProducerRun) -> Iterator[tuple[Document, Base]]:
     """The dataset's metrics and joins that are in use."""
     for name, path in sorted(run.pages_of(catalog.dataset.resource).items()):
         document = run.documents[path]
-        if name.startswith(("metric:", "join:")) and document.status != DEPRECATED:
+        if name.startswith(("metric:", "join:")) and not document.is_deprecated:
             yield document, run.bases[path]
 
 
@@ -109,7 +110,7 @@ class Proposer:
         path = run.place(origin, folder, {proposal.name: proposal.title.lower()})[proposal.name]
         if (base := run.bases.get(path)) and (
             base.memo.get("source") != source
-            or run.documents[path].status != DRAFT
+            or not run.documents[path].is_draft
             or path in run.reviewed
         ):
             return  # another reference defined it first, or a person has taken it on

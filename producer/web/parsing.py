@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup, UnusualUsageWarning
 from lxml import etree
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.frontmatter import read_frontmatter, split
-from mkdocs_okf.bundle.yaml_tree import Scalar
+from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
+from mkdocs_okf.bundle.frontmatter.keys import normalise
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Scalar
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import ALERT, WIKI, Token, TokenKind
 from producer.web.errors import SkippedError
@@ -55,7 +56,7 @@ def markdown_as_html(text: str) -> str:
     """Going through HTML resolves its links, and leaves it no frontmatter or raw HTML."""
     parts = split(text)
     try:
-        fields = read_frontmatter(parts, Report(""))
+        fields = normalise(parse_frontmatter(parts, Report("")), Report(""))
     except UnreadableError:
         return f"<main>{''.join(map(_html, tokens(text)))}</main>"
 

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote, urlsplit
 
-from mkdocs_okf.bundle.model import DEPRECATED
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from producer.merge.page import WEB, Page, author
 from producer.run import ProducerRun
 from producer.web import report
@@ -88,7 +87,7 @@ class _References:
         current = {
             url: self._stored[name]
             for url, name in self._left()
-            if documents[self._stored[name]].status != DEPRECATED
+            if not documents[self._stored[name]].is_deprecated
         }
         for failure in report.failures(self._crawl, self._homes):
             self._run.fail(failure)

@@ -27,7 +27,7 @@ parameters:
 """
 
 
-def page(sql, second="{name: b}", runtime="postgres"):
+def page(sql, second="{name: b, type: string}", runtime="postgres"):
     """The second parameter is on line 7, and the SQL starts on line 11."""
     return f"{HEAD.format(runtime, second)}# Computation\n```\n{sql}\n```\n"
 
@@ -43,8 +43,12 @@ def page(sql, second="{name: b}", runtime="postgres"):
         (page("SELECT @a, :b"), ["q.md:11 invalid-sql"]),
         (page("SELECT @a, @b, $1"), ["q.md:11 invalid-sql"]),
         (page("SELECT @a, @b", "{name: b, type: uuid}"), ["q.md:7 invalid-parameter"]),
-        (page("SELECT @a", "{name: a}"), ["q.md:6 invalid-parameter"]),
-        (page("SELECT @a", "{name: b-c}"), ["q.md:7 invalid-parameter", "q.md:7 unused-parameter"]),
+        (page("SELECT @a", "{name: a, type: date}"), ["q.md:6 invalid-parameter"]),
+        (
+            page("SELECT @a", "{name: b-c, type: date}"),
+            ["q.md:7 invalid-parameter", "q.md:7 unused-parameter"],
+        ),
+        (page("SELECT @a, @b", "{name: b}"), ["q.md:7 off-spec"]),
         (page("print(1)", runtime="python"), []),
         (page(""), ["q.md:1 missing-computation"]),
         (
@@ -138,3 +142,56 @@ def test_a_new_user_follows_the_docs_page():
         receipt = okf("run", *where, *(f"--param={each}" for each in values)).stdout
         assert list(json.loads(receipt)["result"][0].values()) == first_row
         okf("attest", *where, "--receipt=-", stdin=receipt)
+
+
+def test_a_renamed_column_in_quotes_is_an_error_and_no_string(on_sqlite):
+    on_sqlite.define("""SELECT sum("cents"), 'a "b"' FROM "orders" -- "c" """)
+    receipt = on_sqlite.run()
+    assert next(iter(receipt["result"][0].items())) == ('sum("cents")', 1059)
+    on_sqlite.change_data("ALTER TABLE orders RENAME COLUMN cents TO amount")
+    assert "no such column: cents" in on_sqlite.refusal()
+    receipt["result"][0]['sum("cents")'] = 0
+    assert "no such column: cents" in on_sqlite.cannot_check(receipt)
+
+
+@pytest.mark.parametrize("word", ["Y", "on", "TRUE", "mandatory"])
+def test_other_words_for_required(on_sqlite, word):
+    on_sqlite.define("SELECT @a", [{"name": "a", "type": "string", "required": word}])
+    assert "'a'" in on_sqlite.refusal(status=2)
+
+
+def test_a_run_notes_a_status_that_it_does_not_know(on_sqlite):
+    on_sqlite.define("SELECT 1", status="active")
+    assert "has the status 'active'" in okf("run", "kb", "q", *on_sqlite.access).stderr
+    on_sqlite.define("SELECT 1", status="retired")
+    assert "is deprecated" in on_sqlite.refusal()
+
+
+def declare(version):
+    write_files(Path("kb"), {"index.md": f'---\nokf_version: "{version}"\n---\n'})
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        computation("SELECT 1").replace("```sql\n", "    ").replace("```\n", ""),
+        computation("", computation="kb/q.sql"),
+    ],
+)
+def test_version_0_3_forbids_a_computation_that_is_found_by_guessing(on_sqlite, page):
+    write_files(Path("kb"), {"q.md": page, "q.sql": "SELECT 1"})
+    declare("0.2")
+    on_sqlite.attest(receipt := on_sqlite.run())
+    declare("0.3")
+    assert "OKF 0.3 §10.3" in on_sqlite.refusal()
+    assert "OKF 0.3 §10.3" in on_sqlite.cannot_check(receipt)
+
+
+def test_in_version_0_3_a_run_returns_the_fields_that_the_executor_lists(on_sqlite):
+    declare("0.3")
+    on_sqlite.define("SELECT 1", executor={"resource": "q.md", "receipt": ["executed_sql"]})
+    receipt = on_sqlite.run()
+    on_sqlite.attest(receipt)
+    assert "lacks 'executed_sql'" in on_sqlite.fails({"result": receipt["result"]})
+    on_sqlite.define("SELECT 1", executor={"resource": "q.md", "receipt": ["job_id"]})
+    assert "A run must return 'job_id'" in on_sqlite.refusal()

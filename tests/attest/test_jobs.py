@@ -220,3 +220,10 @@ def test_a_job_in_a_region_is_found_by_its_location(on_bigquery, bigquery):
     on_bigquery.attest(receipt)
     assert "gives its `location`" in on_bigquery.fails(receipt | {"location": None})
     assert "and the location 'us'" in on_bigquery.fails(receipt | {"location": "us"})
+
+
+def test_the_location_can_be_given(on_bigquery):
+    receipt = on_bigquery.run("--location=asia-east1", year=2026)
+    assert receipt.pop("location") == "asia-east1"
+    assert "--location" in on_bigquery.fails(receipt)
+    on_bigquery.attest(receipt, "--location=asia-east1")

@@ -109,6 +109,29 @@ def test_the_review_queue_follows_the_clock_and_the_filters(build, serve, page):
     expect(titles(page, "never_reviewed")).to_have_text(["Tax"])
 
 
+def test_a_queue_and_a_home_page_that_are_left_open_turn_stale(build, serve, page):
+    url = serve(build(FILES, now=None))
+    for path, stale, counts in (
+        ("_okf/review/", "[data-part=stale] .okf-count", ["1", "2"]),
+        ("", "[data-okf-stale-dates]:visible", ["1 of them stale", "2 of them stale"]),
+    ):
+        page.clock.install(time="2090-05-31T23:00:00Z")
+        page.goto(url + path, wait_until="networkidle")
+        expect(page.locator(stale)).to_have_text(counts[0])
+        page.clock.fast_forward("02:00:00")
+        expect(page.locator(stale)).to_have_text(counts[1])
+
+
+def test_the_graph_warns_of_a_hidden_foundation(build, serve, page):
+    files = {"a.md": concept(sources=["old.md"]), "old.md": concept(status="deprecated")}
+    page.goto(serve(build(files, deprecated="hide")) + "_okf/graph/?concept=a/")
+    panel = page.locator(".okf-graph__panel")
+    expect(panel.locator(".okf-graph__notice")).to_contain_text("something stale or deprecated")
+    panel.get_by_role("button", name="Relies on").click()
+    expect(panel).to_contain_text("It relies on a page that is not published.")
+    expect(panel).not_to_contain_text("relies on no other")
+
+
 def test_a_long_queue_shows_more_on_demand(build, serve, page):
     page.goto(serve(build({f"c{n}.md": concept() for n in range(20)})) + "_okf/review/")
     expect(titles(page, "never_reviewed")).to_have_count(15)

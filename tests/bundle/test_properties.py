@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from mkdocs_okf import Bundle, Level, check, judge, load_bundle
 from mkdocs_okf.bundle.digest import digest
-from mkdocs_okf.bundle.keys import INNER_KEYS, TOP_KEYS
+from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
 from mkdocs_okf.bundle.model import TargetKind
 from mkdocs_okf.trust.policy import Policy, publish
 from tests.bundle.samples import NOW, computation, concept, write
@@ -74,7 +74,7 @@ def survive(root: Path, content: str | bytes) -> Bundle:
         assert any(each.level is Level.ERROR for each in about_it)
     for each in bundle.concepts.values():
         digest(bundle, each)
-    assert "wip.md" in publish(bundle, judge(bundle, NOW), Policy(hide_drafts=True)).hidden
+    assert "wip.md" in publish(bundle, judge(bundle, NOW), Policy(hide_drafts=True), NOW).hidden
     return bundle
 
 

@@ -168,14 +168,15 @@ def test_since_catches_an_edit_under_a_standing_review(kb, repo, found, edits, e
     repo.commit()
     for old, new in edits.items():
         kb.edit("a.md", old, new)
-    assert found("--since HEAD") == expected
+    in_git = ["a.md review-outdated"] if expected == ["a.md unreviewed-change"] else []
+    assert sorted(found("--since HEAD")) == in_git + expected
 
 
 def test_since_catches_an_edit_to_a_computations_file(kb, repo, found):
     kb.write({"a.md": concept(computation="a.sql", verified=REVIEW), "a.sql": "SELECT 1"})
     repo.commit()
     kb.edit("a.sql", "1", "2")
-    assert found("--since HEAD") == ["a.md unreviewed-change"]
+    assert found("--since HEAD") == ["a.md review-outdated", "a.md unreviewed-change"]
 
 
 def test_since_says_why_it_cannot_find_a_commit(okf, kb, repo):

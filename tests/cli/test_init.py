@@ -51,15 +51,53 @@ def test_the_workflows_commands_check_a_change_and_build_the_site(okf, kb, repo,
     kb.write({"b.md": concept("[x](gone.md)")})
     checked = run_job(host, "check", GITHUB_BASE_REF="main", CI_MERGE_REQUEST_DIFF_BASE_SHA="main")
     assert (checked.returncode, "kb/b.md" in checked.stdout) == (1, True)
-    built = run_job(host, job, RUNNER_TEMP=str(top), CI_PROJECT_DIR=str(top))
+    assert "kb/b.md:4: " in checked.stdout
+    address = {"OKF_SITE_URL" if host == "github" else "CI_PAGES_URL": "https://example.org/kb"}
+    built = run_job(host, job, RUNNER_TEMP=str(top), CI_PROJECT_DIR=str(top), **address)
     assert (top / out / "a/index.html").is_file(), built.stderr
+    assert "https://example.org/kb/a/" in (top / out / "sitemap.xml").read_text()
 
 
-def test_github_publishes_on_pushes_and_daily(okf):
+def test_github_publishes_on_pushes_and_daily_from_a_file_of_its_own(okf):
     okf(f"init kb --ci github --install-from {URL}")
     triggers = workflow("github")[True]  # YAML 1.1 reads `on` so
-    assert triggers.keys() >= {"push", "pull_request"}
-    assert triggers["schedule"][0]["cron"].endswith(" * * *")
+    assert triggers.keys() == {"push", "pull_request", "workflow_dispatch"}
+    daily = yaml.safe_load(Path(".github/workflows/okf-daily.yml").read_text())
+    assert daily[True]["schedule"][0]["cron"].endswith(" * * *")
+    assert daily["jobs"]["start"]["steps"][0]["run"].startswith("gh workflow run okf.yml")
+
+
+def test_every_job_fetches_the_history(okf):
+    okf(f"init kb --ci github --install-from {URL}")
+    okf(f"init kb --ci gitlab --install-from {URL}")
+    steps = [step for job in workflow("github")["jobs"].values() for step in job["steps"]]
+    depths = {step["with"]["fetch-depth"] for step in steps if "checkout" in step.get("uses", "")}
+    assert (depths, workflow("gitlab")["variables"]["GIT_DEPTH"]) == ({0}, "0")
+
+
+def test_the_workflows_pass_their_schemas_and_an_audit(okf):
+    okf(f"init kb --ci github --install-from {URL}")
+    okf(f"init kb --ci gitlab --install-from {URL}")
+    files = sorted(map(str, Path(".github/workflows").iterdir()))
+    # Actions by GitHub itself are named by their major versions, so that they get its fixes.
+    policy = {"unpinned-uses": {"config": {"policies": {"actions/*": "ref-pin"}}}}
+    Path("audit.yml").write_text(yaml.safe_dump({"rules": policy}))
+    for command in (
+        ["check-jsonschema", "--builtin-schema", "vendor.github-workflows", *files],
+        ["check-jsonschema", "--builtin-schema", "vendor.gitlab-ci", FILES["gitlab"]],
+        ["zizmor", "--offline", "--config", "audit.yml", *files],
+    ):
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_properdocs_config_is_noticed(okf):
+    Path("properdocs.yml").write_text("site_name: S\ndocs_dir: kb\ntheme: material\nplugins: [okf]")
+    assert "'properdocs.yml' exists" in okf("init kb", status=1)
+    assert "Kept properdocs.yml" in okf(f"init kb --ci gitlab --install-from {URL}")
+    built = run_job("gitlab", "pages", CI_PROJECT_DIR=str(Path.cwd()))
+    assert Path("public/a/index.html").is_file(), built.stderr
+    assert not Path("mkdocs.yml").exists()
 
 
 @pytest.mark.parametrize(
@@ -117,11 +155,15 @@ def test_nothing_is_overwritten(okf):
     assert Path("mkdocs.yml").read_text() == Path(".gitlab-ci.yml").read_text() == "ours"
 
 
-def test_the_pre_commit_hooks_run_as_declared(okf):
+def test_the_pre_commit_hooks_run_as_declared_and_ignore_untracked_files(okf, kb, repo):
+    repo.git("add", "kb")
+    kb.write({"notes.md": concept("[x](gone.md)", title="Okapi")})
     hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     said = {hook["id"]: okf(*shlex.split(hook["entry"])[1:], *hook["args"]) for hook in hooks}
     assert said["okf-check"] == "No findings in 1 file.\n"
     assert "Wrote kb/index.md" in said["okf-index"]
+    assert "a.md" in kb.read("index.md")
+    assert "Okapi" not in kb.read("index.md")
 
 
 def test_gh_deploy_pushes_the_site(okf, repo):

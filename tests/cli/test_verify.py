@@ -37,7 +37,7 @@ def test_neither_a_job_nor_a_later_version_touches_a_persons_review(okf, kb, by,
     okf(f"verify kb a --by {by}")
     earlier, new = load_bundle("kb").concepts["a"].meta.verified
     assert earlier.digest is None
-    assert new.digest.startswith("v1:")
+    assert new.digest.startswith("v2:")
 
 
 @pytest.mark.parametrize("name", ["sub/a", "sub/a.md", "/sub/a.md", "kb/sub/a.md", "./kb/sub/a"])
@@ -113,6 +113,6 @@ def test_signing_twice_changes_nothing_but_a_new_date_does(okf, kb):
 def test_a_dry_run_shows_the_diff(okf, kb):
     kb.write({"a.md": concept()})
     output = okf(f"verify kb a {BY} --dry-run")
-    assert " type: Note\n+verified:\n+  - by: human:steward\n" in output
+    assert " type: Note\n+verified:\n+  - {by: human:steward, at: " in output
     assert "--- /dev/null\n+++ kb/log.md\n" in output
     assert snapshot(kb.root) == {"a.md": concept().encode()}

@@ -1,6 +1,6 @@
 """What it means for an edit to change only the bytes that it is about."""
 
-from mkdocs_okf.bundle.digest import digest_of
+from mkdocs_okf.bundle.digest import digest_v1
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_item, set_value
 
@@ -40,7 +40,7 @@ def check_preservation(data):
 
     was_at = old.meta.generated_at.text if old.meta.generated_at else ""
     for new, was in ((signed, None), (retired, old.status), (dated, was_at)):
-        assert digest_of(new.document) == digest_of(old)
+        assert digest_v1(new.document) == digest_v1(old)
         assert new.document.meta.tags == old.meta.tags
         assert new.document.body == old.body
         if was is not None:

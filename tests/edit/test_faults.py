@@ -74,7 +74,7 @@ def test_a_kill_at_any_line_loses_nothing(root, tmp_path):
     assert states == {0, 1, 2, 3}
 
 
-@pytest.mark.parametrize(("call", "times"), [("fsync", 4), ("replace", 4)])
+@pytest.mark.parametrize(("call", "times"), [("fsync", 5), ("replace", 5)])
 def test_a_full_disk_loses_nothing(root, tmp_path, monkeypatch, call, times):
     old, new, real = snapshot(root), finished(root, tmp_path), getattr(os, call)
     for room in range(times):

@@ -18,7 +18,7 @@ def test_each_change_is_logged_with_a_link(root):
         "* **Update**: [a](/a.md) became a draft.\n"
         "* **Update**: [b](/sub/b.md) became a draft.\n"
     )
-    assert snapshot(root).keys() == {"a.md", "sub/b.md", "log.md"}
+    assert snapshot(root).keys() == {"a.md", "sub/b.md", "log.md", ".gitattributes"}
 
 
 def test_no_change_means_no_write(root):
@@ -33,7 +33,7 @@ def test_a_dry_run_returns_what_a_real_one_writes(root):
     planned = {draft.path: draft.data for draft in change_both(root, dry_run=True)}
     assert snapshot(root) == before
     change_both(root)
-    assert snapshot(root) == planned
+    assert snapshot(root) == planned | {".gitattributes": b"log.md merge=union\n"}
 
 
 @pytest.mark.parametrize("reviewed", ["2026-09-01", "2026-10-01T12:00:00Z", "2026-10-01T20:00:00Z"])

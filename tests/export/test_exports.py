@@ -38,6 +38,7 @@ def test_okf_json(build):
         "status": "deprecated",
         "tier": "unverified",
         "review_outdated": False,
+        "source_changed": False,
         "freshness": "stale",
         "stale_after": "2026-09-30T23:00:00Z",
         "superseded_by": "d/c",
@@ -74,7 +75,8 @@ def test_a_concept_as_markdown_states_its_verdict_and_its_links_resolve(build):
     _, head, body = text.split("---\n", 2)
     assert yaml.safe_load(head).items() >= {"status": "deprecated", "tier": "unverified"}.items()
     assert body.strip().splitlines()[:3] == [
-        "> **Verdict as of 2026-10-01: Deprecated, Unverified.**",
+        "> **Verdict as of 2026-10-01: Deprecated, Relies on something stale or deprecated, "
+        "Unverified.**",
         "> Use [b](../b.md) instead.",
         "> It relies on [s](../s.md), which is stale or deprecated.",
     ]

@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from mkdocs_okf import load_bundle
-from mkdocs_okf.bundle.keys import INNER_KEYS, TOP_KEYS
+from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
 from tests.sites import concept
 
 PIECES = [
@@ -42,7 +42,7 @@ def test_any_bundle_builds(build, pages, drafts):
     documents = load_bundle(site.path.parent / "docs").documents
     for name in NAMES[:12]:
         url, document = name.removesuffix(".md") + "/", documents[name]
-        is_hidden = drafts == "hide" and (document.fault or document.status == "draft")
+        is_hidden = drafts == "hide" and (document.fault or document.is_draft)
         if not is_hidden or site.has(url):
             built = site.page(url)
             assert len(built.select("h1")) == 1

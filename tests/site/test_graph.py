@@ -56,7 +56,7 @@ def test_data_holds_every_concept_edge_and_standing():
     assert data["successors"] == [[2, 1]]
     assert data["types"] == ["Metric", "Table"]
     assert columns["type"] == [1, 0, 0]
-    assert data["standings"][columns["standing"][1]] == due.as_json()
+    assert data["standings"][columns["standing"][1]] == due.for_scripts()
 
 
 def test_edges_to_itself_or_to_nothing_are_left_out():

@@ -62,8 +62,13 @@ def test_a_hidden_page_leaks_nowhere(build, options, hidden, plugins):
     assert "2001" not in site.read("new/") + site.read("new.md") + site.read("x/h/")
     assert list(site.concepts) == ["new"]
     assert site.concepts["new"]["links"] == []
-    assert site.page("").texts("[data-okf-body] > ul > li") == ["New Human-reviewed", "Last"]
-    assert site.page("log/").text("[data-okf-body]") == "2026-05-01 Began"
+    assert [item.split()[0] for item in site.page("").texts("[data-okf-body] li")] == [
+        "New",
+        "Last",
+    ]
+    assert site.page("log/").text("[data-okf-body]") == (
+        "2026-06-01 Verification: new was signed off by human:editor. 2026-05-01 Began"
+    )
     stub = site.page(site.page("new/").links("[data-okf-body]")["before"])
     assert stub.select("meta[name=robots][content=noindex]")
     assert not site.has("x/")
@@ -92,3 +97,68 @@ def test_a_page_is_warned_of_a_hidden_foundation(build):
     site = build({**files, "c.md": secret(status="deprecated")}, deprecated="hide")
     assert site.page("a/").links("[data-okf-banner]") == {"a page that is not published": "c/"}
     assert site.files_holding("okapi") == []
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "| A | B |\n|---|---|\n| [Okapi](h.md) | okapi |\n| [Rota](b.md) | Shifts |\n",
+        "| [Okapi](h.md) |\n|---|\n| okapi |\n\nShifts\n",
+        "## [Okapi](h.md)\n\nokapi\n\n### More\n\nokapi\n\n## Rota\n\nShifts\n",
+        "**[Okapi](h.md)**: okapi\n\n[Rota](b.md): Shifts\n",
+        "<table><tr><td><a href='h.md'>Okapi</a></td></tr><tr><td>Shifts</td></tr></table>\n",
+        "- [Okapi](old-name.md): okapi\n- Shifts\n",
+        "- [Plan](old-folder/h.md): okapi\n- Shifts\n",
+    ],
+)
+def test_an_index_of_any_shape_loses_its_hidden_entries(build, entry):
+    files = {"h.md": concept(title="Okapi", status="draft"), "b.md": concept()}
+    site = build({"index.md": f"# Home\n\n{entry}", **files}, drafts="hide")
+    assert site.files_holding("okapi") == []
+    assert "Shifts" in site.page("").text("[data-okf-body]")
+
+
+def test_a_log_keeps_no_entry_for_a_page_that_has_been_renamed(build):
+    log = "## 2026-05-01\n* **Creation**: [Okapi plan](/plan.md) was added.\n* Began.\n"
+    site = build({"log.md": log, "next.md": concept(status="draft")}, drafts="hide")
+    assert site.files_holding("okapi") == []
+    assert site.page("log/").texts("[data-okf-body] li") == ["Began."]
+
+
+def test_a_draft_index_is_not_listed_by_its_parent(okf, kb, build):
+    kb.write({"d/index.md": "---\ntitle: Okapi\nstatus: draft\n---\n", "d/a.md": concept()})
+    okf("index kb")
+    assert "Okapi" in kb.read("index.md")
+    site = build(
+        {path: kb.read(path) for path in ("index.md", "d/index.md", "d/a.md")}, drafts="hide"
+    )
+    assert site.files_holding("okapi") == []
+    assert site.page("").links()["D"] == "d/"
+
+
+def test_a_stub_keeps_a_replacement_that_is_no_concept(build):
+    files = {
+        "a.md": concept(status="deprecated", superseded_by="https://e.org/new"),
+        "b.md": concept(status="deprecated", superseded_by="about.md"),
+        "c.md": concept(status="deprecated", superseded_by="okapi.md"),
+        "about.md": "# About\n",
+    }
+    site = build(files, deprecated="hide")
+    assert site.page("a/").links("[data-okf-banner]") == {"https://e.org/new": "https://e.org/new"}
+    assert site.page("b/").links("[data-okf-banner]") == {"About": "about/"}
+    assert site.files_holding("okapi") == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "pattern"), [("prive\u0301", "priv\xe9"), ("priv\xe9", "prive\u0301")]
+)
+def test_a_pattern_excludes_a_name_in_either_unicode_form(build, folder, pattern):
+    site = build({f"{folder}/a.md": concept("Okapi"), "b.md": concept()}, exclude=f"{pattern}/")
+    assert site.files_holding("okapi") == []
+
+
+def test_a_draft_with_its_suffix_in_capitals_is_hidden_and_no_asset(build):
+    files = {"H.MD": concept("Okapi", status="draft"), "B.MD": concept("[h](H.MD)")}
+    site = build(files, drafts="hide")
+    assert (list(site.concepts), site.files_holding("okapi")) == (["B"], [])
+    assert site.page("B/").links("[data-okf-body]") == {"h": "H/"}

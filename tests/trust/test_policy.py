@@ -21,7 +21,7 @@ EVERY_STATE = {
 
 def published(load: Load, files: Files, policy: Policy = HIDE) -> Publication:
     bundle = load(files)
-    return publish(bundle, judge(bundle, NOW), policy)
+    return publish(bundle, judge(bundle, NOW), policy, NOW)
 
 
 def replaced_by(name: str, status: str = "deprecated") -> str:

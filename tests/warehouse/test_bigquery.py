@@ -145,14 +145,17 @@ def test_a_query_is_capped_and_can_be_read_again_by_its_id(server, client):
         client.rows(client.job(job.job_id, location="asia-east1"), seconds=60)
 
 
-def test_a_query_whose_reply_was_lost_runs_once(server, client):
+@pytest.mark.parametrize("location", ["US", "europe-west2"])
+def test_a_query_whose_reply_was_lost_runs_once(server, client, location):
+    server.location = location
+
     def lose_the_reply(request):
         reply = answer(request)
         return DROP if len(server.requests) == 1 else reply
 
     answer, server.answer = server.answer, lose_the_reply
     job = client.start("SELECT 1", **LIMITS)
-    assert list(server.jobs) == [job.job_id]
+    assert (list(server.jobs), job.location) == ([job.job_id], location)
 
 
 @pytest.mark.parametrize(

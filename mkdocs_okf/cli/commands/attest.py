@@ -32,6 +32,7 @@ def attest(
     value: str | None,
     database: str | None,
     project: str | None,
+    location: str | None,
     endpoint: str | None,
     seconds: int,
 ) -> None:
@@ -48,7 +49,7 @@ def attest(
             claim = attester.Claim(stream.read(), name, value)
     except OSError as error:
         raise WrongUsage(f"{name} can't be read ({error.strerror}); check --receipt.") from error
-    access = attester.Access(database, project, endpoint, seconds)
+    access = attester.Access(database, project, endpoint, seconds, location)
     verdict = attester.attest(loaded, computation, claim, access, datetime.now(UTC))
     click.echo(verdict.as_json())
     if not verdict.ok:

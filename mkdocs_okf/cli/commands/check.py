@@ -4,12 +4,14 @@ import click
 
 from mkdocs_okf.attest.check import check as check_bundle
 from mkdocs_okf.attest.check import sql_findings
-from mkdocs_okf.bundle.findings import Level, validate_rules
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.findings import Finding, Level, quoted, validate_rules
 from mkdocs_okf.cli.arguments import find_root, read_bundle, read_instant
 from mkdocs_okf.cli.findings_report import as_annotations, as_json, as_text
-from mkdocs_okf.cli.site_config import find_settings
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.history.git import HistoryError
+from mkdocs_okf.trust.conformance import CLAUSES, LATEST_RELEASE, nonconformities
 from mkdocs_okf.trust.new_findings import introduced
 from mkdocs_okf.trust.verdicts import resolve_now
 
@@ -47,6 +49,12 @@ from mkdocs_okf.trust.verdicts import resolve_now
 @click.option(
     "--config", metavar="FILE", help="Take rules, exclusions and `now` from a mkdocs.yml."
 )
+@click.option(
+    "--conformance",
+    is_flag=True,
+    help="Pass or fail the bundle by the specification's conformance section, and nothing else.",
+)
+@tracked_option
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, however many of a kind.")
 def check(
     bundle: str,
@@ -56,19 +64,36 @@ def check(
     now: str | None,
     since: str | None,
     config: str | None,
+    conformance: bool,
+    tracked: bool,
     verbose: bool,
 ) -> None:
     """List what is wrong with BUNDLE, and how to mend it."""
     root, given = find_root(bundle), _read_rules(rules)
+    if conformance and (since or rules):
+        raise WrongUsage("--conformance judges by the specification; leave out --since and --rule.")
     settings = find_settings(config, root)
+    settings = without_untracked(settings, root) if tracked else settings
     clock = resolve_now(settings.now if now is None else read_instant("--now", now))
     levels = {**settings.rules, **given}
-    loaded = read_bundle(root, settings.excluded, in_parallel=True)
-    if since is None:
+    loaded = read_bundle(
+        root, settings.excluded, in_parallel=True, history=settings.history and not conformance
+    )
+    if conformance:
+        findings = _conformance_findings(loaded)
+    elif since is None:
         findings = check_bundle(loaded, clock, rules=levels)
     else:
         try:
-            findings = introduced(loaded, since, clock, levels, settings.excluded, sql_findings)
+            findings = introduced(
+                loaded,
+                since,
+                clock,
+                levels,
+                settings.excluded,
+                sql_findings,
+                uses_history=settings.history,
+            )
         except HistoryError as error:
             raise WrongUsage(f"--since: {error}") from error
     if format_ == "json":
@@ -77,8 +102,25 @@ def check(
         as_annotations(findings, root)
     else:
         as_text(findings, bundle, len(loaded.documents), since, verbose=verbose)
-    if any(found.level in (Level.ERROR, Level(fail_on)) for found in findings):
+    fails = any(found.level in (Level.ERROR, Level(fail_on)) for found in findings)
+    if conformance and format_ != "json":
+        declared = "" if loaded.version else ", the latest release, since it declares no version"
+        verb = "does not conform" if fails else "conforms"
+        say(f"The bundle {verb} to OKF {loaded.version or LATEST_RELEASE}{declared}.")
+    if fails:
         raise SystemExit(1)
+
+
+def _conformance_findings(bundle: Bundle) -> list[Finding]:
+    """With notes on the demands that the conformance section leaves out."""
+    version = bundle.version or LATEST_RELEASE
+    if version not in CLAUSES:
+        raise Failure(
+            f"index.md: `okf_version` is {quoted(version)}, whose rules this release doesn't know; "
+            f"declare one of {', '.join(CLAUSES)}, or upgrade mkdocs-okf."
+        )
+    notes = (found for found in bundle.findings if found.name == "off-spec")
+    return sorted((*nonconformities(bundle, version), *notes))
 
 
 def _read_rules(rules: tuple[str, ...]) -> dict[str, str]:

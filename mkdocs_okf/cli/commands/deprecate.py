@@ -2,7 +2,6 @@
 
 import click
 
-from mkdocs_okf.bundle.model import DEPRECATED
 from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.terminal import counted, say, shown
@@ -20,7 +19,7 @@ def deprecate(bundle: str, concept: str, successor: str | None, reason: str, dry
     """Retire CONCEPT, and list the pages that still link to it. CONCEPT is an id or a path."""
     root = find_root(bundle)
     with changing(root, dry_run=dry_run) as writer:
-        loaded = read_bundle(root)
+        loaded = read_bundle(root, history=False)
         old = find_concept(loaded, concept)
         new = None if successor is None else find_concept(loaded, successor)
         is_changed = retire(writer, loaded, old, new, reason)
@@ -31,7 +30,7 @@ def deprecate(bundle: str, concept: str, successor: str | None, reason: str, dry
         show_dry_run(bundle, drafts)
     else:
         say(f"Deprecated {old.id}" + (f" in favour of {new.id}." if new else "."))
-    if new and new.status == DEPRECATED:
+    if new and new.is_deprecated:
         say(f"{new.id} is deprecated too, so readers are sent on to its successor, if it has one.")
     if pages := list(referrers(loaded, old)):
         say(f"Still linked from {counted(len(pages), 'page')}:", bold=True)

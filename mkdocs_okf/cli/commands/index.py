@@ -4,7 +4,7 @@ import click
 
 from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
-from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
 from mkdocs_okf.cli.terminal import Failure, say, shown
 from mkdocs_okf.edit.index import update_indexes
 
@@ -13,17 +13,19 @@ from mkdocs_okf.edit.index import update_indexes
 @click.argument("bundle")
 @click.option("--check", is_flag=True, help="Write nothing, and fail if an index is out of date.")
 @click.option("--config", metavar="FILE", help="Leave out the files that a mkdocs.yml excludes.")
+@tracked_option
 @dry_run_option
-def index(bundle: str, check: bool, config: str | None, dry_run: bool) -> None:
+def index(bundle: str, check: bool, config: str | None, tracked: bool, dry_run: bool) -> None:
     """Bring the index.md of each folder in BUNDLE up to date.
 
     Pages that an index doesn't mention are listed, and deprecated ones are marked. Frontmatter and
     what people wrote are kept.
     """
     root = find_root(bundle)
-    excluded = find_settings(config, root).excluded
+    settings = find_settings(config, root)
+    excluded = (without_untracked(settings, root) if tracked else settings).excluded
     with changing(root, dry_run=dry_run or check) as writer:
-        refused = update_indexes(writer, read_bundle(root, excluded), excluded)
+        refused = update_indexes(writer, read_bundle(root, excluded, history=False), excluded)
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)

@@ -13,6 +13,7 @@ from mkdocs_okf.cli.workflow import plan_workflow
 from mkdocs_okf.site.output_folder import may_be_emptied
 
 _PAGES = ".mkdocs"
+_CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
 
 @click.command()
@@ -33,16 +34,16 @@ def init(bundle: str, ci: str | None, install_from: str | None) -> None:
         raise WrongUsage("--install-from is for a workflow; add --ci github or --ci gitlab.")
     root, name = open_bundle(bundle)
     here = Path.cwd().resolve()
-    existing = next(filter(os.path.lexists, ("mkdocs.yml", "mkdocs.yaml")), None)
+    existing = next(filter(os.path.lexists, _CONFIGS), None)
     if existing and not ci:
         raise Failure(
             f"'{existing}' exists, and was left as it is; add `okf` to its `plugins` instead."
         )
     config = here / (existing or "mkdocs.yml")
     workflow = plan_workflow(ci, root, config, install_from) if ci else None
-    if workflow and os.path.lexists(workflow.file):
+    if taken := next(filter(os.path.lexists, workflow.files if workflow else ()), None):
         raise Failure(
-            f"'{os.path.relpath(workflow.file)}' exists, and was left as it is; "
+            f"'{os.path.relpath(taken)}' exists, and was left as it is; "
             "move it aside, run this again, and merge the two."
         )
     if existing:
@@ -51,8 +52,9 @@ def init(bundle: str, ci: str | None, install_from: str | None) -> None:
         _write_config(root, name, here)
         say("Wrote mkdocs.yml. Run `mkdocs serve` to read the site, or `mkdocs build`.")
     if workflow:
-        _create(workflow.file, workflow.text)
-        say(f"Wrote {os.path.relpath(workflow.file)}.")
+        for file, text in workflow.files.items():
+            _create(file, text)
+            say(f"Wrote {os.path.relpath(file)}.")
         for line in workflow.advice:
             say(line)
 

@@ -8,7 +8,7 @@ from mkdocs_okf.attest.approved_query import ApprovedQuery, ContractError, appro
 from mkdocs_okf.attest.databases import location_fault, run_on_database
 from mkdocs_okf.attest.jobs import run_job
 from mkdocs_okf.attest.parameters import ParameterError, bind
-from mkdocs_okf.attest.receipt import write_receipt
+from mkdocs_okf.attest.receipt import fields_written, write_receipt
 from mkdocs_okf.attest.run_warnings import RunWarnings, run_warnings
 from mkdocs_okf.bundle.findings import printable, quoted
 from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
@@ -52,6 +52,7 @@ def run(
     pairs: tuple[str, ...],
     database: str | None,
     project: str | None,
+    location: str | None,
     endpoint: str | None,
     seconds: int,
     max_bytes: int,
@@ -82,7 +83,12 @@ def run(
         else:
             with open_bigquery(project, endpoint) as bigquery:
                 result, job = run_job(
-                    bigquery, query, arguments, max_bytes=max_bytes, seconds=seconds
+                    bigquery,
+                    query,
+                    arguments,
+                    max_bytes=max_bytes,
+                    seconds=seconds,
+                    location=location,
                 )
     except ParameterError as error:
         raise WrongUsage(f"--param: {error}.") from error
@@ -92,6 +98,12 @@ def run(
 
 
 def _require(trust: RunWarnings, query: ApprovedQuery, least: Tier, *, allow_stale: bool) -> None:
+    written = fields_written(query.runtime)
+    if lacking := [field for field in query.receipt_fields if field not in written]:
+        raise Failure(
+            f"{query.concept.path}: OKF 0.3 §10.2: A run must return {quoted(lacking[0])}, which "
+            f"this one can't; list only {', '.join(written)} in `executor.receipt`."
+        )
     if trust.stale and not allow_stale:
         raise Failure(f"{trust.stale} Have it checked, or add --allow-stale.")
     if trust.verdict.tier.rank < least.rank:

@@ -14,7 +14,7 @@ from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.terminal import WrongUsage, say
 from mkdocs_okf.edit.verify import verify as sign_off
 from mkdocs_okf.history.git import HistoryError, configured_user
-from mkdocs_okf.trust.verdicts import stale_from
+from mkdocs_okf.trust.verdicts import judge, stale_from
 
 _DAYS = re.compile(r"([0-9]{1,5})d")
 
@@ -32,9 +32,15 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
     metavar="WHEN",
     help="When the next check is due: a date, or a number of days such as 90d.",
 )
+@click.option("--no-log", is_flag=True, help="Add no entry to log.md.")
 @dry_run_option
 def verify(
-    bundle: str, concepts: tuple[str, ...], by: str | None, stale_after: str | None, dry_run: bool
+    bundle: str,
+    concepts: tuple[str, ...],
+    by: str | None,
+    stale_after: str | None,
+    no_log: bool,
+    dry_run: bool,
 ) -> None:
     """Sign off each CONCEPT as it now is. Any later change of meaning outdates the sign-off.
 
@@ -46,7 +52,11 @@ def verify(
     with changing(root, dry_run=dry_run) as writer:
         loaded = read_bundle(root)
         named = {found.id: found for found in (find_concept(loaded, name) for name in concepts)}
-        signed = {id_: sign_off(writer, loaded, each, actor, due) for id_, each in named.items()}
+        verdicts = judge(loaded, writer.now)
+        signed = {
+            id_: sign_off(writer, loaded, each, verdicts[id_], actor, due, is_logged=not no_log)
+            for id_, each in named.items()
+        }
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)

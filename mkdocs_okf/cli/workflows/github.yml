@@ -5,9 +5,7 @@ name: Knowledge site
 on:
   pull_request:
   push:
-  schedule:
-    - cron: "17 4 * * *"  # pages go stale without a commit
-  workflow_dispatch:
+  workflow_dispatch:  # okf-daily.yml starts it this way
 
 permissions:
   contents: read
@@ -36,20 +34,26 @@ jobs:
           --since "origin/$GITHUB_BASE_REF" --fail-on warning --format github
 
   build:
-    if: >-
-      github.event_name == 'schedule' ||
-      github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    if: github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0  # the history tells whether a page changed after its review
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - run: python -m pip install "$OKF_INSTALL_FROM"
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: mkdocs build --config-file "$OKF_CONFIG" --site-dir "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v4
+        env:
+          OKF_SITE_URL: ${{ steps.pages.outputs.base_url }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -65,4 +69,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

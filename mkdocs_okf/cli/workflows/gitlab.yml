@@ -10,13 +10,12 @@ variables:
   OKF_INSTALL_FROM: @SOURCE@
   OKF_BUNDLE: @BUNDLE@
   OKF_CONFIG: @CONFIG@
+  GIT_DEPTH: "0"  # the history tells whether a page changed after its review
 
 check:
   stage: test
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-  variables:
-    GIT_DEPTH: "0"  # --since reads the history
   script:
     - >-
       okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
@@ -28,6 +27,7 @@ pages:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH  # a push, or the schedule
   resource_group: pages
   script:
+    - export OKF_SITE_URL="$CI_PAGES_URL"
     - mkdocs build --config-file "$OKF_CONFIG" --site-dir "$CI_PROJECT_DIR/public"
   artifacts:
     paths: [public]

@@ -42,7 +42,8 @@ def _only_wording_differs(old: Document, new: Document, bundle: MountedBundle) -
         not new.is_content
         or new.path in bundle.publication.hidden
         or new.meta.contract is not None
-        or any(verification.digest for verification in new.meta.verified)
+        or bool(new.meta.verified)
+        or any(v.current and new.path in v.relies_on for v in bundle.publication.verdicts.values())
         or any(code.file == new.path for code in bundle.publication.computations.values())
         # The review queue gives an error's line, which a new paragraph moves.
         or any(found.file == new.path and found.level is Level.ERROR for found in bundle.findings)

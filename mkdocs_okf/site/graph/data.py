@@ -28,7 +28,7 @@ def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
     return {
         "spacing": SPACING,
         "types": list(types),
-        "standings": [standing.as_json() for standing in standings],
+        "standings": [standing.for_scripts() for standing in standings],
         "clusters": [
             {"x": disc.x, "y": disc.y, "radius": disc.radius, "members": disc.members}
             for disc in placed.discs
@@ -44,6 +44,7 @@ def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
             "links": links,
             "relies_on": [numbers(node.relies_on, index) for index, node in enumerate(nodes)],
         },
+        "relies_on_hidden": [index for index, node in enumerate(nodes) if node.relies_on_hidden],
         "successors": [
             [index, number[node.successor]]
             for index, node in enumerate(nodes)

@@ -1,9 +1,10 @@
 """What the trust banner of one page has to say."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Target, TargetKind
+from mkdocs_okf.bundle.model import Document, Target, TargetKind
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.trust.verdicts import Verdict
@@ -20,6 +21,13 @@ class UpstreamRisk:
 
 
 @dataclass(frozen=True, slots=True)
+class ChangedSource:
+    lead: ResolvedLink
+    name: str | None
+    """None for a hidden page."""
+
+
+@dataclass(frozen=True, slots=True)
 class Banner:
     verdict: Verdict | None
     successor: PageSummary | None
@@ -27,32 +35,44 @@ class Banner:
     """Whether `superseded_by` gives no successor, and yet names something worth showing."""
     foundations: tuple[UpstreamRisk, ...] = ()
     unnamed_foundations: int = 0
-
-    @property
-    def foundation_notice(self) -> UpstreamRisk:
-        """The foundation that brings the notice about."""
-        timeless = (each for each in self.foundations if each.since is None)
-        dated = {each.since: each for each in self.foundations if each.since}
-        return next(timeless, None) or dated[min(dated)]
+    changed_sources: tuple[ChangedSource, ...] = ()
+    foundation_notice: UpstreamRisk | None = None
+    """When the notice about foundations holds."""
 
 
 def banner(bundle: MountedBundle, document: Document) -> Banner:
     verdict = bundle.publication.verdicts.get(document.path)
     successor = bundle.successor(document.path)
-    if verdict is None:
-        return Banner(None, successor)
-    below = verdict.foundations
-    weak = [_foundation(bundle, path, True) for path in below.weak]
-    expiring = [_foundation(bundle, path, False) for path in below.expiring]
-    known = (*weak, *(each for each in expiring if each.since))
     named = document.meta.superseded_by
     lead = bundle.lead(document.path, named) if named and not successor else None
     names_replacement = lead is not None and lead.gap is not LinkProblem.UNPUBLISHED
-    return Banner(verdict, successor, names_replacement, known, below.weak_count - len(weak))
+    if verdict is None:
+        return Banner(None, successor, names_replacement)
+    below, standing = verdict.foundations, bundle.entries[document.path].standing
+    weak = [_foundation(bundle, path, True) for path in below.weak]
+    expiring = [_foundation(bundle, path, False) for path in below.expiring]
+    return Banner(
+        verdict,
+        successor,
+        names_replacement,
+        foundations=(*weak, *(each for each in expiring if each.since)),
+        unnamed_foundations=below.weak_count - len(weak),
+        changed_sources=tuple(_changed_sources(bundle, document, verdict)),
+        foundation_notice=UpstreamRisk(ResolvedLink(), standing.is_weak, standing.weak_from),
+    )
 
 
 def _foundation(bundle: MountedBundle, path: str, is_weak: bool) -> UpstreamRisk:
     lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
-    if lead.entry is None or lead.entry.standing.status == DEPRECATED:
-        return UpstreamRisk(lead, is_weak, None)
-    return UpstreamRisk(lead, is_weak, lead.entry.standing.stale_after)
+    return UpstreamRisk(lead, is_weak, bundle.publication.weak_from(path))
+
+
+def _changed_sources(
+    bundle: MountedBundle, concept: Document, verdict: Verdict
+) -> Iterator[ChangedSource]:
+    for path in verdict.changed_sources:
+        lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
+        yield ChangedSource(lead, lead.entry.title if lead.entry else None)
+    for source in verdict.modified_sources:
+        lead = bundle.lead(concept.path, source.resource)
+        yield ChangedSource(lead, source.title or source.resource.text)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from mkdocs_okf.attest.run_line import run_line
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
 from mkdocs_okf.bundle.paths import ancestors, index_of
+from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.assets import SourceCode
 from mkdocs_okf.site.graph.neighbourhood import neighbourhood
 from mkdocs_okf.site.mounted import MountedBundle
@@ -17,7 +18,7 @@ from mkdocs_okf.site.views.banner import banner
 from mkdocs_okf.site.views.listings import Row, by_type, paged
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.policy import HiddenReason
-from mkdocs_okf.trust.verdicts import Tier
+from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 MAX_BACKLINKS = 12
 
@@ -30,6 +31,9 @@ class BundleSummary:
     types: tuple[tuple[str, int], ...]
     tiers: Mapping[Tier, int]
     license: str | None
+    stale: Mapping[Tier, int]
+    stale_dates: Mapping[Tier, Mapping[str, int]]
+    """For each tier, how many concepts go stale at each time."""
 
 
 def summary(bundle: MountedBundle) -> BundleSummary:
@@ -37,11 +41,19 @@ def summary(bundle: MountedBundle) -> BundleSummary:
     types = Counter(publication.documents[path].type or "" for path in publication.verdicts)
     tiers = Counter(verdict.tier for verdict in publication.verdicts.values())
     index = publication.documents.get("index.md")
+    standings = [bundle.entries[path].standing for path in publication.verdicts]
     return BundleSummary(
         concepts=len(publication.verdicts),
         types=tuple(types.most_common()),
         tiers={tier: tiers[tier] for tier in reversed(Tier) if tiers[tier]},
         license=index.meta.license if index else None,
+        stale=Counter(s.tier for s in standings if s.tier and s.freshness is Freshness.STALE),
+        stale_dates={
+            tier: Counter(
+                rfc_3339(s.stale_after) for s in standings if s.tier is tier and s.stale_after
+            )
+            for tier in tiers
+        },
     )
 
 
@@ -56,7 +68,12 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
             yield from _document_views(bundle, document, urls, text)
     for path, reason in publication.stubs.items():
         title = text["page"]["stub"]["retired" if reason is HiddenReason.DEPRECATED else "title"]
-        context = {"reason": reason.value, "successor": bundle.successor(path)}
+        named = publication.replacements.get(path)
+        context = {
+            "reason": reason.value,
+            "successor": bundle.successor(path),
+            "replacement": named and bundle.lead_to(named),
+        }
         place = bundle.places[path]
         yield View(place, PageSummary(title, place.url), "stub", context, bundle, path)
     for path, asset in bundle.assets.items():

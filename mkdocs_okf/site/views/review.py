@@ -43,7 +43,7 @@ class QueueRow:
             "dependants": self.attention.dependants,
             "backlinks": self.backlinks,
             "calls": [[p.reason, _time(p.start), _time(p.end)] for p in self.attention.periods],
-            **self.entry.standing.as_json(),
+            **self.entry.standing.for_scripts(),
         }
         return {key: value for key, value in row.items() if value not in (None, False)}
 

@@ -7,7 +7,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory, take_inventory
 from mkdocs_okf.bundle.load import assemble
-from mkdocs_okf.bundle.model import DEPRECATED, Document, Kind
+from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.edit.errors import RefusedError
 from producer.file_names import candidates
@@ -62,13 +62,13 @@ class Wiki:
         return next(path for path in candidates(folder, id_, id_) if folded(path) not in taken)
 
     def is_retired(self, id_: str) -> bool:
-        return id_ in self.pages and self.pages[id_].status == DEPRECATED
+        return id_ in self.pages and self.pages[id_].is_deprecated
 
     def advice(self) -> Iterator[tuple[str, Document]]:
         """Patterns, and whatever else people wrote or changed, unless it is deprecated."""
         for id_, page in self.pages.items():
             is_advice = id_.startswith(("pattern-", PERSONS)) or id_ in self.edited
-            if is_advice and page.status != DEPRECATED:
+            if is_advice and not page.is_deprecated:
                 yield id_, page
 
     def is_pattern(self, id_: str) -> bool:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from mkdocs_okf.bundle.model import DEPRECATED
-from mkdocs_okf.bundle.yaml_tree import Value
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
+from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.markup import code, escaped, fenced, link_to, with_names
 from mkdocs_okf.markdown.reader import ticks_around
 from producer.learn.gate import better, shown

@@ -6,6 +6,7 @@ from mkdocs_okf.edit.index import END, START, update_indexes
 from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.verify import verify
 from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.trust.verdicts import judge
 from producer.learn.history import Feedback, Lesson, Round, Version
 from producer.learn.state import State
 from producer.learn.wiki.contents import Wiki
@@ -16,10 +17,10 @@ from producer.merge.staging import Result, stage_page
 _HOME = f"""\
 ---
 okf_version: "0.2"
-title: Lessons and skills
-description: What an agent learned from its tasks, and the skills that were tried.
 ---
 # Lessons and skills
+
+This is what an agent learned from its tasks, and the skills that were tried.
 
 Patterns are drawn from training runs and feedback, and skills are proposed from patterns. A skill
 is admitted only if it passes a gate on tasks that took no part in training.
@@ -67,7 +68,8 @@ def stage_entry(writer: Writer, wiki: Wiki, state: State, number: int) -> None:
 
 def _admit(writer: Writer, wiki: Wiki, new: str, old: str, *, is_new: bool) -> None:
     if is_new:  # a page that was there already may hold edits, which no gate has seen
-        verify(writer, wiki.bundle(), wiki.pages[new], PROCESS)
+        bundle, skill = wiki.bundle(), wiki.pages[new]
+        verify(writer, bundle, skill, judge(bundle, writer.now)[skill.id], PROCESS)
         wiki.remember(writer.read(wiki.pages[new].path).document)
     if old in wiki.pages:
         deprecate(writer, wiki.bundle(), wiki.pages[old], wiki.pages[new])

@@ -29,6 +29,7 @@ export function graphOf(concepts, clusters = [Object.keys(concepts)]) {
       links: rows.map((row) => numbers(row.links)),
       relies_on: rows.map((row) => numbers(row.reliesOn)),
     },
+    relies_on_hidden: [],
     successors: rows.flatMap((row, i) => (row.successor ? [[i, ...numbers([row.successor])]] : [])),
   });
   return { graph, ...Object.fromEntries(graph.nodes.map((node) => [node.title, node])) };

@@ -279,7 +279,7 @@ def test_the_example_bundle_is_what_its_script_produces(tmp_path, monkeypatch):
     shed.execute((REPOSITORY / "examples/toolshed/toolshed.sql").read_text("utf-8"))
     shed.produce()
     example = REPOSITORY / "bundles/toolshed"
-    kept = {path.relative_to(example).as_posix(): path for path in example.rglob("*.md")}
+    kept = {path.relative_to(example).as_posix(): path for path in example.rglob("*.*")}
     assert {path: timeless(data) for path, data in shed.files().items()} == {
         path: timeless(file.read_bytes()) for path, file in kept.items()
     }

@@ -1,4 +1,5 @@
 // Redraws the review queue by the reader's clock and filters, which are kept in the URL.
+import { whenPassed } from "./clock.js";
 import { day, format, h, isStale, marks, now, siteUrl, text } from "./site.js";
 
 const words = text.review;
@@ -100,4 +101,6 @@ export async function mount(element) {
   };
   form.hidden = false;
   update();
+  const turns = tasks.flatMap((task) => task.calls.map(([, start]) => start));
+  return whenPassed([...new Set(turns)].filter(Boolean), update);
 }

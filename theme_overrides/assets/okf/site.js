@@ -12,6 +12,9 @@ export const now = () => (settings.now ? Date.parse(settings.now) : Date.now());
 export const isStale = ({ stale_after }) =>
   Boolean(stale_after) && now() >= Date.parse(stale_after);
 
+/** Whether it relies on something stale or deprecated. `weak` is a boolean, or says from when. */
+export const isWeak = ({ weak }) => weak === true || now() >= Date.parse(weak);
+
 /** Fills a text's `{names}`. A text with `one` and `other` forms is chosen by `count`. */
 export function format(template, values = {}) {
   const form = template.other ? template[values.count === 1 ? "one" : "other"] : template;
@@ -38,7 +41,7 @@ export function h(tag, attributes = {}, ...children) {
 
 /** The marks for a standing, as okf/marks.html draws them in a listing. */
 export function marks(standing) {
-  const { status, tier, review_outdated, freshness } = standing;
+  const { status, tier, review_outdated, freshness, source_changed } = standing;
   const mark = (kind, label) => h("span", { class: `okf-mark okf-mark--${kind}` }, label);
   const flagged = status === "draft" || status === "deprecated";
   return h(
@@ -50,6 +53,8 @@ export function marks(standing) {
     isStale(standing) && mark("stale", text.trust.stale),
     freshness === "unreadable" && mark("unreadable", text.trust.unreadable_date),
     review_outdated && mark("outdated", text.trust.review_outdated),
+    source_changed && mark("source-changed", text.trust.source_changed),
+    isWeak(standing) && mark("weak", text.trust.weak),
     tier && mark(tier, text.trust.tier[tier]),
   );
 }

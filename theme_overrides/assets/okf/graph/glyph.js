@@ -1,5 +1,5 @@
 // Draws one concept: its colour is its type, its shape its tier, and its marks its status.
-import { isStale } from "../site.js";
+import { isStale, isWeak } from "../site.js";
 
 function polygon(context, x, y, radius, corners) {
   context.beginPath();
@@ -28,7 +28,11 @@ const TRIANGLE = [
 ];
 
 export const needsAttention = (standing) =>
-  standing.review_outdated || standing.freshness === "unreadable" || isStale(standing);
+  standing.review_outdated ||
+  standing.source_changed ||
+  standing.freshness === "unreadable" ||
+  isStale(standing) ||
+  isWeak(standing);
 
 export function circle(context, x, y, radius) {
   context.beginPath();

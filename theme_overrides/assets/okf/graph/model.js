@@ -32,6 +32,7 @@ export function readGraph(data) {
     nodes[old].successor = nodes[replacement];
     nodes[replacement].predecessors.push(nodes[old]);
   }
+  for (const index of data.relies_on_hidden) nodes[index].reliesOnHidden = true;
   for (const node of nodes) node.degree = node.outgoing.length + node.incoming.length;
 
   const clusters = data.clusters.map((disc) => {

@@ -1,5 +1,5 @@
 // The side panel for the selected concept: its verdict, its page, and the concepts around it.
-import { day, format, h, isStale, marks, siteUrl, text } from "../site.js";
+import { day, format, h, isStale, isWeak, marks, siteUrl, text } from "../site.js";
 import { swatch } from "./legend.js";
 import { button, conceptList } from "./list.js";
 import { RELATIONS, ranked, reach, weakFoundations } from "./model.js";
@@ -17,6 +17,8 @@ export function panel(node, relation, { select, relate }) {
     h("h3", {}, heading),
     conceptList(nodes, select),
   ]);
+  const hasHidden = relation === "foundations" && node.reliesOnHidden;
+  const remark = hasHidden ? words.hidden : !lists.length && words.nothing[relation];
   return h(
     "div",
     { class: "okf-graph__panel" },
@@ -31,7 +33,8 @@ export function panel(node, relation, { select, relate }) {
       { class: "okf-graph__relations", role: "group", "aria-label": words.show },
       RELATIONS.map(tab),
     ),
-    lists.length ? lists : h("p", { class: "okf-graph__quiet" }, words.nothing[relation]),
+    lists,
+    remark && h("p", { class: "okf-graph__quiet" }, remark),
   );
 }
 
@@ -67,6 +70,6 @@ function notices(node, select) {
     isStale(standing)
       ? notice("stale", format(words.stale_since, { date }))
       : date && h("p", { class: "okf-graph__quiet" }, format(words.fresh_until, { date })),
-    count > 0 && notice("weak", format(words.weak, { count })),
+    isWeak(standing) && notice("weak", count ? format(words.weak, { count }) : words.weak_hidden),
   ];
 }

@@ -11,6 +11,11 @@ confirmed: Confirmed by {actor} on {date}.
 more_confirmations: {one: "And by {count} other.", other: "And by {count} others."}
 unconfirmed: No one has confirmed it yet.
 unconfirmed_version: No one has confirmed this version.
+none_counts: No confirmation counts for this version.
+undated: A confirmation by {actor} is recorded, but it has no date, so it does not count.
+anonymous: A confirmation is recorded, but it does not say who made it, so it does not count.
+unknown_actor_title: Not known to be human-reviewed
+unknown_actor: The file does not say whether that is a person or a program.
 lapsed: A check by {actor}, dated {date}, does not count for this version.
 due: Due for a check on {date}.
 status: "Status: {status}."
@@ -23,15 +28,20 @@ stale: It was due for a check on {date}. It may still be right, but check before
 unreadable_date:
   stale_after: The date for its next check reads “{text}”, so it can't be called fresh.
   generated: The date it was written reads “{text}”, so no confirmation can count.
+  misplaced: The date it was written seems to be “{text}”, but is out of place, so no confirmation can count by its date.
   verified: The date of the check by {actor} reads “{text}”, so that check does not count.
 outdated:
   changed_title: Changed since its review
   other_title: Review does not count
   changed: It was reviewed by {actor} on {date}, and rewritten on {written}.
   edited: It was reviewed by {actor} on {date}, and has been edited since.
+  same_day: It was reviewed by {actor} on {date}, and written on the same day. The review has no time of day, so nobody can tell which came first.
   future: The review by {actor} is dated {date}, which is in the future.
   undated: Nobody can tell whether the review by {actor} came before or after the last change.
   unknown_digest: The review by {actor} on {date} carries a digest that this site can't check.
+source_changed:
+  title: A source changed after the review
+  about: "The page is as it was reviewed, but it may no longer agree with:"
 foundations:
   title: Relies on something stale or deprecated
   hidden: a page that is not published

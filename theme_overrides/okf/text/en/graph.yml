@@ -65,6 +65,8 @@ panel:
   weak:
     one: Relies on {count} concept that is stale or deprecated.
     other: Relies on {count} concepts that are stale or deprecated.
+  weak_hidden: Through a page that is not published, it relies on something stale or deprecated.
+  hidden: It relies on a page that is not published.
   show: What to show
   relation:
     links: Links

@@ -21,6 +21,7 @@ summary:
   label: What this bundle holds
   concepts: {one: "{count} concept", other: "{count} concepts"}
   types: {one: "of {count} type", other: "of {count} types"}
+  stale: "{count} of them stale"
   more_types: "{count} more…"
   license: "Licence: {license}"
   graph: Explore the graph

@@ -1,5 +1,6 @@
 # A page for one file of a bundle.
 log: History
+sign_off: "**Verification**: {page} was signed off by {actor}."
 trail: Breadcrumb
 resource: Describes
 date:

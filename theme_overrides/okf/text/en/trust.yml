@@ -9,5 +9,7 @@ status:
   deprecated: Deprecated
 stale: Stale
 review_outdated: Review outdated
+source_changed: A source changed
+weak: Relies on something stale or deprecated
 unreadable_date: Unreadable date
 unpublished: Not published

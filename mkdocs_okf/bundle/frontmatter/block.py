@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.keys import INNER_KEYS, TOP_KEYS, normalise
+from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Node, Pairs, parse_yaml
 from mkdocs_okf.bundle.limits import MAX_FRONTMATTER_BYTES
-from mkdocs_okf.bundle.yaml_tree import Node, Pairs, parse_yaml
 
 _OPENING = re.compile(r"(?:[ \t]*+\n)*+---[ \t]*+\n")
 _CLOSING = re.compile(r"^---[ \t]*+(?:\n|\Z)", re.M)
@@ -48,8 +48,8 @@ def split(text: str) -> Split:
     return Split(text[start:end], head_line, text[body:], body_line, closed=closing is not None)
 
 
-def read_frontmatter(parts: Split, report: Report) -> Pairs:
-    """The normalised frontmatter, empty if there is none. Raises UnreadableError."""
+def parse_frontmatter(parts: Split, report: Report) -> Pairs:
+    """The frontmatter as it was written, empty if there is none. Raises UnreadableError."""
     if len(parts.head.encode()) > MAX_FRONTMATTER_BYTES:
         message = (
             f"The frontmatter is larger than {MAX_FRONTMATTER_BYTES >> 20} MB; "
@@ -65,7 +65,7 @@ def read_frontmatter(parts: Split, report: Report) -> Pairs:
     if not isinstance(root, Pairs):
         message = "The frontmatter is not a mapping; write it as `key: value` lines."
         raise UnreadableError("bad-frontmatter", root.line, message)
-    return normalise(root, report)
+    return root
 
 
 def _parse(parts: Split, report: Report) -> Node | None:

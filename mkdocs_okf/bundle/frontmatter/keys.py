@@ -3,10 +3,15 @@
 Review digests are taken over this shape, so a change here needs a new digest version (SPEC.md).
 """
 
+import re
 from collections.abc import Mapping
+from functools import cache
+from math import inf
 
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.yaml_tree import Items, Node, Pairs, Scalar
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, spelled
+from mkdocs_okf.bundle.status import status_rank
+from mkdocs_okf.bundle.timestamps import parse_instant
 
 _NONE: frozenset[str] = frozenset()
 
@@ -35,16 +40,66 @@ INNER_KEYS: Mapping[str, frozenset[str]] = {
     "attester": frozenset({"resource"}),
 }
 _LISTS = frozenset({"aliases", "not", "parameters", "receipt", "sources", "verified"})
-_CURRENCY = {"deprecated": 0, "draft": 1, "stable": 3}
+_SEPARATORS = re.compile(r"[-_ ]")
 
 
 def normalise(root: Pairs, report: Report) -> Pairs:
     return _mapping(root, TOP_KEYS, report)
 
 
-def status_rank(status: Node) -> int:
-    """Lower for a less current status."""
-    return _CURRENCY.get(status.text.lower(), 2) if isinstance(status, Scalar) else 2
+def in_any_style(key: str) -> str:
+    """The same for `stale_after`, `stale-after` and `staleAfter`."""
+    return _SEPARATORS.sub("", key).lower()
+
+
+def with_keys_respelled(node: Pairs, report: Report, known: frozenset[str] = TOP_KEYS) -> Pairs:
+    """A known key in another style becomes that key. Digest v1 goes without this step."""
+    pairs = []
+    for key, value in node.pairs:
+        before, colon, after = key.text.partition(":")
+        if colon and before in known and _is_absent(value):  # as in `{at:2026-01-01}`
+            report.add("loose-spelling", key.line, f"Put a space after `{before}:`.")
+            key, value = Scalar(before, key.line), Scalar(after, key.line)
+        name = key.text if key.text in known else _by_style(known).get(in_any_style(key.text))
+        if name and name != key.text.lower():
+            message = f"The key {quoted(key.text)} was read as `{name}`; write it so."
+            report.add("loose-spelling", key.line, message)
+            key = Scalar(name, key.line)
+        if name and name in INNER_KEYS:
+            value = _respelled_within(value, report, INNER_KEYS[name])
+        pairs.append((key, value))
+    return Pairs(tuple(pairs), node.line)
+
+
+@cache
+def _by_style(known: frozenset[str]) -> Mapping[str, str]:
+    return {in_any_style(key): key for key in known}
+
+
+def _respelled_within(node: Node, report: Report, known: frozenset[str]) -> Node:
+    if isinstance(node, Items):
+        items = tuple(_respelled_within(item, report, known) for item in node.items)
+        return Items(items, node.line)
+    return with_keys_respelled(node, report, known) if isinstance(node, Pairs) else node
+
+
+def warier(key: str, later: Node, earlier: Node) -> Node | None:
+    """Of two values for a key that trust rests on, the one that gives less. Else None."""
+    if key == "status":
+        return min(later, earlier, key=lambda node: status_rank(spelled(node)))
+    if key == "stale_after":
+        return min(later, earlier, key=lambda node: _seconds(node, -inf))
+    if key in ("generated", "timestamp"):
+        return max(later, earlier, key=lambda node: _seconds(node, inf))
+    return None
+
+
+def _seconds(node: Node, unreadable: float) -> float:
+    time = node.get("at") if isinstance(node, Pairs) else node
+    try:
+        return parse_instant(spelled(time)).timestamp() if time else -inf
+    except ValueError:
+        return unreadable
 
 
 def _node(node: Node, known: frozenset[str], report: Report) -> Node:
@@ -71,8 +126,8 @@ def _mapping(node: Pairs, known: frozenset[str], report: Report) -> Pairs:
             continue
         if is_known and name in _LISTS:
             value = _listed(name, value)
-        if is_known and name == "status" and name in kept:
-            value = min(value, kept[name][1], key=status_rank)
+        if is_known and name in kept:
+            value = warier(name, value, kept[name][1]) or value
         kept[name] = (Scalar(name, key.line), value)
     return Pairs(tuple(kept.values()), node.line)
 

@@ -1,0 +1,1 @@
+"""Turns frontmatter into typed metadata."""

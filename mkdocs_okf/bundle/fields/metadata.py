@@ -1,0 +1,155 @@
+"""Turns normalised frontmatter into typed metadata, and reports what doesn't fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mkdocs_okf.bundle.fields.reader import FieldReader
+from mkdocs_okf.bundle.fields.trust import (
+    read_generated,
+    read_stale_after,
+    read_status,
+    read_verified,
+)
+from mkdocs_okf.bundle.findings import Report, quoted
+from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
+from mkdocs_okf.bundle.frontmatter.yaml_tree import (
+    Pairs,
+    Scalar,
+    spelled,
+)
+from mkdocs_okf.bundle.model import (
+    Contract,
+    Kind,
+    Metadata,
+    Parameter,
+    Rejection,
+    Role,
+    Source,
+    UsageWindow,
+)
+
+KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
+
+_CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
+
+
+def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
+    fields = FieldReader(root, report, {})
+    status, flags = read_status(fields)
+    meta = Metadata(
+        title=fields.line("title"),
+        description=fields.line("description"),
+        status=status,
+        flags=flags,
+        superseded_by=fields.reference("superseded_by", Role.SUCCESSOR),
+        stale_after=read_stale_after(fields),
+        aliases=fields.peek_texts("aliases"),
+    )
+    if kind is Kind.CONCEPT:
+        meta = _concept(meta, fields)
+    elif report.file == "index.md":
+        meta = replace(meta, okf_version=_version(fields), license=fields.line("license"))
+    fields.nodes.pop(PRODUCED, None)
+    fields.finish()
+    return replace(meta, extra=fields.extra)
+
+
+def _version(fields: FieldReader) -> str | None:
+    version = fields.scalar("okf_version")
+    if version and version.text not in KNOWN_VERSIONS:
+        message = (
+            f"`okf_version` is {quoted(version.text)}, and the bundle was read as "
+            f"{KNOWN_VERSIONS[-1]}; check the value, or upgrade mkdocs-okf."
+        )
+        fields.report.add("unknown-version", version.line, message)
+    return version.text if version else None
+
+
+def _concept(meta: Metadata, fields: FieldReader) -> Metadata:
+    generated_by, generated_at = read_generated(fields)
+    verified, incomplete = read_verified(fields)
+    meta = replace(
+        meta,
+        type=fields.line("type"),
+        tags=_tags(fields),
+        resource=fields.reference("resource", Role.RESOURCE),
+        generated_by=generated_by,
+        generated_at=generated_at,
+        verified=verified,
+        incomplete_verifiers=incomplete,
+        sources=tuple(_sources(fields)),
+        rejections=tuple(
+            Rejection(entry.line("term") or "", entry.line("why"), entry.line("instead"))
+            for entry in fields.entries("not", "term")
+        ),
+    )
+    if meta.is_computation or any(key in fields.nodes for key in _CONTRACT_KEYS[2:]):
+        return replace(meta, contract=_contract(fields))
+    return meta
+
+
+def _tags(fields: FieldReader) -> tuple[str, ...]:
+    node = fields.nodes.get("tags")
+    if isinstance(node, Scalar) and "," in node.text:
+        message = f"{quoted(node.text)} is one tag; for several, write a list: `tags: [a, b]`."
+        fields.report.add("comma-in-tags", node.line, message)
+    return fields.texts("tags")
+
+
+def _sources(fields: FieldReader) -> Iterator[Source]:
+    shared_window = _usage_window(fields) if "sources" in fields.nodes else None
+    for entry in fields.entries("sources", "resource"):
+        if resource := entry.reference("resource", Role.SOURCE):
+            yield Source(
+                resource=resource,
+                id=entry.line("id"),
+                title=entry.line("title"),
+                author=entry.line("author"),
+                usage_count=entry.line("usage_count"),
+                usage_window=_usage_window(entry) or shared_window,
+                last_modified=entry.timestamp("last_modified"),
+            )
+
+
+def _usage_window(fields: FieldReader) -> UsageWindow | None:
+    window = fields.mapping("usage_window")
+    if window is None:
+        return None
+    found = UsageWindow(window.timestamp("from"), window.timestamp("to"))
+    window.finish()
+    return found
+
+
+def _contract(fields: FieldReader) -> Contract:
+    executor, attester = _resource_holder(fields, "executor"), _resource_holder(fields, "attester")
+    contract = Contract(
+        runtime=fields.line("runtime"),
+        parameters=tuple(map(_parameter, fields.entries("parameters", "name"))),
+        computation=fields.reference("computation", Role.COMPUTATION),
+        executor=executor.reference("resource", Role.EXECUTOR),
+        receipt=executor.texts("receipt"),
+        attester=attester.reference("resource", Role.ATTESTER),
+    )
+    executor.finish()
+    attester.finish()
+    return contract
+
+
+def _parameter(entry: FieldReader) -> Parameter:
+    name, type_ = entry.line("name") or "", entry.line("type") or ""
+    if not type_:
+        message = f"OKF §10.2: Every parameter has a `type`; give {quoted(name)} one."
+        entry.report.add("off-spec", entry.first_line, message)
+    required = entry.boolean("required")
+    if unclear := entry.nodes.pop("required", None):
+        entry.reject("required", unclear, "true or false")
+        required = spelled(unclear).lower() != "optional"
+    return Parameter(name, type_, bool(required))
+
+
+def _resource_holder(fields: FieldReader, key: str) -> FieldReader:
+    holder = fields.mapping(key)
+    if holder and "resource" not in holder.nodes:
+        message = f"`{key}` names nothing to run; give it `resource`."
+        fields.report.add("incomplete-entry", holder.first_line, message)
+    return holder or fields.inner(key, Pairs((), fields.first_line))
