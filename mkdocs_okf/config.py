@@ -80,6 +80,9 @@ class OkfConfig(_Strict):
     history = c.Type(bool, default=True)
     """Whether to read git, to see if a page or its sources changed after a review."""
 
+    show_changes = c.Type(bool, default=False)
+    """Whether a page shows what changed since its review, which publishes its old text."""
+
     rules = _Rules()
     """A level for each finding's name: error, warning, note or ignore."""
 
@@ -93,6 +96,7 @@ class OkfConfig(_Strict):
             policy=Policy(self.deprecated == "hide", self.drafts == "hide", Tier(self.min_trust)),
             search=self.search,
             history=self.history,
+            show_changes=self.show_changes,
             rules=self.rules,
             now=self.now,
         )

@@ -1,5 +1,6 @@
 """Runs a development server on a free loopback port."""
 
+import re
 import signal
 import socket
 import subprocess
@@ -37,6 +38,12 @@ class Server:
             time.sleep(0.05)
         return found
 
+    def review_url(self):
+        """The one with a token, which `--review` prints."""
+        self.wait_for("", "</html>")
+        (url,) = re.findall(r"http\S+token=\S+", Path(self.log.name).read_text("utf-8"))
+        return url
+
     def wait_for_log(self, text):
         """Reads on from where the last call stopped."""
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -54,7 +61,7 @@ def serving(folder, program, *args):
     with (
         NamedTemporaryFile() as output,
         open(output.name, encoding="utf-8") as log,
-        subprocess.Popen(command, cwd=folder, stderr=output) as process,
+        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process,
     ):
         try:
             yield Server(f"http://{address}/", process, log)

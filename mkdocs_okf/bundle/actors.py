@@ -17,3 +17,8 @@ def respelled(actor: str) -> str:
 def is_well_formed(actor: str) -> bool:
     found = _WITH_SCHEME.fullmatch(actor)
     return bool(found[2] if found else _PROGRAM.fullmatch(actor))
+
+
+def is_named(actor: str, name: str) -> bool:
+    """`team:finance` is named by that, and by `finance`."""
+    return name.strip().casefold() in (actor.casefold(), actor.partition(":")[2].strip().casefold())

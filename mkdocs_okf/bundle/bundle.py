@@ -16,18 +16,23 @@ from mkdocs_okf.bundle.model import (
     TargetKind,
     Verification,
 )
+from mkdocs_okf.bundle.moves import Move
+from mkdocs_okf.bundle.paths import nfc
 
 
 @dataclass(frozen=True, slots=True)
 class History:
-    """What git adds to the files. Both mappings are keyed by a concept's path."""
+    """What git adds to the files. Its mappings are keyed by a concept's path."""
 
     edited: Mapping[str, frozenset[Verification]] = field(default_factory=dict)
     """The verifications whose commit holds a concept with another meaning."""
-    changed_sources: Mapping[str, Mapping[Verification, frozenset[str]]] = field(
+    changed_sources: Mapping[str, Mapping[Verification, Mapping[str, int]]] = field(
         default_factory=dict
     )
-    """For a review, the paths of the sources whose meaning has changed since its commit."""
+    """For a review, the paths of the sources whose meaning has changed since its commit,
+    each with the number of words that did."""
+    changed_words: Mapping[str, Mapping[Verification, int]] = field(default_factory=dict)
+    """For a person's review, about how many words of the body have changed since its commit."""
     gap: str | None = None
     """Why a history that there is can't be read, and what to do."""
 
@@ -46,6 +51,7 @@ class Bundle:
     resolver: Resolver = field(repr=False, compare=False)
     digests: Mapping[str, Set[str]] = field(default_factory=dict)
     """Each signed concept's present digests, in the versions that its verifications use."""
+    moves: tuple[Move, ...] = ()
     history: History = field(default_factory=History)
 
     @property
@@ -58,6 +64,18 @@ class Bundle:
     def concepts(self) -> Mapping[str, Document]:
         """Keyed by id."""
         return {doc.id: doc for doc in self.documents.values() if doc.kind is Kind.CONCEPT}
+
+    def path_of(self, name: str) -> str | None:
+        """That of the document with this path or id, in either Unicode form."""
+        return name if name in self.documents else self._paths.get(nfc(name))
+
+    @cached_property
+    def _paths(self) -> Mapping[str, str]:
+        return {nfc(name): path for path, doc in self.documents.items() for name in (doc.id, path)}
+
+    def matches(self, concept: Document, verification: Verification) -> bool:
+        """Whether it has a digest, and that is the concept's."""
+        return (verification.digest or "").lower() in self.digests.get(concept.path, ())
 
     def linked_concepts(self, path: str, *roles: Role) -> list[str]:
         """The paths of the other concepts that a document refers to in one of these roles."""

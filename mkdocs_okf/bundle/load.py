@@ -20,6 +20,7 @@ from mkdocs_okf.bundle.files import (
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links import Resolver, link_finding
 from mkdocs_okf.bundle.model import Computation, Document, Link, Role, TargetKind
+from mkdocs_okf.bundle.moves import MOVES_FILE, read_moves
 
 
 def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
@@ -51,13 +52,14 @@ def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]
             if computation := _computation(root, document, links[path], report):
                 computations[path] = computation
             _check_contract(document, report)
+    moves = read_moves(root, Report(MOVES_FILE, findings))
     bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver)
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()
         if (versions := {each.digest[:3].lower() for each in concept.meta.verified if each.digest})
     }
-    return replace(bundle, digests=signed)
+    return replace(bundle, digests=signed, moves=moves)
 
 
 def _computation(

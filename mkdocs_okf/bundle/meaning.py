@@ -58,6 +58,21 @@ def meaning(path: str, frontmatter: Pairs, body: str) -> Meaning:
     return Meaning(hash_of(content), tuple(images))
 
 
+def stated_fields(concept: Document) -> dict[str, str]:
+    """The frontmatter that a review covers, each value on one line."""
+    root = read_frontmatter(find_parts(concept.text), Report(concept.path))
+    fields = without_bookkeeping(root).items()
+    return {k: _on_one_line(v) for k, v in fields if in_any_style(k) not in _MORE_BOOKKEEPING}
+
+
+def _on_one_line(value: Value) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {_on_one_line(each)}" for key, each in value.items())
+    return (
+        " ".join(value.split()) if isinstance(value, str) else "; ".join(map(_on_one_line, value))
+    )
+
+
 def hash_of(content: object) -> str:
     data = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(data.encode()).hexdigest()

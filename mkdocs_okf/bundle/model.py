@@ -176,6 +176,7 @@ class Metadata:
     superseded_by: Reference | None = None
     stale_after: Timestamp | None = None
     aliases: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
     license: str | None = None
     okf_version: str | None = None
     extra: Mapping[str, Value] = field(default_factory=dict)

@@ -12,6 +12,7 @@ _COMMANDS = {
     "review": "Show what needs a review, or what changed since a sign-off.",
     "verify": "Sign off concepts as they now are.",
     "deprecate": "Retire a concept.",
+    "move": "Move a page or a folder, and keep its links and reviews.",
     "index": "Bring each folder's index.md up to date.",
     "produce": "Write a bundle from a database or web pages, and keep it current.",
     "run": "Run an Attested Computation, and print its receipt.",

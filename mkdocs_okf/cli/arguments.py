@@ -2,12 +2,14 @@
 
 import gc
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from mkdocs_okf.bundle.actors import is_well_formed, respelled
+from mkdocs_okf.bundle.actors import HUMAN, is_well_formed, respelled
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
@@ -18,10 +20,11 @@ from mkdocs_okf.bundle.files import (
     take_inventory,
 )
 from mkdocs_okf.bundle.load import assemble
-from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.paths import nfc, without_suffix
+from mkdocs_okf.bundle.model import Document, Kind
+from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.history.git import HistoryError, configured_user
 from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.workers import WorkerError, parallel_map
 
@@ -59,14 +62,52 @@ def read_bundle(
         gc.enable()
 
 
+def paths_for(root: Path, name: str) -> tuple[str, str | None]:
+    """A name as a path from the root, and as one from the current folder if that is inside."""
+    inside = os.path.normpath(name).replace(os.sep, "/").lstrip("/")
+    folder, base = os.path.split(os.path.normpath(name))
+    file = Path(os.path.normpath(Path(os.path.realpath(folder), base)))
+    from_here = "/".join(file.relative_to(root).parts) if file.is_relative_to(root) else None
+    return "" if inside == "." else inside, from_here
+
+
+def find_concepts(bundle: Bundle, names: Iterable[str]) -> tuple[list[Document], list[Failure]]:
+    """Also what is wrong with any of the names. Indexes and logs are passed over."""
+    found: dict[str, Document] = {}
+    failures = []
+    for name in names:
+        for each in _pages_named(bundle, name):
+            try:
+                concept = find_concept(bundle, each)
+                found[concept.id] = concept
+            except Failure as failure:
+                failures.append(failure)
+    if not (found or failures):
+        raise WrongUsage("There is no concept to sign off there; name one, or its folder.")
+    return list(found.values()), failures
+
+
+def _pages_named(bundle: Bundle, name: str) -> list[str]:
+    inside, from_here = paths_for(bundle.root, name)
+    for path in (from_here, inside) if name.startswith(".") else (inside, from_here):
+        if path is None:
+            continue
+        page = bundle.documents.get(path) or (
+            None if name.endswith("/") else bundle.documents.get(f"{path}.md")
+        )
+        if page:
+            return [name] if page.is_content else []
+        if (bundle.root / path).is_dir() and not path.startswith(".."):
+            below = (each for each in bundle.documents.values() if path in ancestors(each.path))
+            wanted = (d for d in below if d.kind is Kind.CONCEPT or (d.fault and d.is_content))
+            return [f"/{each.path}" for each in wanted if not each.is_deprecated]
+    return [name]
+
+
 def find_concept(bundle: Bundle, name: str) -> Document:
     """By its id, its path from the root, or its path from the current folder."""
-    documents = bundle.documents
-    inside = os.path.normpath(name).replace(os.sep, "/").lstrip("/")
-    file = Path(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
-    from_here = file.relative_to(bundle.root).as_posix() if file.is_relative_to(bundle.root) else ""
-    names = {nfc(name): each.path for each in documents.values() for name in (each.id, each.path)}
-    paths = [names[nfc(base)] for base in (inside, from_here) if nfc(base) in names]
+    documents, (inside, from_here) = bundle.documents, paths_for(bundle.root, name)
+    paths = [path for base in (inside, from_here) if base and (path := bundle.path_of(base))]
     if not paths:
         raise WrongUsage(
             f"The bundle has no concept '{name}'; {_nearest(bundle, from_here or inside)}"
@@ -102,6 +143,13 @@ def read_actor(text: str) -> str:
             f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
         )
     return actor
+
+
+def git_user(folder: Path) -> str:
+    with suppress(HistoryError):
+        if user := configured_user(folder):
+            return HUMAN + user
+    raise WrongUsage("git has no `user.email` or `user.name`; say who signs with --by human:ID.")
 
 
 def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:

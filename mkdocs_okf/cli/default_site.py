@@ -57,8 +57,8 @@ def as_yaml(config: dict[str, object]) -> str:
 
 
 @contextmanager
-def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
-    """The path of a mkdocs.yml for the bundle, with MkDocs's log on standard error meanwhile."""
+def logging_to_terminal(*, verbose: bool) -> Iterator[None]:
+    """MkDocs's log goes to standard error meanwhile."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
     logger = logging.getLogger("mkdocs")
@@ -66,13 +66,19 @@ def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
     logger.addHandler(handler)
     logging.getLogger("mkdocs.plugins.okf").setLevel(logging.DEBUG if verbose else logging.NOTSET)
     try:
-        with tempfile.TemporaryDirectory(prefix="okf-") as folder:
-            Path(folder, "docs").mkdir()
-            file = Path(folder, "mkdocs.yml")
-            write_config(file, root, name)
-            yield str(file)
+        yield
     finally:
         logger.removeHandler(handler)
+
+
+@contextmanager
+def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
+    """The path of a mkdocs.yml for the bundle."""
+    with logging_to_terminal(verbose=verbose), tempfile.TemporaryDirectory(prefix="okf-") as folder:
+        Path(folder, "docs").mkdir()
+        file = Path(folder, "mkdocs.yml")
+        write_config(file, root, name)
+        yield str(file)
 
 
 def write_config(file: Path, root: Path, name: str) -> None:

@@ -1,16 +1,13 @@
 """Prints findings for people, for programs, and for GitHub's pull requests."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-import click
-
 from mkdocs_okf.bundle.findings import Finding, Level, printable
 from mkdocs_okf.bundle.paths import way_to
-from mkdocs_okf.cli.terminal import counted, say, shown
+from mkdocs_okf.cli.terminal import counted, print_json, say, shown
 from mkdocs_okf.history.git import checkout_of
 
 _SHOWN_OF_A_KIND = 20
@@ -38,7 +35,7 @@ def as_json(findings: Sequence[Finding]) -> None:
         {"name": f.name, "level": f.level, "file": f.file, "line": f.line, "message": f.message}
         for f in findings
     ]
-    click.echo(json.dumps({"findings": rows}, indent=2))
+    print_json(findings=rows)
 
 
 def as_annotations(findings: Sequence[Finding], root: Path) -> None:

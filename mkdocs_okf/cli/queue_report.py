@@ -1,54 +1,150 @@
 """Prints the review queue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from mkdocs_okf.bundle.actors import is_named
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Level
+from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.cli.site_config import Settings
-from mkdocs_okf.cli.terminal import counted, say
+from mkdocs_okf.cli.terminal import WrongUsage, counted, print_json, say
+from mkdocs_okf.export.manifest import verdict_keys
+from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.policy import publish
-from mkdocs_okf.trust.queue import NOTICE, ReviewItem, ReviewReason, review_items, wanted_pages
+from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import judge, stale_from
-
-_TITLES = {
-    ReviewReason.OUTDATED: "Review outdated",
-    ReviewReason.STALE: "Stale",
-    ReviewReason.DUE: f"Stale within {NOTICE.days} days",
-    ReviewReason.SOURCE_CHANGED: "A source changed after the review",
-    ReviewReason.RELIES_ON_DEPRECATED: "Relies on a deprecated concept",
-    ReviewReason.NEVER_REVIEWED: "Never reviewed",
-}
-
 
 _SHOWN = 15
 
 
-def show_queue(bundle: Bundle, settings: Settings, now: datetime, *, verbose: bool) -> None:
-    verdicts = judge(bundle, now)
-    publication = publish(bundle, verdicts, settings.policy, now)
-    items = review_items(publication)
-    sections = {
-        title: [_line(item) for item in items if reason in item.reasons(now)]
-        for reason, title in _TITLES.items()
-    }
-    sections["Most wanted pages"] = [
-        f"{path}  (wanted by {counted(len(origins), 'page')})"
-        for path, origins in wanted_pages(publication)
-    ]
-    sections["File errors"] = [
-        str(found)
-        for found in all_findings(bundle, verdicts, settings.rules)
-        if found.level is Level.ERROR and found.file in publication.documents
-    ]
-    for title, lines in sections.items():
-        if lines:
-            _show_section(title, lines, len(lines) if verbose else _SHOWN)
-    waiting = sum(bool(item.reasons(now)) for item in items)
-    say(f"Waiting for a person: {waiting:,} of {counted(len(items), 'concept')}.")
-    if hidden := sum(concept.path in publication.hidden for concept in bundle.concepts.values()):
-        say(f"The site hides {counted(hidden, 'concept')}; without --config, none is left out.")
+class QueueReport:
+    def __init__(
+        self, bundle: Bundle, settings: Settings, now: datetime, owner: str | None
+    ) -> None:
+        verdicts = judge(bundle, now)
+        self._publication = publication = publish(bundle, verdicts, settings.policy, now)
+        self._owner, self._now = owner, now
+        self._require_known_owner()
+        self._items = [item for item in review_items(publication) if self._owns(item.owners)]
+        self._waiting = [item for item in self._items if item.reasons(now)]
+        changes = Changes(bundle, publication, settings.policy, uses_history=settings.history)
+        self._deleted = [
+            page
+            for page in changes.deleted()
+            if self._owns(page.meta.owners or publication.owners(page.path))
+        ]
+        self._wanted = [
+            (path, origins)
+            for path, origins in wanted_pages(publication)
+            if any(self._owns(publication.owners(origin)) for origin in origins)
+        ]
+        self._errors = [
+            found
+            for found in all_findings(bundle, verdicts, settings.rules)
+            if found.level is Level.ERROR and found.file in publication.documents
+            if self._owns(publication.owners(found.file))
+        ]
+        self._hidden = sum(
+            concept.path in publication.hidden for concept in bundle.concepts.values()
+        )
+
+    def as_text(self, *, verbose: bool) -> None:
+        sections = {
+            "Waiting for a review": [self._line(item) for item in self._waiting],
+            "Signed pages that were deleted": [
+                f"{page.id}  {page.title}" for page in self._deleted
+            ],
+            "Most wanted pages": [
+                f"{path}  (wanted by {counted(len(origins), 'page')})"
+                for path, origins in self._wanted
+            ],
+            "File errors": list(map(str, self._errors)),
+        }
+        for title, lines in sections.items():
+            if lines:
+                _show_section(title, lines, len(lines) if verbose else _SHOWN)
+        total = counted(len(self._items), "concept")
+        words = counted(sum(item.words for item in self._waiting), "word")
+        say(f"Waiting for a person: {len(self._waiting):,} of {total}, with {words} to read.")
+        if self._hidden:
+            hidden = counted(self._hidden, "concept")
+            say(f"The site hides {hidden}; without --config, none is left out.")
+
+    def as_json(self) -> None:
+        print_json(
+            concepts=[self._row(item) for item in self._waiting],
+            deleted=[{"id": page.id, "title": page.title} for page in self._deleted],
+            wanted=[
+                {"path": path, "linked_from": list(map(without_suffix, origins))}
+                for path, origins in self._wanted
+            ],
+        )
+
+    def _owns(self, owners: Sequence[str]) -> bool:
+        return self._owner is None or any(is_named(each, self._owner) for each in owners)
+
+    def _require_known_owner(self) -> None:
+        known = sorted(
+            {each for page in self._publication.documents.values() for each in page.meta.owners}
+        )
+        if not self._owns(known):
+            remedy = (
+                f"give one of {', '.join(known[:20])}" if known else "set `owner` on pages first"
+            )
+            raise WrongUsage(f"No page is owned by '{self._owner}'; {remedy}.")
+
+    def _row(self, item: ReviewItem) -> dict[str, object]:
+        return {
+            "id": item.concept.id,
+            "title": item.concept.title,
+            **verdict_keys(item.concept, self._publication),
+            "owners": item.owners,
+            "reasons": item.reasons(self._now),
+            "changed_sources": self._changed_sources(item),
+            "relies_on_deprecated": list(map(without_suffix, item.to_replace)),
+            "words": item.words,
+            "dependants": item.dependants,
+        }
+
+    def _changed_sources(self, item: ReviewItem) -> list[str]:
+        names = self._publication.verdicts[item.concept.path].changed_source_names
+        return [
+            without_suffix(name) if name in self._publication.documents else name
+            for name in names
+            if name not in self._publication.hidden
+        ]
+
+    def _line(self, item: ReviewItem) -> str:
+        facts = (
+            *(text for reason in item.reasons(self._now) for text in self._in_words(reason, item)),
+            f"{counted(item.words, 'word')} to read",
+            f"relied on by {item.dependants:,}" if item.dependants else None,
+            f"last reviewed by {item.reviewer}" if item.reviewer else None,
+        )
+        return f"{item.concept.id}  {item.concept.title}  ({'; '.join(filter(None, facts))})"
+
+    def _in_words(self, reason: ReviewReason, item: ReviewItem) -> Iterator[str]:
+        due = stale_from(item.concept)
+        match reason:
+            case ReviewReason.OUTDATED:
+                yield "review outdated"
+            case ReviewReason.STALE:
+                yield f"stale since {due.date()}" if due else "its `stale_after` is unreadable"
+            case ReviewReason.DUE if due:
+                yield f"due {due.date()}"
+            case ReviewReason.SOURCE_CHANGED:
+                yield f"source changed: {', '.join(self._changed_sources(item)) or 'a hidden page'}"
+            case ReviewReason.RELIES_ON_DEPRECATED if item.to_replace:
+                for old in item.to_replace:
+                    new = self._publication.successors.get(old)
+                    advice = (
+                        f"replace it with {without_suffix(new)}" if new else "it has no successor"
+                    )
+                    yield f"{without_suffix(old)} is deprecated: {advice}"
+            case _:
+                yield reason.value.replace("_", " ")
 
 
 def _show_section(title: str, lines: Sequence[str], most: int) -> None:
@@ -58,15 +154,3 @@ def _show_section(title: str, lines: Sequence[str], most: int) -> None:
     if len(lines) > most:
         say(f"  and {len(lines) - most:,} more; --verbose lists them all.")
     say()
-
-
-def _line(item: ReviewItem) -> str:
-    due, dependants = stale_from(item.concept), item.dependants
-    facts = (
-        f"relied on by {dependants:,}" if dependants else None,
-        f"last reviewed by {item.reviewer}" if item.reviewer else None,
-        f"due {due.date()}" if due else None,
-    )
-    about = "; ".join(filter(None, facts))
-    name = f"{item.concept.id}  {item.concept.title}"
-    return f"{name}  ({about})" if about else name

@@ -30,8 +30,11 @@ class Settings:
 
 
 def find_settings(file: str | None, root: Path) -> Settings:
-    if file is None:
-        return Settings()
+    return Settings() if file is None else require_site(file, root)[root]
+
+
+def require_site(file: str, root: Path | None) -> dict[Path, Settings]:
+    """For each bundle that the site publishes, of which `root` must be one."""
     # These import MkDocs, which a command without --config should not wait for.
     from mkdocs_okf.host.config_file import ConfigFileError, load_config_file
     from mkdocs_okf.host.mounts import exclusions, find_mounts
@@ -46,12 +49,19 @@ def find_settings(file: str | None, root: Path) -> Settings:
         mounts = find_mounts(options, config)
     except (ConfigFileError, BundleError) as error:
         raise WrongUsage(f"{file}: {error}") from error
-    mount = next((mount for mount in mounts if mount.root == root), None)
-    if mount is None:
+    if root and all(mount.root != root for mount in mounts):
         published = " or ".join(f"'{mount.root}'" for mount in mounts)
         raise WrongUsage(f"{file}: It does not publish '{root}'; give {published} as the bundle.")
-    excluded = exclusions(mount, mounts, options, config, serving=False)
-    return Settings(excluded, options.rules, options.policy, options.now, options.history)
+    return {
+        mount.root: Settings(
+            exclusions(mount, mounts, options, config, serving=False),
+            options.rules,
+            options.policy,
+            options.now,
+            options.history,
+        )
+        for mount in mounts
+    }
 
 
 def without_untracked(settings: Settings, root: Path) -> Settings:

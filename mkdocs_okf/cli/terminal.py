@@ -1,15 +1,31 @@
 """Prints messages, errors and diffs. Bundle text can't steer the terminal through them."""
 
 import difflib
+import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
 from mkdocs_okf.bundle.findings import printable
+from mkdocs_okf.markdown.words import Edit, changed_lines, word_diff
 
+_WORD_MARKS = {
+    Edit.KEPT: ("{}", None),
+    Edit.DELETED: ("[-{}-]", "red"),
+    Edit.INSERTED: ("{{+{}+}}", "green"),
+}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+format_option = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="`json` is for programs.",
+)
 
 
 class Failure(click.ClickException):
@@ -23,11 +39,25 @@ class WrongUsage(Failure):
     exit_code = 2
 
 
+def fail_with_all(failures: Sequence[Failure]) -> None:
+    for failure in failures[:-1]:
+        failure.show()
+    if failures:
+        raise failures[-1]
+
+
+def print_json(**data: object) -> None:
+    click.echo(json.dumps({"format": 1, **data}, indent=2))
+
+
 def say(line: str = "", *, colour: str | None = None, bold: bool | None = None) -> None:
+    click.echo(click.style(_safe(line), fg=colour, bold=bold))
+
+
+def _safe(line: str) -> str:
     encoding = sys.stdout.encoding or "utf-8"  # a pipe on Windows can't hold every character
     text = "\t".join(map(printable, line.split("\t")))
-    text = text.encode(encoding, "backslashreplace").decode(encoding)
-    click.echo(click.style(text, fg=colour, bold=bold))
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def counted(number: int, noun: str) -> str:
@@ -46,6 +76,14 @@ def show_diff(name: str, old: str | None, new: str) -> None:
     before = "/dev/null" if old is None else name
     for line in difflib.unified_diff(_lines(old or ""), _lines(new), before, name, lineterm=""):
         say(line, colour=_DIFF_COLOURS.get(line[:1]))
+
+
+def word_diff_lines(old: str, new: str, *, is_code: bool = False) -> Iterator[str]:
+    """With colours, and with the marks of `git diff --word-diff`."""
+    for line in changed_lines(word_diff(old, new, is_code=is_code), context=1):
+        parts = ((*_WORD_MARKS[edit], _safe(text)) for edit, text in line or ())
+        marked = "".join(click.style(form.format(text), fg=colour) for form, colour, text in parts)
+        yield "  …" if line is None else f"  {marked}"
 
 
 def _lines(text: str) -> Sequence[str]:

@@ -11,12 +11,14 @@ from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
 from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.edit.sign_off_request import WORKFLOW
 from mkdocs_okf.history.git import HistoryError, Repository
 
 _FILES = {
     "github": {
         "github.yml": ".github/workflows/okf.yml",
         "github-daily.yml": ".github/workflows/okf-daily.yml",
+        "github-sign-off.yml": WORKFLOW,
     },
     "gitlab": {"gitlab.yml": ".gitlab-ci.yml"},
 }

@@ -1,5 +1,7 @@
 """Reads and replaces a bundle's files, atomically and never outside its root."""
 
+import hashlib
+import json
 import os
 import shutil
 import stat
@@ -9,20 +11,23 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
-from mkdocs_okf.bundle.paths import is_markdown
+from mkdocs_okf.bundle.moves import MOVES_FILE, Move, is_plain_path
+from mkdocs_okf.bundle.paths import ancestors, folded, is_markdown
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 
 STAGE = ".okf-staging"
 """Holds new versions until all are on the disk. Its dot keeps it out of the bundle."""
 _JOURNAL = "journal"
+_REST = "rest"
 GIT_ATTRIBUTES = ".gitattributes"
-"""The one file that we write besides Markdown."""
+OTHER_FILES = (GIT_ATTRIBUTES, MOVES_FILE)
+"""Those that we write besides Markdown."""
 
 
 def locate(root: Path, path: str) -> Path:
     parts = path.split("/")
-    if path != GIT_ATTRIBUTES and (
+    if path not in OTHER_FILES and (
         not is_markdown(path)
         or any(not part or part[0] == "." or "\\" in part or "\0" in part for part in parts)
         or (sys.platform == "win32" and any(PureWindowsPath(part).drive for part in parts))
@@ -51,10 +56,13 @@ def read(root: Path, path: str) -> bytes | None:
         raise RefusedError(path, message) from error
 
 
-def replace_all(root: Path, drafts: Sequence[Draft], journal: bytes) -> None:
-    """Replace the files in order, once every new version is safely on the disk.
+def replace_all(
+    root: Path, drafts: Sequence[Draft], journal: bytes, move: Move | None = None
+) -> None:
+    """Replace the files in order, once every new version is safely on the disk. Then move.
 
-    If this is cut short after the first replacement, `left_journal` returns the journal.
+    If this is cut short after the first replacement, `left_journal` returns the journal. Half a
+    move would break links, so `finish_move` then does the rest.
     """
     stage, path = root / STAGE, drafts[0].path
     staged = [stage / str(number) for number in range(len(drafts))]
@@ -65,6 +73,9 @@ def replace_all(root: Path, drafts: Sequence[Draft], journal: bytes) -> None:
             path = draft.path
             _write(new, draft.data)
             _take_over_permissions(root, draft, new)
+        if move:
+            originals = [(draft.path, fingerprint(draft.original)) for draft in drafts]
+            _write(stage / _REST, json.dumps([originals, move]).encode())
         _write(stage / "next", journal)
         for draft in drafts:
             _require_unchanged(root, draft)
@@ -74,6 +85,9 @@ def replace_all(root: Path, drafts: Sequence[Draft], journal: bytes) -> None:
             file.parent.mkdir(parents=True, exist_ok=True)
             _require_unchanged(root, draft)  # an editor takes no lock, so look at the last moment
             os.replace(new, file)
+        if move:
+            path = move.old
+            _rename(root, move)
     except OSError as error:
         remedy = "check the free space and permissions, then run this again"
         raise RefusedError(path, f"It can't be written ({error.strerror}); {remedy}.") from error
@@ -82,6 +96,55 @@ def replace_all(root: Path, drafts: Sequence[Draft], journal: bytes) -> None:
     finally:
         if not (stage / _JOURNAL).exists():
             clear_stage(root)
+
+
+def finish_move(root: Path) -> None:
+    """That of a writer that was cut short. A file that was edited meanwhile keeps the edit."""
+    stage = root / STAGE
+    if not (stage / _REST).is_file():
+        return
+    originals, (old, new) = json.loads((stage / _REST).read_bytes())
+    for number, (path, original) in enumerate(originals):
+        if (stage / str(number)).is_file() and fingerprint(read(root, path)) == original:
+            os.replace(stage / str(number), locate(root, path))
+    if os.path.lexists(root / old):
+        _rename(root, Move(old, new))
+
+
+def restore(root: Path, drafts: Sequence[Draft]) -> None:
+    """Put back what the files held before these drafts were written, which they must still be."""
+    if reversed_ := [draft.reversed() for draft in drafts if draft.original is not None]:
+        replace_all(root, reversed_, b"")
+    for draft in drafts:
+        if draft.original is None:
+            locate(root, draft.path).unlink()
+
+
+def fingerprint(data: bytes | None) -> str:
+    return hashlib.sha256(data or b"").hexdigest()
+
+
+def require_movable(root: Path, move: Move) -> None:
+    for path in move:
+        if not is_plain_path(path) or Path(os.path.realpath(root / path)) != root / path:
+            message = "This is no path inside the bundle, or is a link; give one such as `a/b.md`."
+            raise RefusedError(str(path), message)
+    if move.after(move.new) != move.new:
+        raise RefusedError(move.new, f"It is, or lies inside, '{move.old}'; give another place.")
+    old, new = (root / path for path in move)
+    is_respelling = folded(move.old) == folded(move.new) and new.exists() and new.samefile(old)
+    if os.path.lexists(new) and not is_respelling:
+        raise RefusedError(move.new, "It exists, and was left as it is; give another name.")
+    if blocked := next((f for f in ancestors(move.new) if (root / f).is_file()), None):
+        raise RefusedError(blocked, "It is a file, and no folder; give another place.")
+
+
+def _rename(root: Path, move: Move) -> None:
+    require_movable(root, move)
+    (root / move.new).parent.mkdir(parents=True, exist_ok=True)
+    os.rename(root / move.old, root / move.new)
+    with suppress(OSError):
+        os.removedirs((root / move.old).parent)  # as far up as they are empty
 
 
 def left_journal(root: Path) -> bytes | None:

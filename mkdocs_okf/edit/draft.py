@@ -75,6 +75,10 @@ class Draft:
         """Where in `text` a Markdown token's offset lies."""
         return self.body_start + len(self.document.body.encode()[:byte].decode())
 
+    def reversed(self) -> "Draft":
+        """The change that takes this one back."""
+        return replace(Draft.of(self.path, self.original), original=self.data)
+
     def spliced(self, *splices: Splice) -> "Draft":
         """New lines end as the line before them does. The splices must not overlap."""
         raw, shift, done = self._raw, 0, 0

@@ -7,3 +7,7 @@ class RefusedError(Exception):
     def __init__(self, path: str, message: str, line: int | None = None) -> None:
         super().__init__(f"{path}:{line}: {message}" if line else f"{path}: {message}")
         self.path = path
+
+
+class ChangedError(RefusedError):
+    """The page is no longer the version that the person saw."""

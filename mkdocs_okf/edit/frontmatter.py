@@ -120,6 +120,8 @@ def set_in_items(
     """Set `inner` in those mappings of a top-level list that `where` picks."""
     root, before = _read(draft)
     items, pair = before.get(spelling_of(key, before)), root.pair(key)
+    if isinstance(items, Mapping):
+        return set_value(draft, [key, inner], value) if where(items) else draft
     if pair is None or not isinstance(items, tuple):
         return draft
     after, splices = list(items), []

@@ -82,7 +82,7 @@ def _entry(title: str, path: str, document: Document | None) -> str:
 
 
 def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle) -> Draft:
-    block, resolver = _block(index), bundle.resolver
+    block, resolver = generated_list(index), bundle.resolver
     if block:
         # What a person typed between the markers is kept, above them.
         inside = _WRAPPED_LINE.findall(index.text[block[0] : block[1]].partition("\n")[2])[:-1]
@@ -101,13 +101,13 @@ def _updated(index: Draft, entries: Mapping[str, str], bundle: Bundle) -> Draft:
     elif listing:
         heading = "## Also in this folder" if index.document.body.strip() else "# Contents"
         index = index.appended(f"{heading}\n\n{START}\n{listing}{END}\n")
-        if _block(index) is None:
+        if generated_list(index) is None:
             raise RefusedError(index.path, "It ends inside a code block; close that block.")
     marks = (_mark(index.text, end, target, bundle) for end, target in _items(index, resolver))
     return index.spliced(*filter(None, marks))
 
 
-def _block(index: Draft) -> tuple[int, int] | None:
+def generated_list(index: Draft) -> tuple[int, int] | None:
     """From the start of the first marker to the end of the second."""
     if START not in index.text and END not in index.text:
         return None
@@ -130,7 +130,7 @@ def _block(index: Draft) -> tuple[int, int] | None:
 
 def _items(index: Draft, resolver: Resolver) -> Iterator[tuple[int, Target]]:
     """Where the link ends and leads, for each list item outside the markers that opens with one."""
-    start, end = _block(index) or (0, 0)
+    start, end = generated_list(index) or (0, 0)
     source = index.document.body.encode()
     stream = (
         t for t in tokens(index.document.body) if t.text != "p" or t.kind not in (OPEN, CLOSE)

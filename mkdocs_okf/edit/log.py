@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.bundle.log_days import LOG, tidied
+from mkdocs_okf.bundle.log_days import tidied
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.markup import link_to
@@ -12,7 +12,6 @@ from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import OPEN
 
 _DAY = re.compile(r"^## +(\d{4}-\d\d-\d\d)(.*)\n?", re.M)
-_MERGE_RULE = re.compile(r"^\S*log\.md\s.*\bmerge\b", re.M)
 _BULLET = re.compile(r"\n*+(?=([*+-]) )")
 
 
@@ -60,11 +59,11 @@ def in_order(log: Draft) -> Draft:
     )
 
 
-def merging_by_union(attributes: Draft) -> Draft:
-    """A `.gitattributes` that has git keep both sides' entries, unless it has a rule already."""
-    if _MERGE_RULE.search(attributes.text):
+def merging_by_union(attributes: Draft, name: str) -> Draft:
+    """Has git keep both sides' lines of a file, unless there is a rule for it already."""
+    if re.search(rf"^\S*{re.escape(name)}\s.*\bmerge\b", attributes.text, re.M):
         return attributes
-    return attributes.appended(f"{LOG} merge=union\n")
+    return attributes.appended(f"{name} merge=union\n")
 
 
 def unrecorded(log: Draft, day: str, entries: Sequence[str]) -> list[str]:

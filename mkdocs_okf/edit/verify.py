@@ -1,18 +1,18 @@
 """Signs off a concept: adds a verification that is bound to its content."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 
 from mkdocs_okf.bundle.actors import HUMAN, respelled
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.digest import digest, digests
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.frontmatter.keys import in_any_style
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit.draft import Draft
-from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
@@ -31,17 +31,25 @@ def verify(
     stale_after: datetime | None = None,
     *,
     is_logged: bool = True,
+    if_digest: str | None = None,
 ) -> bool:
     """Stage the sign-off. False if it would only repeat one of the same day."""
     draft = as_loaded(writer, concept)
     _refuse_conflict_in_code(bundle, concept)
     at, content = _time_of_signing(concept, writer.now), digest(bundle, concept)
+    if if_digest is not None and if_digest.strip().lower() not in digests(bundle, concept):
+        raise ChangedError(concept.path, "It has changed since you read it; read it again.")
     detail = f"was signed off by {escaped(by)}"
     if not _is_repeat(verdict, by, at, content):
         while any(each.key == (by, at) for each in concept.meta.verified):
             at += _SECOND  # git tells two sign-offs apart by their times
         entry = {"by": by, "at": rfc_3339(at), "x-okf-digest": content}
-        draft = _with_earlier_bound(append_line(draft, "verified", entry), verdict, by, content)
+        # Earlier ones with no digest would keep the tier up through an edit that outdates this
+        # one. Giving them the digest only narrows what they claim. A job leaves people's alone.
+        unbound = [
+            v for v in verdict.current if not v.digest and (by.startswith(HUMAN) or not v.is_human)
+        ]
+        draft = with_digest(append_line(draft, "verified", entry), unbound, content)
     if stale_after and stale_after != stale_from(concept):
         draft = set_value(draft, ["stale_after"], rfc_3339(stale_after))
         detail += f", and is due for a check on {stale_after.date()}"
@@ -63,26 +71,19 @@ def _refuse_conflict_in_code(bundle: Bundle, concept: Document) -> None:
             raise RefusedError(found.file, found.message, found.line)
 
 
-def _with_earlier_bound(draft: Draft, verdict: Verdict, by: str, content: str) -> Draft:
-    """Give the digest to verifications that count now and have none.
+def with_digest(draft: Draft, verifications: Collection[Verification], content: str) -> Draft:
+    """With that digest in those entries of `verified`."""
+    wanted = {(each.by, each.at.text, each.digest or "") for each in verifications}
 
-    They would otherwise keep the tier up through an edit that outdates the new sign-off. This only
-    narrows what they claim. A job leaves people's reviews alone.
-    """
-    unbound = {
-        (each.by, each.at.text)
-        for each in verdict.current
-        if not each.digest and (by.startswith(HUMAN) or not each.is_human)
-    }
-
-    def is_unbound(entry: Mapping[str, Value]) -> bool:
+    def is_wanted(entry: Mapping[str, Value]) -> bool:
         texts = {in_any_style(key): " ".join(str(value).split()) for key, value in entry.items()}
-        is_counted = (respelled(texts.get("by", "")), texts.get("at")) in unbound
-        return is_counted and not texts.get("xokfdigest")
+        return (
+            respelled(texts.get("by", "")),
+            texts.get("at"),
+            texts.get("xokfdigest", ""),
+        ) in wanted
 
-    return (
-        set_in_items(draft, "verified", "x-okf-digest", content, is_unbound) if unbound else draft
-    )
+    return set_in_items(draft, "verified", "x-okf-digest", content, is_wanted) if wanted else draft
 
 
 def _time_of_signing(concept: Document, now: datetime) -> datetime:

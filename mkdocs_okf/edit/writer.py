@@ -1,8 +1,7 @@
 """The guarded writer: the only way in which a command changes a bundle."""
 
-import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -11,9 +10,10 @@ from pathlib import Path
 from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.meaning import meaning_of
 from mkdocs_okf.bundle.model import Document, Kind
+from mkdocs_okf.bundle.moves import MOVES_FILE, Move
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit import disk
-from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import require_readable, set_value
 from mkdocs_okf.edit.lock import locked
@@ -30,6 +30,9 @@ class Writer:
         self._dry_run = dry_run
         self._staged: dict[str, Draft] = {}
         self._entries: list[tuple[str, str]] = []
+        self._move: Move | None = None
+        self.written: list[Draft] = []
+        """All that the last commit wrote, which `disk.restore` can take back."""
         self._as_read = lru_cache(maxsize=1)(Draft.of)  # so that `stage` need not parse it again
 
     def read(self, path: str) -> Draft:
@@ -71,6 +74,16 @@ class Writer:
         self._staged[draft.path] = draft
         return True
 
+    def stage_move(self, move: Move, relinked: Sequence[Draft], entry: str) -> None:
+        """`relinked` have their old paths. Only links change in them, so they keep `generated`."""
+        disk.require_movable(self.root, move)
+        self._staged.update({draft.path: draft for draft in relinked})
+        record = Draft.of(MOVES_FILE, disk.read(self.root, MOVES_FILE))
+        end, gap = len(record.text), "\n" * (record.text[-1:] not in ("", "\n"))
+        self._staged[MOVES_FILE] = record.spliced(Splice(end, end, gap + move.line))
+        self._entries.append((MOVES_FILE, entry))
+        self._move = move
+
     def commit(self) -> list[Draft]:
         """Write what is staged, the log last, and return the pages. A dry run only returns them."""
         day = self.now.date().isoformat()
@@ -80,16 +93,20 @@ class Writer:
             self._staged.pop(LOG, None)
             self._staged[LOG] = log
         drafts = [draft for draft in self._staged.values() if draft.is_changed]
-        entries = [(path, _hash(self._staged[path].data), entry) for path, entry in self._entries]
-        self._staged, self._entries = {}, []
+        entries = [
+            (path, disk.fingerprint(self._staged[path].data), entry)
+            for path, entry in self._entries
+        ]
+        move, self._move, self._staged, self._entries = self._move, None, {}, []
         if drafts and not self._dry_run:
             try:
-                disk.replace_all(self.root, drafts, json.dumps([day, entries]).encode())
+                disk.replace_all(self.root, drafts, json.dumps([day, entries]).encode(), move)
             except (RefusedError, KeyboardInterrupt):
                 with suppress(RefusedError):  # the journal stays for the next writer
                     _finish_interrupted_log(self.root)
                 raise
-        return [draft for draft in drafts if draft.path != disk.GIT_ATTRIBUTES]
+        self.written = drafts
+        return [draft for draft in drafts if draft.path not in disk.OTHER_FILES]
 
     def _log_for_merging(self) -> Draft:
         """Two branches add their entries at the same place, so git must be told to keep both."""
@@ -98,9 +115,11 @@ class Writer:
             attributes = Draft.of(disk.GIT_ATTRIBUTES, disk.read(self.root, disk.GIT_ATTRIBUTES))
         except RefusedError:  # a link, say, which git would not follow either
             return log
-        wanted = merging_by_union(attributes)
+        wanted = merging_by_union(attributes, LOG)
+        was_merged = not wanted.is_changed
+        wanted = merging_by_union(wanted, MOVES_FILE) if self._move else wanted
         self._staged = {wanted.path: wanted, **self._staged}  # first, so no kill comes between
-        return log if wanted.is_changed else in_order(log)
+        return in_order(log) if was_merged else log
 
     def _regenerated(self, draft: Draft, author: str | None) -> Draft:
         if author is None:
@@ -141,8 +160,12 @@ def _finish_interrupted_log(root: Path) -> None:
     if journal is None:
         return
     try:
+        if journal:
+            disk.finish_move(root)
         day, entries = json.loads(journal) if journal else ("", [])
-        made = [text for path, new, text in entries if _hash(disk.read(root, path)) == new]
+        made = [
+            text for path, new, text in entries if disk.fingerprint(disk.read(root, path)) == new
+        ]
         log = Draft.of(LOG, disk.read(root, LOG) if made else None)
         missing = unrecorded(log, day, made)
     except (ValueError, TypeError, AttributeError) as error:
@@ -151,7 +174,3 @@ def _finish_interrupted_log(root: Path) -> None:
         require_readable(log)
         disk.replace_all(root, [recorded(log, day, missing)], journal)
     disk.clear_stage(root)
-
-
-def _hash(data: bytes | None) -> str:
-    return hashlib.sha256(data or b"").hexdigest()

@@ -29,6 +29,7 @@ def data_files(
         MANIFEST_FILE: lambda: _json(manifest(site)),
         site.graph_data.file: lambda: _json(graph_data(site.nodes)),
         site.review_data.file: lambda: _json(site.queue.as_json()),
+        **{file: partial(str, page) for file, page in site.redirects.items()},
         LLMS_FILE: llms.root_file,
         **llms.part_files(),
         **{

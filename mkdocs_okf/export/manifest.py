@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.site.plan import SitePlan
+from mkdocs_okf.site.summaries import TrustSummary
+from mkdocs_okf.trust.policy import Publication
 
 MANIFEST_FILE = "okf.json"
 FORMAT = 1
@@ -10,6 +13,11 @@ FORMAT = 1
 
 def manifest(site: SitePlan) -> dict[str, object]:
     return {"format": FORMAT, "concepts": list(_concepts(site))}
+
+
+def verdict_keys(concept: Document, publication: Publication) -> dict[str, object]:
+    """Whatever gives a verdict to a program gives these."""
+    return {**TrustSummary.of(concept, publication).as_json(), "status": concept.status}
 
 
 def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:
@@ -25,8 +33,8 @@ def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:
                 "type": concept.type,
                 "description": concept.description,
                 "tags": concept.tags,
-                **node.entry.standing.as_json(),
-                "status": concept.status,
+                "owners": bundle.publication.owners(path),
+                **verdict_keys(concept, bundle.publication),
                 "superseded_by": documents[successors[path]].id if path in successors else None,
                 "links": sorted(documents[p].id for p in linked if p in bundle.nodes),
             }

@@ -81,6 +81,7 @@ class ConceptMarkdown:
             "type": meta.type,
             "description": meta.description,
             "tags": meta.tags,
+            "owners": self._bundle.publication.owners(self._concept.path),
             "resource": meta.resource and (self._url(meta.resource) or meta.resource.text),
             "not": [asdict(rejection) for rejection in meta.rejections],
         }

@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,6 +79,10 @@ class Repository:
 
     def commit(self, ref: str) -> str | None:
         return self.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
+
+    def time_of(self, commit: str) -> datetime:
+        seconds = self._run("rev-list", "--timestamp", "--max-count=1", commit).split()[0]
+        return datetime.fromtimestamp(min(int(seconds), 2**37), UTC)
 
     def fork_point(self, ref: str) -> str:
         """Where HEAD parted from `ref`, so that what `ref` gained since is not held against it."""

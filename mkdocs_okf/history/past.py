@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.bundle.paths import is_markdown, nfc
 from mkdocs_okf.history.git import Change, ReadBlob, Repository
 
@@ -32,6 +33,11 @@ class Past:
             self._positions[nfc(change.path)].append(position)
             if change.renamed_from:
                 self._earlier_names[nfc(change.path)][nfc(change.renamed_from)] = None
+        for path in (*bundle.documents, *bundle.assets) if bundle.moves else ():
+            former = (nfc(repository.prefix + old) for old in former_paths(path, bundle.moves))
+            self._earlier_names[nfc(repository.prefix + path)].update(dict.fromkeys(former))
+        self.deleted: list[tuple[Document, str | None]] = []
+        """Each page that is gone, as it last was, with the commit that deleted it if one did."""
         self._follow_unseen_moves(bundle)
         homes = (name for file in ("index.md", "log.md") for name in self._names(file))
         self._prefixes = sorted({name[: name.rfind("/") + 1] for name in homes}, key=len)[::-1]
@@ -43,6 +49,9 @@ class Past:
             for change in self._changes_to(path)
             if change.blob
         ]
+
+    def earlier_paths(self, path: str) -> list[str]:
+        return [self._inner(name, path) for name in self._names(path)[1:]]
 
     def version_at(self, path: str, commit: str, read: ReadBlob) -> tuple[str, bytes] | None:
         """The path and the bytes that a file had in a commit."""
@@ -88,16 +97,18 @@ class Past:
             name
             for name in self._positions.keys() - present.keys() - renamed
             if name.startswith(prefix) and is_markdown(name)
+            if not os.path.lexists(self._root / name.removeprefix(prefix))
         ]
         if not gone:
             return
-        by_trait = {}
+        by_trait, last = {}, {}
         with self.repository.reading() as read:
             for name in sorted(gone):
                 changes = [self._changes[position] for position in self._positions[name]]
                 blob = next((each.blob for each in reversed(changes) if each.blob), None)
-                document = parse_document(name, (blob and read(blob)) or b"")
+                document = parse_document(name.removeprefix(prefix), (blob and read(blob)) or b"")
                 went = None if changes[-1].blob else changes[-1].commit
+                last[name] = document, went
                 by_trait.update({(went, trait): name for trait in _traits(document)})
         for name, document in present.items():
             first = self._changes_to(document.path)[:1]
@@ -106,6 +117,8 @@ class Past:
                 filter(None, (by_trait.get((came, t)) for t in _traits(document))), None
             ):
                 self._earlier_names[name][old] = None
+                last.pop(old, None)
+        self.deleted = list(last.values())
 
 
 def _traits(document: Document) -> Iterator[str]:

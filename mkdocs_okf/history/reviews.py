@@ -1,7 +1,7 @@
 """Binds each review to the commit that added it, and finds what has changed since."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle, History
@@ -14,7 +14,9 @@ from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
 from mkdocs_okf.bundle.meaning import meaning_of, meaning_of_text
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
 from mkdocs_okf.history.git import ReadBlob
+from mkdocs_okf.history.moved_links import MovedLinks
 from mkdocs_okf.history.past import Past, Version
+from mkdocs_okf.markdown.words import count_changed_words
 from mkdocs_okf.workers import Jobs
 
 Sources = Mapping[str, Sequence[str]]
@@ -25,15 +27,16 @@ class _Since(NamedTuple):
     """What has changed since each of a concept's reviews."""
 
     edited: frozenset[Verification]
-    sources: Mapping[Verification, frozenset[str]]
+    sources: Mapping[Verification, Mapping[str, int]]
+    words: Mapping[Verification, int]
 
 
-def needs_history(concept: Document, sources: Sources) -> bool:
-    return bool(_reviews_to_bind(concept, sources))
+def needs_history(bundle: Bundle, concept: Document, sources: Sources) -> bool:
+    return bool(_reviews_to_bind(bundle, concept, sources))
 
 
 def read_history(past: Past, bundle: Bundle, sources: Sources, workers: int) -> History:
-    concepts = [each for each in bundle.concepts.values() if needs_history(each, sources)]
+    concepts = [each for each in bundle.concepts.values() if needs_history(bundle, each, sources)]
 
     def compare(share: Sequence[Document]) -> dict[str, _Since]:
         with past.repository.reading() as read:
@@ -47,6 +50,7 @@ def read_history(past: Past, bundle: Bundle, sources: Sources, workers: int) -> 
     return History(
         edited={path: since.edited for path, since in found.items() if since.edited},
         changed_sources={path: since.sources for path, since in found.items() if since.sources},
+        changed_words={path: since.words for path, since in found.items() if since.words},
     )
 
 
@@ -64,6 +68,29 @@ def first_versions(
             waiting = [review for review in waiting if review.key not in held]
 
 
+def source_at(past: Past, path: str, commit: str, read: ReadBlob) -> tuple[str, str] | None:
+    """A source's path and text in a commit. One that came only later is taken as it first was."""
+    versions = past.versions(path)
+    if not versions:
+        return None
+    then = past.version_at(path, commit, read) if versions[1:] else None
+    old_path, data = then or (versions[0].path, read(versions[0].blob))
+    return old_path, text_of(data)
+
+
+def images_changed_since(
+    past: Past, bundle: Bundle, concept: Document, commit: str, read: ReadBlob
+) -> Iterator[str]:
+    """An image that git has never had, as one that it ignores, can't be told to differ."""
+    if all(span.alt is None for span in concept.outline.spans):
+        return
+    for path in embedded(concept.path, meaning_of(concept), bundle.resolver, TargetKind.MISSING):
+        if past.versions(path):
+            now = read_image(bundle.root, path) if path in bundle.assets else None
+            if image_hash(path, now) != image_hash(path, past.bytes_at(path, commit, read)):
+                yield path
+
+
 def text_of(data: bytes | None) -> str:
     """Empty for what is no text."""
     try:
@@ -72,13 +99,19 @@ def text_of(data: bytes | None) -> str:
         return ""
 
 
-def _reviews_to_bind(concept: Document, sources: Sources) -> list[Verification]:
-    """A digest speaks for the concept itself, but not for its sources."""
+def _reviews_to_bind(bundle: Bundle, concept: Document, sources: Sources) -> list[Verification]:
+    """A digest tells whether the concept changed, but not by how much, nor about its sources."""
     return [
         each
         for each in concept.meta.verified
-        if each.at.instant and (not each.digest or (each.is_human and sources[concept.path]))
+        if each.at.instant
+        if not each.digest
+        or (each.is_human and (sources[concept.path] or not bundle.matches(concept, each)))
     ]
+
+
+def _changed_words(old_text: str, concept: Document) -> int:
+    return count_changed_words(find_parts(old_text).body, concept.body)
 
 
 def _reviews_in(text: str, concept: Document) -> Set[object]:
@@ -99,36 +132,57 @@ def _reviews_in(text: str, concept: Document) -> Set[object]:
 class _Comparer:
     def __init__(self, past: Past, bundle: Bundle, read: ReadBlob) -> None:
         self._past, self._bundle, self._read = past, bundle, read
-        self._known: dict[tuple[str, str], bool] = {}
+        self._known: dict[tuple[str, str], int | None] = {}
 
     def since_reviews(self, concept: Document, sources: Sources) -> _Since:
-        edited, changed = set(), {}
-        reviews = _reviews_to_bind(concept, sources)
+        edited, changed, words = set(), {}, {}
+        reviews = _reviews_to_bind(self._bundle, concept, sources)
         for review, version, text in first_versions(self._past, concept, reviews, self._read):
             if not review.digest and self._differs(concept, version.commit, version.path, text):
                 edited.add(review)
             elif review.is_human:
-                paths = [p for p in sources[concept.path] if self._has_changed(p, version.commit)]
-                changed.update({review: frozenset(paths)} if paths else {})
-        return _Since(frozenset(edited), changed)
+                sizes = {p: self._change_in(p, version.commit) for p in sources[concept.path]}
+                found = {path: size for path, size in sizes.items() if size is not None}
+                changed.update({review: found} if found else {})
+            if review.is_human and text != concept.text:
+                words[review] = _changed_words(text, concept)
+        return _Since(frozenset(edited), changed, words)
 
-    def _has_changed(self, path: str, commit: str) -> bool:
-        """A source that was committed only later is compared with its first version."""
-        if (path, commit) not in self._known and (versions := self._past.versions(path)):
-            then = self._past.version_at(path, commit, self._read) if versions[1:] else None
-            old_path, data = then or (versions[0].path, self._read(versions[0].blob))
-            source = self._bundle.documents[path]
-            self._known[path, commit] = self._differs(source, commit, old_path, text_of(data))
-        return self._known.get((path, commit), False)
+    def _change_in(self, path: str, commit: str) -> int | None:
+        """How many words of a source have changed. None if its meaning has not."""
+        if (path, commit) not in self._known:
+            source, then = (
+                self._bundle.documents[path],
+                source_at(self._past, path, commit, self._read),
+            )
+            has_changed = then and self._differs(source, commit, *then, follows_moves=True)
+            self._known[path, commit] = (
+                _changed_words(then[1], source) if then and has_changed else None
+            )
+        return self._known[path, commit]
 
-    def _differs(self, concept: Document, commit: str, old_path: str, old_text: str) -> bool:
-        if (old_path, old_text) != (concept.path, concept.text):
-            try:
-                if meaning_of_text(old_path, old_text).hash != meaning_of(concept).hash:
-                    return True
-            except UnreadableError:
-                return True
-        return self._code_differs(concept, commit) or self._images_differ(concept, commit)
+    @cached_property
+    def _moved_links(self) -> MovedLinks:
+        return MovedLinks(self._past, self._bundle)
+
+    def _differs(
+        self, concept: Document, commit: str, path: str, text: str, *, follows_moves: bool = False
+    ) -> bool:
+        """`path` and `text` are the concept's in that commit."""
+        try:
+            is_same = (path, text) == (concept.path, concept.text) or (
+                meaning_of_text(path, text).hash == meaning_of(concept).hash
+            )
+        except UnreadableError:
+            return True
+        if not (
+            is_same
+            or (follows_moves and self._moved_links.is_all_that_changed(path, text, concept))
+        ):
+            return True
+        return self._code_differs(concept, commit) or any(
+            images_changed_since(self._past, self._bundle, concept, commit, self._read)
+        )
 
     def _code_differs(self, concept: Document, commit: str) -> bool:
         named = concept.meta.contract.computation if concept.meta.contract else None
@@ -137,18 +191,3 @@ class _Comparer:
         file = self._bundle.resolver.resolve(concept.path, named).path
         old = text_of(self._past.bytes_at(file, commit, self._read))
         return old.rstrip("\n") != (computation_file(self._bundle, concept) or "").rstrip("\n")
-
-    def _images_differ(self, concept: Document, commit: str) -> bool:
-        """An image that git has never had, as one that it ignores, can't be told to differ."""
-        if all(span.alt is None for span in concept.outline.spans):
-            return False
-        bundle = self._bundle
-        for path in embedded(
-            concept.path, meaning_of(concept), bundle.resolver, TargetKind.MISSING
-        ):
-            if self._past.versions(path):
-                now = read_image(bundle.root, path) if path in bundle.assets else None
-                then = self._past.bytes_at(path, commit, self._read)
-                if image_hash(path, now) != image_hash(path, then):
-                    return True
-        return False

@@ -10,8 +10,9 @@ from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.model import Document, Kind, Verification
 from mkdocs_okf.history.git import HistoryError, ReadBlob, Repository
 from mkdocs_okf.history.past import Past, Version
-from mkdocs_okf.history.reviews import first_versions, text_of
+from mkdocs_okf.history.reviews import first_versions, images_changed_since, source_at, text_of
 
+_SHALLOW = "this clone is shallow, and lacks the earlier version; run `git fetch --unshallow`."
 _NOT_COMMITTED = "no commit holds the version that was signed off; read the whole page."
 
 
@@ -29,6 +30,27 @@ class OldConcept:
         return wanted.lower() == (
             digest_v1(self.document, self.computation) if is_v1 else self.digest
         )
+
+
+def source_as_reviewed(
+    past: Past, bundle: Bundle, concept: Document, review: Verification, source: Document
+) -> OldConcept:
+    """A source as it was in the commit that added a review. Raises HistoryError."""
+    if past.repository.is_shallow:
+        raise HistoryError(_SHALLOW)
+    with past.repository.reading() as read:
+        for _, version, _ in first_versions(past, concept, [review], read):
+            if then := source_at(past, source.path, version.commit, read):
+                old = parse_document(then[0], then[1].encode())
+                if old.kind is Kind.CONCEPT:
+                    return _with_its_files(past, bundle, old, version.commit, read)
+    raise HistoryError("git lacks the source as it was at the review; read the whole source.")
+
+
+def changed_images(past: Past, bundle: Bundle, concept: Document, commit: str) -> list[str]:
+    """The paths of those that the concept embeds, and that git has in another version."""
+    with past.repository.reading() as read:
+        return list(images_changed_since(past, bundle, concept, commit, read))
 
 
 def past_of(bundle: Bundle) -> Past:
@@ -53,10 +75,7 @@ def signed_version(
     if found:
         return found
     if past.repository.is_shallow:
-        raise HistoryError(
-            "this clone is shallow, and lacks the version that was signed off; "
-            "run `git fetch --unshallow`."
-        )
+        raise HistoryError(_SHALLOW)
     raise HistoryError(_NOT_COMMITTED)
 
 
@@ -77,11 +96,16 @@ def _old_concepts(
     past: Past, bundle: Bundle, versions: list[Version], read: ReadBlob
 ) -> Iterator[OldConcept]:
     for version in versions:
-        read_then = partial(past.bytes_at, commit=version.commit, read=read)
         document = parse_document(version.path, read(version.blob) or b"")
         if document.kind is Kind.CONCEPT:
-            named = document.meta.contract.computation if document.meta.contract else None
-            data = read_then(bundle.resolver.resolve(version.path, named).path) if named else None
-            code = None if data is None else text_of(data)
-            digest = digest_v2(document, code, bundle.resolver, read_then)
-            yield OldConcept(version.commit, document, code, digest)
+            yield _with_its_files(past, bundle, document, version.commit, read)
+
+
+def _with_its_files(
+    past: Past, bundle: Bundle, old: Document, commit: str, read: ReadBlob
+) -> OldConcept:
+    read_then = partial(past.bytes_at, commit=commit, read=read)
+    named = old.meta.contract.computation if old.meta.contract else None
+    data = read_then(bundle.resolver.resolve(old.path, named).path) if named else None
+    code = None if data is None else text_of(data)
+    return OldConcept(commit, old, code, digest_v2(old, code, bundle.resolver, read_then))

@@ -12,7 +12,6 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
 from mkdocs_okf.bundle.files import SITE_MARKER
-from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.export.data_files import data_files
 from mkdocs_okf.export.llms import LLMS_FILE
 from mkdocs_okf.host import theme
@@ -35,7 +34,6 @@ from mkdocs_okf.site.planning import plan_site
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
-from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.trust.verdicts import resolve_now
 from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
@@ -72,12 +70,20 @@ class Build:
         config, options, text = self.config, self.options, self._text
         self._progress.say("")
         config.docs_dir, config.exclude_docs = self._docs_settings
-        self.others = other_files(listed, config.docs_dir, self.snapshots)
-        bundles = {m: assemble(m.root, s.inventory, s.documents) for m, s in self.snapshots.items()}
-        if options.history:
-            bundles = {m: with_history(each, in_parallel=True) for m, each in bundles.items()}
+        self.others = other_files(
+            listed, config.docs_dir, self.snapshots, signs=bool(options.signs_as)
+        )
+        bundles = {m: s.as_bundle(m, history=options.history) for m, s in self.snapshots.items()}
         host = host_site(bundles, self.others, config, text)
-        self.site = site = plan_site(bundles, host, options.policy, options.rules, self.now)
+        self.site = site = plan_site(
+            bundles,
+            host,
+            options.policy,
+            options.rules,
+            self.now,
+            shows_changes=options.show_changes,
+            uses_history=options.history,
+        )
         log_plan(site, self.others.src_uris)
 
         urls = {name: entry.url for name, entry in site.tools.items()}
@@ -158,7 +164,7 @@ class Build:
             self.site, text, self.now, description=config.site_description, site_url=config.site_url
         )
         data[theme.SETTINGS_FILE] = partial(
-            theme.settings_module, config, text, urls, self.options.now, self.has_own_search
+            theme.settings_module, config, text, urls, self.options, self.has_own_search
         )
         own = self.others.get_file_from_path(LLMS_FILE)
         if own and own.inclusion is not InclusionLevel.EXCLUDED:
@@ -169,7 +175,12 @@ class Build:
         files = AliasedFiles(file for file in self.others if file.dest_uri not in self.data)
         repo_links = RepoLinks(self.config, self._text)
         context = PageContext(
-            self.config, self._templates, repo_links, self.now, self.has_own_search
+            self.config,
+            self._templates,
+            repo_links,
+            self.now,
+            self.has_own_search,
+            self.options.signs_as,
         )
         for view in self.site.views:
             page = ViewPage(view, files.source_for(view), context)

@@ -9,6 +9,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from pathspec import GitIgnoreSpec
 
 from mkdocs_okf.bundle.paths import ancestors, is_markdown, without_suffix
+from mkdocs_okf.host.theme import SIGNING_FOLDER
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.mounts import Mount
@@ -28,14 +29,17 @@ def hide_bundles_from_mkdocs(config: MkDocsConfig, mounts: Iterable[Mount]) -> N
         config.exclude_docs = config.exclude_docs + ours if config.exclude_docs else ours
 
 
-def other_files(listed: Iterable[File], docs_dir: str, mounts: Iterable[Mount]) -> Files:
+def other_files(
+    listed: Iterable[File], docs_dir: str, mounts: Iterable[Mount], *, signs: bool
+) -> Files:
     """Those that are the theme's or ordinary."""
     inside = _docs_prefixes(mounts)
 
     def is_ours(file: File) -> bool:
         if file.src_dir == docs_dir:
             return not inside.isdisjoint(ancestors(file.src_uri))
-        return file.src_uri.startswith("okf/text/")  # which MkDocs takes for a theme's asset
+        is_text = file.src_uri.startswith("okf/text/")  # which MkDocs takes for a theme's asset
+        return is_text or (file.src_uri.startswith(SIGNING_FOLDER) and not signs)
 
     return Files(file for file in listed if not is_ours(file))
 

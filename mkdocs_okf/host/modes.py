@@ -1,9 +1,10 @@
 """Decides how much of a build can be left until the development server is up."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
@@ -13,8 +14,26 @@ from mkdocs.config.defaults import MkDocsConfig
 _USES_ALL_PAGES = re.compile(r"\{[{%][^}]*\bpages\b")
 _KNOWN_PLUGINS = ("okf", "material/search", "material/tags")
 
-before_rebuild: ContextVar[Callable[[], None] | None] = ContextVar("before_rebuild", default=None)
-"""Set while `okf serve` runs."""
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    """Who may change the bundles from the browser."""
+
+    by: str
+    token: str
+    hosts: Collection[str]
+    """The server's own names, with its port."""
+
+
+@dataclass(frozen=True, slots=True)
+class OwnServer:
+    """What `okf serve` tells the plugin."""
+
+    before_rebuild: Callable[[], None] | None = None
+    reviewer: Reviewer | None = None
+
+
+_own_server: ContextVar[OwnServer | None] = ContextVar("own_server", default=None)
 
 
 class Mode(Enum):
@@ -27,19 +46,23 @@ class Mode(Enum):
 
 
 @contextmanager
-def own_server(on_change: Callable[[], None]) -> Iterator[None]:
+def own_server(server: OwnServer) -> Iterator[None]:
     """Says that the block runs MkDocs's server with live reloading."""
-    token = before_rebuild.set(on_change)
+    token = _own_server.set(server)
     try:
         yield
     finally:
-        before_rebuild.reset(token)
+        _own_server.reset(token)
+
+
+def running_own_server() -> OwnServer | None:
+    return _own_server.get()
 
 
 def will_reload_live() -> bool:
     """Whether `on_serve` is sure to come. Under `--no-livereload`, we never see a request."""
     command = click.get_current_context(silent=True)
-    return bool(before_rebuild.get() or (command and command.params.get("livereload")))
+    return bool(running_own_server() or (command and command.params.get("livereload")))
 
 
 def needs_whole_builds(config: MkDocsConfig) -> bool:

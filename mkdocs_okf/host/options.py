@@ -22,5 +22,8 @@ class Options:
     policy: Policy
     search: bool
     history: bool
+    show_changes: bool
     rules: Mapping[str, str]
     now: datetime | None
+    signs_as: str | None = None
+    """Set only by `okf serve --review`."""

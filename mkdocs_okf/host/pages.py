@@ -29,6 +29,7 @@ class PageContext:
     repo_links: RepoLinks
     now: datetime
     has_own_search: bool
+    signs_as: str | None
 
 
 class _Inputs(NamedTuple):
@@ -106,6 +107,7 @@ class ViewPage(Page):
             edit_url=inputs.edit_url,
             report_url=context.repo_links.report_url(view, inputs.canonical_url),
             markdown_url=self.markdown_url,
+            sign_off=context.repo_links.sign_off(view, context.signs_as),
         )
         text = b""
         if context.has_own_search and body and (document := view.document):

@@ -8,14 +8,16 @@ from functools import partial
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory
-from mkdocs_okf.bundle.load import list_bundle
+from mkdocs_okf.bundle.load import assemble, list_bundle
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.host.mounts import exclusions, find_mounts
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.workers import parallel_map
 
 _SECOND = 10**9
@@ -32,6 +34,10 @@ class BundleSnapshot:
     documents: Mapping[str, Document]
     stamps: Mapping[str, Stamp]
     """Without the files that were written so recently that a further change might not show."""
+
+    def as_bundle(self, mount: Mount, *, history: bool) -> Bundle:
+        bundle = assemble(mount.root, self.inventory, self.documents)
+        return with_history(bundle, in_parallel=True) if history else bundle
 
 
 Snapshots = Mapping[Mount, BundleSnapshot]

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+from dataclasses import replace
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -10,10 +11,17 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs_okf.host import theme
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.build_log import as_plugin_errors
-from mkdocs_okf.host.modes import Mode, needs_whole_builds, will_reload_live
+from mkdocs_okf.host.modes import (
+    Mode,
+    OwnServer,
+    needs_whole_builds,
+    running_own_server,
+    will_reload_live,
+)
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.snapshots import Snapshots, read_bundles
+from mkdocs_okf.trust.policy import Policy
 
 _GC_THRESHOLD = 200_000
 """A large site is millions of long-lived objects, which Python would walk again and again."""
@@ -25,12 +33,14 @@ class PluginState:
 
     def __init__(self) -> None:
         self.serving = False
+        self.own_server: OwnServer | None = None
         self._is_live = self._is_dirty = False
         self._snapshots: Snapshots = {}
         self._usual_gc = gc.get_threshold()
 
     def start(self, command: str, *, dirty: bool) -> None:
         self.serving, self._is_dirty = command == "serve", dirty
+        self.own_server = running_own_server()
         self._is_live = self.serving and will_reload_live()
         gc.set_threshold(_GC_THRESHOLD)
         atexit.register(gc.freeze)  # nor need it walk them when the process ends
@@ -45,8 +55,11 @@ class PluginState:
         progress = Progress()
         if not config.site_url and (url := os.environ.get("OKF_SITE_URL")):  # set by our workflows
             config.site_url = f"{url.rstrip('/')}/"
+        if reviewer := self.own_server and self.own_server.reviewer:
+            # What a site hides is what most needs a review.
+            options = replace(options, policy=Policy(), show_changes=True, signs_as=reviewer.by)
         snapshots = self.read(options, config, progress)
-        theme.install(config)
+        theme.install(config, options)
         self.build = Build(options, config, snapshots, progress, self._mode(config))
 
     def stop_build(self) -> None:

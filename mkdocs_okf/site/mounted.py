@@ -1,6 +1,6 @@
 """A publication with its place in the site: the URL and the entry of everything in it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -15,6 +15,7 @@ from mkdocs_okf.site.folder_names import folder_label, index_title
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
+from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.policy import Publication
 
 
@@ -51,9 +52,14 @@ class MountedBundle:
         findings: Sequence[Finding],
         name: str,
         log_title: str,
+        digest: Callable[[Document], str],
+        changes: Changes | None,
     ) -> None:
         self.mount = mount
         self.publication = publication
+        self.digest = digest
+        self.changes = changes
+        """None unless the site shows what pages once said."""
         self.findings = list(findings)
         """On hidden pages too, for the build's log."""
         self.places: dict[str, OutputPath] = {}

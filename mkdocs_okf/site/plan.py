@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from mkdocs_okf.site.mounted import MountedBundle
@@ -23,7 +24,7 @@ class SitePlan:
         self.bundles, self.urls, self.name = bundles, urls, name
         self.nodes: list[GraphNode] = [node for bundle in bundles for node in bundle.nodes.values()]
         self.home = self._home(urls, name) if urls.is_free("index.html") else None
-        self.tags, self.types = self._facets(urls, text)
+        self.tags, self.types, self.owners = self._facets(urls, text)
         self.queue = review_queue(bundles, now)
         graph, review = urls.index("_okf/graph"), urls.index("_okf/review")
         self.graph_data = urls.file("_okf/graph/graph.json")
@@ -46,13 +47,16 @@ class SitePlan:
             for path, node in bundle.nodes.items()
         }
         """Where each concept's Markdown goes, by the URL of its page."""
+        self.redirects: dict[str, str] = {}
+        """Pages at the URLs from before a move, by their paths under site_dir."""
         self.views = list(self._views(urls, text))
 
     @property
     def tools(self) -> dict[str, PageSummary]:
         """The generated views that the navigation offers."""
         tools = {"graph": self.graph.entry, "review": self.review.entry, "types": self.types.entry}
-        return tools | {"tags": self.tags.entry}
+        owners = {"owners": self.owners.entry} if self.owners.urls else {}
+        return tools | {"tags": self.tags.entry} | owners
 
     def _views(self, urls: UrlSpace, text: Text) -> Iterator[View]:
         if self.home:
@@ -60,21 +64,30 @@ class SitePlan:
         for bundle in self.bundles:
             yield from bundle_views(bundle, urls, text)
         yield from (self.graph, self.review, *self.types.views(urls), *self.tags.views(urls))
+        if self.owners.urls:
+            yield from self.owners.views(urls, self._owners_page)
+
+    def _owners_page(self, owner: str, view: View) -> View:
+        context = {"queue": self.queue.of_owner(owner), "data_url": self.review_data.url}
+        return replace(view, template="owner", context={**view.context, **context})
 
     def _home(self, urls: UrlSpace, name: str) -> View:
         place = urls.index("")
         shelves = [(bundle.entries["index.md"], summary(bundle)) for bundle in self.bundles]
         return View(place, PageSummary(name, place.url), "home", {"bundles": shelves})
 
-    def _facets(self, urls: UrlSpace, text: Text) -> tuple[Facet, Facet]:
-        tags, types = defaultdict(list), defaultdict(list)
+    def _facets(self, urls: UrlSpace, text: Text) -> tuple[Facet, Facet, Facet]:
+        tags, types, owners = defaultdict(list), defaultdict(list), defaultdict(list)
         for bundle in self.bundles:
             for path, node in bundle.nodes.items():
                 types[node.entry.type or ""].append(node.entry)
                 for tag in bundle.publication.documents[path].tags:
                     tags[tag].append(node.entry)
+                for owner in bundle.publication.owners(path):
+                    owners[owner].append(node.entry)
         words = text["listing"]
         return (
             Facet("_okf/tags", tags, words["tags"], urls),
             Facet("_okf/types", types, words["types"], urls),
+            Facet("_okf/owners", owners, words["owners"], urls),
         )

@@ -18,6 +18,7 @@ from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.text import Text, fill, fill_plain
+from mkdocs_okf.site.views.changes import shown_changes
 from mkdocs_okf.site.views.view import View
 
 _PACKAGE = Path(__file__).parents[1]
@@ -63,6 +64,7 @@ class Templates:
             urls=urls,
             tag_urls=site.tags.urls,
             type_urls=site.types.urls,
+            owner_urls=site.owners.urls,
             now=now,
             live=live,
             features=features,
@@ -90,7 +92,11 @@ class Templates:
     def render(self, view: View, body: Body | None, **extra: object) -> Rendered:
         document, bundle, root = view.document, view.bundle, view.place.root
         if document and bundle:
-            extra |= {"document": document, "lead": partial(bundle.lead, document.path)}
+            extra |= {
+                "document": document,
+                "lead": partial(bundle.lead, document.path),
+                "changes": list(shown_changes(bundle, document.path, self._text)),
+            }
         headings = list(body.headings) if body else []
 
         def section(title: str, name: str, level: int = 2) -> str:

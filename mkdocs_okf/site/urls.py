@@ -59,6 +59,15 @@ class UrlSpace:
         self._take(file)
         return self._place(file)
 
+    def if_free(self, stem: str, is_folder: bool) -> OutputPath | None:
+        """The place that a page or a folder's listing would have, and no other."""
+        file = f"{stem}/index.html" if is_folder or self._directory_urls else f"{stem}.html"
+        is_too_long = any(len(name.encode()) > _MAX_NAME_BYTES for name in file.split("/"))
+        if is_too_long or not self.is_free(file) or self._clear_of_files(file) != file:
+            return None
+        self._take(file)
+        return self._place(file)
+
     def file(self, path: str) -> OutputPath:
         stem, suffix = re.fullmatch(r"(.+?)(\.\w{1,9})?", path, re.S).groups("")  # type: ignore[union-attr]
         file = self._first_free(stem, lambda name: name + suffix)

@@ -30,7 +30,7 @@ def with_history(
     if not concepts or not (as_of or checkout_of(bundle.root)):
         return bundle
     sources = direct_reliance(bundle)
-    count = sum(needs_history(concept, sources) for concept in concepts)
+    count = sum(needs_history(bundle, concept, sources) for concept in concepts)
     if not count:
         return bundle
     try:

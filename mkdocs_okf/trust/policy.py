@@ -18,7 +18,7 @@ from mkdocs_okf.bundle.model import (
     Target,
     TargetKind,
 )
-from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.trust.redact import HiddenMentions, redact
 from mkdocs_okf.trust.reliance import leading_to, reversed_edges
 from mkdocs_okf.trust.verdicts import Tier, Verdict, stale_from
@@ -64,6 +64,11 @@ class Publication:
     unwritten: frozenset[str] = frozenset()
     """The paths of the documents that have no file."""
 
+    def owners(self, path: str) -> tuple[str, ...]:
+        """The page's own, or else those of the nearest index above it that has any."""
+        pages = (self.documents.get(each) for each in (path, *map(index_of, ancestors(path))))
+        return next((page.meta.owners for page in pages if page and page.meta.owners), ())
+
     def weak_from(self, path: str) -> datetime | None:
         """When relying on a concept becomes a risk. A hidden page keeps its date to itself."""
         concept = self.documents.get(path)
@@ -93,10 +98,11 @@ def publish(
     wanted: Iterable[str] = (),
 ) -> Publication:
     """`wanted` are the paths that the rest of the site links to."""
+    tiers = {id_: verdict.tier for id_, verdict in verdicts.items()}
     reasons = {
         path: reason
         for path, document in bundle.documents.items()
-        if (reason := _reason(document, verdicts.get(document.id), policy))
+        if (reason := hidden_reason(document, tiers.get(document.id, Tier.UNVERIFIED), policy))
     }
     folders = _published_folders(bundle, reasons)
     documents = {
@@ -146,14 +152,13 @@ def publish(
     )
 
 
-def _reason(document: Document, verdict: Verdict | None, policy: Policy) -> HiddenReason | None:
+def hidden_reason(document: Document, tier: Tier, policy: Policy) -> HiddenReason | None:
     if document.fault:
         return HiddenReason.UNREADABLE if policy != Policy() else None
     if document.is_deprecated and policy.hide_deprecated:
         return HiddenReason.DEPRECATED
     if document.is_draft and policy.hide_drafts:
         return HiddenReason.DRAFT
-    tier = verdict.tier if verdict else Tier.UNVERIFIED
     return (
         HiddenReason.LOW_TRUST
         if document.is_content and tier.rank < policy.min_trust.rank

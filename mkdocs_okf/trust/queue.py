@@ -1,14 +1,16 @@
 """Which concepts need a person's attention, and why."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
+from mkdocs_okf.markdown.words import count_words
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.reliance import Reachability, reversed_edges
-from mkdocs_okf.trust.verdicts import Verdict, stale_from
+from mkdocs_okf.trust.verdicts import Freshness, Verdict, stale_from
 
 NOTICE = timedelta(days=30)
 
@@ -22,6 +24,9 @@ class ReviewReason(StrEnum):
     SOURCE_CHANGED = "source_changed"
     RELIES_ON_DEPRECATED = "relies_on_deprecated"
     NEVER_REVIEWED = "never_reviewed"
+
+
+_LESS_URGENT = {ReviewReason.DUE: 1, ReviewReason.NEVER_REVIEWED: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +49,27 @@ class ReviewItem:
     """How many concepts rely on it, at any depth."""
     backlinks: int
     last_review: Verification | None
+    owners: tuple[str, ...]
+    changed_words: int
+    """In the page or its sources, since the review. All of them, where git can't say."""
+    needs_whole_reading: bool
+    to_replace: tuple[str, ...]
+    """The paths of the first few deprecated concepts that it relies on, if they are published."""
 
     @property
-    def rank(self) -> tuple[int, int, bool, str]:
-        """First what most relies on, then what most links to, and drafts last among equals."""
-        concept = self.concept
-        return -self.dependants, -self.backlinks, concept.is_draft, concept.title.casefold()
+    def rank(self) -> tuple[float, int, bool, str]:
+        """First what most relies on and what changed most. Drafts come last among equals."""
+        weight = (1 + self.dependants) * math.log2(2 + self.changed_words)
+        return -weight, -self.backlinks, self.concept.is_draft, self.concept.title.casefold()
+
+    @property
+    def words(self) -> int:
+        """How many a reviewer has to read."""
+        return count_words(self.concept.body) if self.needs_whole_reading else self.changed_words
+
+    def urgency(self, now: datetime) -> int:
+        """Lower is sooner: a page with a warning, one that is due soon, one never reviewed."""
+        return min((_LESS_URGENT.get(reason, 0) for reason in self.reasons(now)), default=3)
 
     @property
     def reviewer(self) -> str | None:
@@ -60,7 +80,7 @@ class ReviewItem:
 
 
 def review_items(publication: Publication) -> list[ReviewItem]:
-    """One for each concept that isn't deprecated, by rank."""
+    """One for each concept that isn't deprecated, the most pressing first."""
     verdicts = publication.verdicts
     edges = reversed_edges({path: verdict.relies_on for path, verdict in verdicts.items()})
     above = Reachability(edges, [path for path, verdict in verdicts.items() if verdict.relies_on])
@@ -71,11 +91,36 @@ def review_items(publication: Publication) -> list[ReviewItem]:
             dependants=(above.of(path) & ~above.bits([path])).bit_count(),
             backlinks=len(publication.backlinks.get(path, ())),
             last_review=verdict.last_review,
+            owners=publication.owners(path),
+            changed_words=_changed_words(publication, concept, verdict),
+            needs_whole_reading=not _needs_only_the_change(verdict),
+            to_replace=tuple(
+                other
+                for other in verdict.foundations.weak
+                if other in publication.documents and publication.documents[other].is_deprecated
+            ),
         )
         for path, verdict in verdicts.items()
         if not (concept := publication.documents[path]).is_deprecated
     ]
-    return sorted(items, key=lambda item: item.rank)
+    return sorted(items, key=lambda item: (item.urgency(publication.now), item.rank))
+
+
+def _changed_words(publication: Publication, concept: Document, verdict: Verdict) -> int:
+    if not (verdict.review_outdated or verdict.source_changed):
+        return 0
+    is_hidden = not publication.documents.keys() >= set(verdict.changed_sources)
+    if verdict.changed_words is not None and not is_hidden:
+        return verdict.changed_words
+    sources = filter(None, map(publication.documents.get, verdict.changed_sources))
+    return sum(count_words(page.body) for page in [*sources] or [concept])
+
+
+def _needs_only_the_change(verdict: Verdict) -> bool:
+    has_changed = verdict.review_outdated or (
+        verdict.changed_sources and not verdict.modified_sources
+    )
+    return bool(has_changed) and verdict.freshness in (Freshness.FRESH, Freshness.NONE)
 
 
 def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:

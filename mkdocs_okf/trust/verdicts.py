@@ -84,6 +84,8 @@ class Verdict:
     """Paths of those among `relies_on` that changed after the latest review that counts."""
     modified_sources: tuple[Source, ...] = ()
     """Other sources, whose `last_modified` says the same."""
+    changed_words: int | None = None
+    """About how many changed after the review, here or in those sources. None if git can't say."""
 
     @property
     def source_changed(self) -> bool:
@@ -114,7 +116,7 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
     for id_, concept in bundle.concepts.items():
         lapses = _lapses(bundle, concept, now)
         current = tuple(verification for verification, lapse in lapses if lapse is None)
-        tier = _tier(current)
+        tier = tier_from(current)
         review = next((verification for verification in current if verification.is_human), None)
         changed = _changed_sources(bundle, concept, edges[concept.path], review)
         verdicts[id_] = Verdict(
@@ -127,6 +129,7 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
             relies_on=tuple(edges[concept.path]),
             foundations=foundations.get(concept.path) or UpstreamRisks(),
             changed_sources=changed,
+            changed_words=_changed_words(bundle, concept, review, changed, lapses),
             modified_sources=tuple(
                 source
                 for source in concept.meta.sources
@@ -156,7 +159,7 @@ def freshness(concept: Document, now: datetime) -> Freshness:
     return Freshness.STALE if now >= instant else Freshness.FRESH
 
 
-def _tier(current: tuple[Verification, ...]) -> Tier:
+def tier_from(current: tuple[Verification, ...]) -> Tier:
     if any(verification.is_human for verification in current):
         return Tier.HUMAN_REVIEWED
     return Tier.MACHINE_CONFIRMED if current else Tier.UNVERIFIED
@@ -192,10 +195,10 @@ def _lapse_by_content(
     if verification.digest is None:
         is_edited = verification in bundle.history.edited.get(concept.path, ())
         return Lapse.EDITED if is_edited or concept.has_finding("conflict-markers") else None
-    signed = verification.digest.lower()
-    if signed in bundle.digests[concept.path]:
+    if bundle.matches(concept, verification):
         return None
-    return Lapse.EDITED if signed.startswith((V1, V2)) else Lapse.UNKNOWN_DIGEST
+    is_known = verification.digest.lower().startswith((V1, V2))
+    return Lapse.EDITED if is_known else Lapse.UNKNOWN_DIGEST
 
 
 def _changed_sources(
@@ -209,6 +212,23 @@ def _changed_sources(
         for path in sources
         if path in in_git or _is_after(bundle.documents[path].meta.generated_at, review)
     )
+
+
+def _changed_words(
+    bundle: Bundle,
+    concept: Document,
+    review: Verification | None,
+    changed_sources: Sequence[str],
+    lapses: Sequence[tuple[Verification, Lapse | None]],
+) -> int | None:
+    if review:
+        known = bundle.history.changed_sources.get(concept.path, {}).get(review, {})
+        sizes = [known[path] for path in changed_sources if path in known]
+        return sum(sizes) if len(sizes) == len(changed_sources) else None
+    last = next((each for each, _ in lapses if each.is_human), None)
+    if last is None or bundle.matches(concept, last):
+        return 0 if last else None
+    return bundle.history.changed_words.get(concept.path, {}).get(last)
 
 
 def _is_after(time: Timestamp | None, review: Verification | None) -> bool:

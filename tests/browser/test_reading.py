@@ -42,8 +42,8 @@ def material(*features, **settings):
     return {"theme": {"name": "material", "font": False, "features": list(features), **settings}}
 
 
-def titles(page, need):
-    return page.locator(f"[data-part={need}] li > a")
+def titles(page, reason):
+    return page.locator(f"[data-part=waiting] li:has([data-reason={reason}]) > a")
 
 
 def test_the_readers_clock_decides_staleness(build, serve, page):
@@ -112,7 +112,7 @@ def test_the_review_queue_follows_the_clock_and_the_filters(build, serve, page):
 def test_a_queue_and_a_home_page_that_are_left_open_turn_stale(build, serve, page):
     url = serve(build(FILES, now=None))
     for path, stale, counts in (
-        ("_okf/review/", "[data-part=stale] .okf-count", ["1", "2"]),
+        ("_okf/review/?reason=stale", "[data-part=waiting] .okf-count", ["1", "2"]),
         ("", "[data-okf-stale-dates]:visible", ["1 of them stale", "2 of them stale"]),
     ):
         page.clock.install(time="2090-05-31T23:00:00Z")
@@ -132,11 +132,21 @@ def test_the_graph_warns_of_a_hidden_foundation(build, serve, page):
     expect(panel).not_to_contain_text("relies on no other")
 
 
-def test_a_long_queue_shows_more_on_demand(build, serve, page):
-    page.goto(serve(build({f"c{n}.md": concept() for n in range(20)})) + "_okf/review/")
-    expect(titles(page, "never_reviewed")).to_have_count(15)
-    page.get_by_role("button", name="Show more (5 left)").click()
-    expect(titles(page, "never_reviewed")).to_have_count(20)
+def test_long_lists_continue_and_back_keeps_the_place(build, serve, page):
+    files = {f"c{n:02}.md": concept(f"[x](w{n}.md)", type="AB"[n == 0]) for n in range(40)}
+    page.goto(serve(build(files)) + "_okf/review/")
+    for part in ("wanted", "orphans", "waiting"):
+        expect(page.locator(f"[data-part={part}] li")).to_have_count(15)
+        page.locator(f"[data-part={part}]").get_by_role("button", name="Show more (25").click()
+        expect(page.locator(f"[data-part={part}] li")).to_have_count(40)
+    titles(page, "never_reviewed").last.click()
+    expect(page.locator("h1")).to_have_text("c39")
+    page.go_back()
+    expect(titles(page, "never_reviewed").last).to_have_text("c39")
+    expect(titles(page, "never_reviewed").last).to_be_in_viewport()
+    page.get_by_label("Type").first.select_option("B")
+    expect(page.locator("[data-part=wanted] code")).to_have_text(["w0.md"])
+    expect(page.locator("[data-part=orphans] li > a")).to_have_text(["c00"])
 
 
 def test_links_and_citations_have_previews(build, serve, page):

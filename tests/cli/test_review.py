@@ -1,15 +1,16 @@
+import json
 import re
 import shutil
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from mkdocs_okf.trust.queue import ReviewReason
 from tests.sites import Site, concept
 
 TIDEWATER = Path(__file__).parents[2] / "bundles/tidewater"
 BODY = "It takes 14 days.\n" + "And more.\n" * 10
-DIFF = "-It takes 14 days.\n+It takes 30 days.\n"
+DIFF = "  It takes [-14-] {+30+} days.\n  And more.\n  …\n"
 
 
 @pytest.fixture(params=["with a digest", "by hand"])
@@ -25,15 +26,86 @@ def test_the_queue_is_the_sites(okf):
     shutil.copytree(TIDEWATER, "kb")
     okf("build kb")
     page = Site(Path("site")).page("_okf/review/")
-    on_site = [
-        [page.resolve(li.cssselect("a")[0].get("href")).rstrip("/") for li in rows]
-        for need in ReviewReason
-        if (rows := page.select(f"[data-part={need}] li"))
-    ]
-    *needs, wanted, _totals = okf("review kb").split("\n\n")
-    assert [re.findall(r"^  - (\S+)", part, re.M) for part in needs] == on_site
-    assert len(on_site) >= 5
+    rows = page.select("[data-part=waiting] li > a")
+    waiting, wanted, _totals = okf("review kb").split("\n\n")
+    on_site = [page.resolve(link.get("href")).rstrip("/") for link in rows]
+    assert re.findall(r"^  - (\S+)", waiting, re.M) == on_site
+    assert len(set(on_site)) == 15
     assert "playbooks/morning-route.md" in wanted
+
+
+def queue(okf, options=""):
+    return json.loads(okf(f"review kb --format json {options}"))
+
+
+def test_a_rewrite_comes_before_a_rewrap_and_what_is_relied_on_before_both(okf, kb, repo):
+    names = ("rewrap", "word", "rewrite", "base")
+    kb.write({f"{name}.md": concept(BODY) for name in names})
+    kb.write({f"user{n}.md": concept(sources=["base.md"]) for n in range(4)})
+    okf(f"verify kb {' '.join(names)} --by human:steward")
+    repo.commit()
+    kb.edit("rewrap.md", "more.\n", "more. ")
+    kb.edit("rewrap.md", "type:", f"timestamp: {datetime.now(UTC) + timedelta(seconds=9)}\ntype:")
+    kb.edit("rewrite.md", BODY, "Nothing is as it was.")
+    for name in ("word", "base"):
+        kb.edit(f"{name}.md", "14", "30")
+    rows = [(row["id"], row["words"]) for row in queue(okf)["concepts"][:5]]
+    assert rows == [("base", 2), ("rewrite", 29), ("word", 2), ("rewrap", 0), ("user0", 1)]
+
+
+def test_one_row_has_all_of_a_pages_reasons_by_name(okf, kb):
+    review = {"by": "human:a", "at": "2026-01-01"}
+    kb.write(
+        {
+            "a.md": concept(sources=["t.md", "old.md"], verified=review, stale_after="2026-02-01"),
+            "t.md": concept(title="Table", timestamp="2026-03-01"),
+            "old.md": concept(title="Old", status="deprecated", superseded_by="t.md"),
+        }
+    )
+    said = "stale since 2026-02-01; source changed: t; old is deprecated: replace it with t;"
+    assert said in okf("review kb")
+    okf("build kb")
+    assert Site(Path("site")).page("_okf/review/").texts(".okf-queue__reasons")[0] == (
+        "Its check was due on 1 Feb 2026. Changed after the review: Table. Replace Old with Table."
+    )
+
+
+def test_an_owners_queue(okf, kb):
+    kb.write(
+        {
+            "money/index.md": "---\nowner: team:finance\n---\n",
+            "money/deep/a.md": concept("[x](gone.md)"),
+            "money/b.md": concept(owners=["human:x", "human:y"]),
+            "c.md": concept("[x](other.md)"),
+        }
+    )
+    data = queue(okf, "--owner Finance")
+    assert [(row["id"], row["owners"]) for row in data["concepts"]] == [
+        ("money/deep/a", ["team:finance"])
+    ]
+    assert (data["format"], [page["path"] for page in data["wanted"]]) == (
+        1,
+        ["money/deep/gone.md"],
+    )
+    assert "give one of human:x, human:y, team:finance" in okf("review kb --owner z", status=2)
+
+
+def test_a_signed_page_that_was_deleted_is_listed_for_a_while(okf, kb, repo, monkeypatch):
+    kb.write(
+        {f"{name}.md": concept(name) for name in ("gone", "moved", "unsigned", "retired", "a")}
+    )
+    okf("verify kb gone moved retired --by human:steward")
+    okf("deprecate kb retired")
+    repo.commit()
+    for name in ("gone", "unsigned", "retired"):
+        Path(f"kb/{name}.md").unlink()
+    Path("kb/moved.md").rename("kb/here.md")
+    assert [page["id"] for page in queue(okf)["deleted"]] == ["gone"]
+    repo.commit()
+    assert "Signed pages that were deleted (1)\n  - gone" in okf("review kb")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    repo.git("commit", "--amend", "--no-edit")
+    assert queue(okf)["deleted"] == []
 
 
 def test_a_long_queue_is_cut_and_a_config_hides_what_the_site_hides(okf, kb):
@@ -42,7 +114,7 @@ def test_a_long_queue_is_cut_and_a_config_hides_what_the_site_hides(okf, kb):
     assert okf("review kb -v").count("  - ") == 20
     Path("mkdocs.yml").write_text("site_name: A\ndocs_dir: kb\nplugins: [okf: {drafts: hide}]")
     output = okf("review kb --config mkdocs.yml")
-    assert "Never reviewed (1)" in output
+    assert "Waiting for a review (1)" in output
     assert "The site hides 19 concepts" in output
 
 
@@ -72,7 +144,7 @@ def test_the_diff_covers_the_computation_and_shows_control_characters(okf, kb, r
     okf("verify kb c/a --by human:steward")
     repo.commit()
     kb.edit("c/a.sql", "1", "2\x1b[1A")
-    assert "+++ kb/c/a.sql\n@@ -1 +1 @@\n-SELECT 1\n+SELECT 2\\x1b[1A\n" in okf("review kb c/a")
+    assert "In c/a.sql:\n  SELECT [-1-]{+2\\x1b[1A+}\n" in okf("review kb c/a")
 
 
 @pytest.mark.usefixtures("signed")

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -116,3 +117,38 @@ def test_a_dry_run_shows_the_diff(okf, kb):
     assert " type: Note\n+verified:\n+  - {by: human:steward, at: " in output
     assert "--- /dev/null\n+++ kb/log.md\n" in output
     assert snapshot(kb.root) == {"a.md": concept().encode()}
+
+
+def test_a_folder_stands_for_its_current_concepts_and_indexes_are_passed_over(okf, kb):
+    pages = {"d/a.md": concept(), "d/e/b.md": concept(), "d/old.md": concept(status="deprecated")}
+    kb.write({**pages, "d/index.md": "# D", "d/plain.md": "Text.", "c.md": concept()})
+    signed = "Signed off d/a as human:steward.\nSigned off d/e/b as human:steward.\n"
+    assert okf(f"verify kb kb/d kb/d/index.md {BY}") == signed
+    assert okf(f"verify kb . {BY}").count("Signed off") == 1
+    assert "no concept to sign off there" in okf(f"verify kb d/index.md {BY}", status=2)
+
+
+def test_every_refusal_is_named(okf, kb):
+    kb.write(
+        {"a.md": concept(), "b.md": "---\ntype: [\n---\n", "c.md": concept(timestamp="2999-01-01")}
+    )
+    before = snapshot(kb.root)
+    said = okf(f"verify kb kb {BY}", status=1).splitlines()
+    assert ([line.split(":")[1] for line in said], snapshot(kb.root)) == (
+        [" b.md", " c.md"],
+        before,
+    )
+
+
+def test_it_says_when_a_sign_off_gives_only_the_machine_tier(okf, kb):
+    kb.write({"a.md": concept()})
+    assert "only the tier machine-confirmed" in okf("verify kb a --by team:finance")
+
+
+def test_if_digest_signs_only_the_version_that_was_read(okf, kb):
+    kb.write({"a.md": concept("14 days")})
+    read = json.loads(okf("review kb a --format json"))["digest"]
+    kb.edit("a.md", "14", "30")
+    assert "has changed since you read it" in okf(f"verify kb a {BY} --if-digest {read}", status=1)
+    kb.edit("a.md", "30 ", "14\n")
+    assert "Signed off" in okf(f"verify kb a {BY} --if-digest {read}")

@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import sys
+from functools import partial
 
 import pytest
 
@@ -23,7 +24,7 @@ Process = multiprocessing.get_context("fork").Process
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 
 
-def killed_at(step, root):
+def killed_at(step, change):
     """Whether the process was still at work on that line of the code that touches the disk."""
 
     def work():
@@ -38,7 +39,7 @@ def killed_at(step, root):
             return trace
 
         sys.settrace(trace)
-        change_both(root)
+        change()
 
     process = Process(target=work)
     process.start()
@@ -62,13 +63,13 @@ def test_a_kill_at_any_line_loses_nothing(root, tmp_path):
     states = set()
     for step in itertools.count():
         copy = shutil.copytree(root, tmp_path / str(step))
-        if not killed_at(step, copy):
+        if not killed_at(step, partial(change_both, copy)):
             break
         left = snapshot(copy)
         assert all(left[path] in (old[path], new[path]) for path in old)
         assert load_bundle(copy).documents.keys() == old.keys()
         states.add(sum(left[path] == new[path] for path in old))
-        killed_at(step % 40, copy)  # recovery may be cut short too
+        killed_at(step % 40, partial(change_both, copy))  # recovery may be cut short too
         change_both(copy, patience=0)
         assert in_any_order(snapshot(copy)) == in_any_order(new)
     assert states == {0, 1, 2, 3}

@@ -39,6 +39,7 @@ def test_okf_json(build):
         "tier": "unverified",
         "review_outdated": False,
         "source_changed": False,
+        "owners": [],
         "freshness": "stale",
         "stale_after": "2026-09-30T23:00:00Z",
         "superseded_by": "d/c",

@@ -54,10 +54,8 @@ def test_the_queue_never_says_that_an_outdated_review_stands(build):
     site = build(
         {"m.md": concept(sources=["t.md"], verified=REVIEW, **written), "t.md": concept(**written)}
     )
-    queue = site.page("_okf/review/")
-    assert [
-        len(queue.select(f"[data-part={name}] li")) for name in ("outdated", "source_changed")
-    ] == [1, 0]
+    row = site.page("_okf/review/").texts(".okf-queue__reasons")[0]
+    assert row == "Changed since its review."
 
 
 def test_a_page_with_no_type_shows_its_status_successor_and_staleness(build):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mkdocs_okf.bundle.actors import respelled
 from mkdocs_okf.bundle.fields.reader import FieldReader
 from mkdocs_okf.bundle.fields.trust import (
     read_generated,
@@ -44,6 +45,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
         superseded_by=fields.reference("superseded_by", Role.SUCCESSOR),
         stale_after=read_stale_after(fields),
         aliases=fields.peek_texts("aliases"),
+        owners=_owners(fields),
     )
     if kind is Kind.CONCEPT:
         meta = _concept(meta, fields)
@@ -52,6 +54,12 @@ def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
     fields.nodes.pop(PRODUCED, None)
     fields.finish()
     return replace(meta, extra=fields.extra)
+
+
+def _owners(fields: FieldReader) -> tuple[str, ...]:
+    keys = [key for key in fields.nodes if key.lower() in ("owner", "owners")]
+    names = (respelled(name) for key in keys for name in fields.peek_texts(key))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _version(fields: FieldReader) -> str | None:

@@ -3,25 +3,35 @@
 import os
 import re
 import sys
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import click
 
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_actor, read_bundle, read_instant
+from mkdocs_okf.bundle.actors import HUMAN
+from mkdocs_okf.cli.arguments import (
+    find_concept,
+    find_concepts,
+    find_root,
+    git_user,
+    read_actor,
+    read_bundle,
+    read_instant,
+)
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
-from mkdocs_okf.cli.terminal import WrongUsage, say
+from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, fail_with_all, say
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.sign_off_request import SignOffRequest, read_event
 from mkdocs_okf.edit.verify import verify as sign_off
-from mkdocs_okf.history.git import HistoryError, configured_user
-from mkdocs_okf.trust.verdicts import judge, stale_from
+from mkdocs_okf.trust.verdicts import Freshness, judge
 
 _DAYS = re.compile(r"([0-9]{1,5})d")
 
 
 @click.command()
 @click.argument("bundle")
-@click.argument("concepts", metavar="CONCEPT...", nargs=-1, required=True)
+@click.argument("concepts", metavar="CONCEPT-OR-FOLDER...", nargs=-1)
 @click.option(
     "--by",
     metavar="ACTOR",
@@ -33,6 +43,15 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
     help="When the next check is due: a date, or a number of days such as 90d.",
 )
 @click.option("--no-log", is_flag=True, help="Add no entry to log.md.")
+@click.option(
+    "--if-digest", metavar="DIGEST", help="Refuse unless the concept still has this digest."
+)
+@click.option(
+    "--github-event",
+    metavar="FILE",
+    help="For a workflow: take the concept, its digest and who signs from an issue's event.",
+)
+@click.option("--config", metavar="FILE", help="Read the bundle as this mkdocs.yml's site does.")
 @dry_run_option
 def verify(
     bundle: str,
@@ -40,34 +59,78 @@ def verify(
     by: str | None,
     stale_after: str | None,
     no_log: bool,
+    if_digest: str | None,
+    github_event: str | None,
+    config: str | None,
     dry_run: bool,
 ) -> None:
-    """Sign off each CONCEPT as it now is. Any later change of meaning outdates the sign-off.
+    """Sign off each concept as it now is. Any later change of meaning outdates the sign-off.
 
-    CONCEPT is an id or a path. If one can't be signed off, none is.
+    Name a concept by its id or path. A folder stands for the concepts in it that are not
+    deprecated. If one can't be signed off, none is.
     """
     root = find_root(bundle)
+    if github_event:
+        if concepts or by or if_digest:
+            raise WrongUsage(
+                "The issue says what to sign; leave out the concept, --by and --if-digest."
+            )
+        request, by = _read_event(github_event)
+        concepts, if_digest = (f"/{request.concept_id}",), request.digest
+    elif not concepts:
+        raise WrongUsage("Name a concept or a folder to sign off.")
+    if if_digest is not None and len(concepts) > 1:
+        raise WrongUsage("--if-digest is for one concept; name only that.")
     actor = read_actor(_person_at_the_terminal(root) if by is None else by)
     due = None if stale_after is None else _due(stale_after)
+    settings = find_settings(config, root)
     with changing(root, dry_run=dry_run) as writer:
-        loaded = read_bundle(root)
-        named = {found.id: found for found in (find_concept(loaded, name) for name in concepts)}
-        verdicts = judge(loaded, writer.now)
-        signed = {
-            id_: sign_off(writer, loaded, each, verdicts[id_], actor, due, is_logged=not no_log)
-            for id_, each in named.items()
-        }
+        loaded = read_bundle(root, settings.excluded, history=settings.history)
+        if if_digest is None:
+            named, refusals = find_concepts(loaded, concepts)
+        else:
+            named, refusals = [find_concept(loaded, concepts[0])], []
+        verdicts, signed = judge(loaded, writer.now), {}
+        for each in named:
+            try:
+                signed[each.id] = sign_off(
+                    writer,
+                    loaded,
+                    each,
+                    verdicts[each.id],
+                    actor,
+                    due,
+                    is_logged=not no_log,
+                    if_digest=if_digest,
+                )
+            except RefusedError as error:
+                refusals.append(Failure(error))
+        fail_with_all(refusals)
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)
         return
-    for id_, concept in named.items():
-        if signed[id_]:
-            say(f"Signed off {id_} as {actor}.")
+    for concept in named:
+        if signed[concept.id]:
+            say(f"Signed off {concept.id} as {actor}.")
         else:
-            say(f"No change: {actor} has already signed off this version of {id_} today.")
-        if due is None and (old := stale_from(concept)) and old <= writer.now:
-            say(f"It is still stale, as it has been since {old.date()}; add --stale-after.")
+            say(f"No change: {actor} has already signed off this version of {concept.id} today.")
+        if due is None and verdicts[concept.id].freshness in (
+            Freshness.STALE,
+            Freshness.UNREADABLE,
+        ):
+            say(f"{concept.id} is still stale; add --stale-after to set its next check.")
+    if not actor.startswith(HUMAN):
+        say(f"That gives only the tier machine-confirmed, since {actor} is not `human:ID`.")
+
+
+def _read_event(file: str) -> tuple[SignOffRequest, str]:
+    try:
+        return read_event(Path(file).read_bytes())
+    except OSError as error:
+        raise WrongUsage(f"'{file}' can't be read ({error.strerror}); check the path.") from error
+    except ValueError as error:
+        raise Failure(error) from error
 
 
 def _person_at_the_terminal(root: Path) -> str:
@@ -77,10 +140,7 @@ def _person_at_the_terminal(root: Path) -> str:
             "This is not a person's terminal, so say who signs: "
             "--by human:ID, or --by process:ID for a job."
         )
-    with suppress(HistoryError):
-        if user := configured_user(root):
-            return f"human:{user}"
-    raise WrongUsage("git has no `user.email` or `user.name`; say who signs with --by human:ID.")
+    return git_user(root)
 
 
 def _due(text: str) -> datetime:

@@ -3,23 +3,27 @@
 import posixpath
 import time
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
+import click
 from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import set_exclusions
 from mkdocs.structure.nav import get_navigation
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.build_log import log
 from mkdocs_okf.host.builtin_search import INDEX_FILE
-from mkdocs_okf.host.modes import Mode, before_rebuild, needs_whole_builds
+from mkdocs_okf.host.modes import Mode, needs_whole_builds
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.serve import mkdocs_internals
 from mkdocs_okf.host.serve.background_search import BackgroundSearch
 from mkdocs_okf.host.serve.changes import edited_prose
 from mkdocs_okf.host.serve.lazy_site import LazySite
+from mkdocs_okf.host.serve.review_api import ReviewApi
 from mkdocs_okf.host.serve.watch import Watcher, stamps_outside
 from mkdocs_okf.host.snapshots import Snapshots, Stamp
 from mkdocs_okf.host.state import PluginState
@@ -31,8 +35,7 @@ class IncrementalBuilder:
     def __init__(self, state: PluginState, server: LiveReloadServer) -> None:
         self._state, self._server = state, server
         self._build_whole = server.builder
-        self._before_rebuild = before_rebuild.get()
-        self._lock = RLock()
+        self.lock = RLock()
         self._generation = 0
         self._watcher = Watcher(server)
         self._search = BackgroundSearch()
@@ -42,6 +45,22 @@ class IncrementalBuilder:
         self._index_what_the_build_left()
         server.builder = self.rebuild
         server.set_app(self.respond)
+        if reviewer := state.own_server and state.own_server.reviewer:
+            server.set_app(ReviewApi(reviewer, self, server.mount_path))
+            # Nobody should sign a text that replaced the one that they were reading.
+            mkdocs_internals.never_reload_browsers(server)
+            queue = server.url + self.build.site.review.place.url
+            click.echo(f"To review as {reviewer.by}, open {queue}?token={reviewer.token}")
+
+    @property
+    def build(self) -> Build:
+        return self._site.build
+
+    def load(self, root: Path) -> Bundle:
+        """A bundle as its files are at this moment."""
+        snapshots = self._state.read(self.build.options, self.build.config, Progress())
+        mount = next(mount for mount in snapshots if mount.root == root)
+        return snapshots[mount].as_bundle(mount, history=self.build.options.history)
 
     def stop(self) -> None:
         self._watcher.stop()
@@ -49,14 +68,14 @@ class IncrementalBuilder:
 
     def rebuild(self) -> None:
         """MkDocs would leave every request hanging after an error, so none gets through."""
-        with self._lock:
+        with self.lock:
             self._generation += 1
             self._search.cancel()
             # After a failure, only a whole build is sure to put things right.
             before, self._outside = self._outside, None
             try:
-                if self._before_rebuild:
-                    self._before_rebuild()
+                if prepare := self._state.own_server and self._state.own_server.before_rebuild:
+                    prepare()
                 outside = self._stamps_outside()
                 if outside != before or not self._update():
                     self._build_whole()
@@ -77,7 +96,7 @@ class IncrementalBuilder:
         file = path.removeprefix(self._server.mount_path)
         head: list[Any] = []
         while True:  # the server waits for a rebuild that began meanwhile, which outdates the file
-            with self._lock:
+            with self.lock:
                 generation = self._generation
                 self._site.provide(file)
                 self._site.provide(posixpath.join(file, "index.html"))

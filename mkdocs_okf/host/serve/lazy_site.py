@@ -71,6 +71,11 @@ class LazySite:
             self._pending.add(page.file.dest_uri)
             if export := self.build.site.exports.get(page.view.place.url):
                 self._pending.add(export.file)
+        for page in self.build.pages.values():
+            if "queue" in page.view.context:  # which says how many words there are to read
+                page.article, page.content = None, ""
+                self._pending.add(page.file.dest_uri)
+        self._pending.add(self.build.site.review_data.file)
         return True
 
     def _populate(self, page: Page) -> None:

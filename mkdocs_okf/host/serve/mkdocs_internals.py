@@ -36,3 +36,7 @@ def request_rebuild(server: LiveReloadServer) -> None:
     with server._rebuild_cond:
         server._want_rebuild = True
         server._rebuild_cond.notify_all()
+
+
+def never_reload_browsers(server: LiveReloadServer) -> None:
+    server._inject_js_into_html = lambda content, epoch: content  # type: ignore[method-assign]

@@ -36,6 +36,7 @@ class Banner:
     foundations: tuple[UpstreamRisk, ...] = ()
     unnamed_foundations: int = 0
     changed_sources: tuple[ChangedSource, ...] = ()
+    owners: tuple[str, ...] = ()
     foundation_notice: UpstreamRisk | None = None
     """When the notice about foundations holds."""
 
@@ -58,6 +59,7 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
         foundations=(*weak, *(each for each in expiring if each.since)),
         unnamed_foundations=below.weak_count - len(weak),
         changed_sources=tuple(_changed_sources(bundle, document, verdict)),
+        owners=bundle.publication.owners(document.path),
         foundation_notice=UpstreamRisk(ResolvedLink(), standing.is_weak, standing.weak_from),
     )
 

@@ -1,6 +1,6 @@
-"""Pages by tag and by type, across all bundles."""
+"""Pages by tag, by type and by owner, across all bundles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.urls import UrlSpace, slug
@@ -26,7 +26,10 @@ class Facet:
         self.entry = PageSummary(words["title"], self._overview.url)
         self.urls = {name: place.url for name, place in self._places.items()}
 
-    def views(self, urls: UrlSpace) -> Iterator[View]:
+    def views(
+        self, urls: UrlSpace, dressed: Callable[[str, View], View] = lambda _, view: view
+    ) -> Iterator[View]:
+        """`dressed` may add to the first page of each name."""
         members = self._members
         names = sorted(members, key=lambda name: (-len(members[name]), name.casefold(), name))
         rows = [Row(PageSummary(name, self.urls[name]), "", len(members[name])) for name in names]
@@ -37,6 +40,6 @@ class Facet:
         for row in rows:
             name = row.entry.title
             place = self._places[name]
-            first = View(place, row.entry, "listing", {"trail": [self.entry]})
+            first = dressed(name, View(place, row.entry, "listing", {"trail": [self.entry]}))
             stem = place.file.removesuffix("/index.html").removesuffix(".html")
             yield from paged(first, by_type(members[name], ""), stem, urls)

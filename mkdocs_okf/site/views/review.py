@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from mkdocs_okf.bundle.findings import Finding, Level
+from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
@@ -13,7 +14,7 @@ from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wante
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 SHOWN = 15
-"""Rows of each list on the page. The script shows more of the queue on demand."""
+"""Rows of each list on the page. The script shows more on demand."""
 SHOWN_LOOSE_ENDS = 50
 
 
@@ -22,6 +23,11 @@ class QueueRow:
     entry: PageSummary
     folder: str
     attention: ReviewItem
+    bundle: MountedBundle
+    changed_sources: Sequence[str]
+    """The names of those that may be named."""
+    to_replace: Sequence[tuple[str, str | None]]
+    """The title of each deprecated concept that it relies on, and that of its successor."""
 
     @property
     def backlinks(self) -> int:
@@ -31,21 +37,30 @@ class QueueRow:
     def reviewer(self) -> str | None:
         return self.attention.reviewer
 
+    @property
+    def words(self) -> int:
+        """As the page is now, since `serve` takes in new wording without planning again."""
+        concept = self.bundle.publication.documents[self.attention.concept.path]
+        return replace(self.attention, concept=concept).words
+
     def as_json(self) -> dict[str, object]:
-        review = self.attention.last_review
+        item = self.attention
         row = {
             "title": self.entry.title,
             "url": self.entry.url,
             "type": self.entry.type,
             "folder": self.folder,
+            "owner": item.owners,
             "reviewer": self.reviewer,
-            "reviewed": _time(review.at.instant if review else None),
-            "dependants": self.attention.dependants,
+            "dependants": item.dependants,
             "backlinks": self.backlinks,
-            "calls": [[p.reason, _time(p.start), _time(p.end)] for p in self.attention.periods],
+            "words": self.words,
+            "changed_sources": self.changed_sources,
+            "to_replace": self.to_replace,
+            "calls": [[p.reason, _time(p.start), _time(p.end)] for p in item.periods],
             **self.entry.standing.for_scripts(),
         }
-        return {key: value for key, value in row.items() if value not in (None, False)}
+        return {key: value for key, value in row.items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,47 +70,90 @@ class WantedPage:
     name: str
     linked_from: Sequence[PageSummary]
 
+    def as_json(self) -> dict[str, object]:
+        return {"name": self.name, "from": [[e.title, e.url] for e in self.linked_from]}
+
+
+@dataclass(frozen=True, slots=True)
+class DeletedPage:
+    """One that a person had signed off."""
+
+    title: str
+    file: str
+    type: str | None
+    owner: Sequence[str]
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"folder": parent(self.file)}
+
 
 @dataclass(frozen=True, slots=True)
 class Queue:
+    now: datetime
     tasks: Sequence[QueueRow]
-    """Every concept that isn't deprecated; first those that most relies on."""
-    needs: Mapping[ReviewReason, Sequence[QueueRow]]
-    counts: Mapping[tuple[Tier | None, Freshness], int]
-    wanted: Sequence[WantedPage]
-    orphans: Sequence[PageSummary]
-    errors: Sequence[tuple[PageSummary, Finding]]
+    """Every concept that isn't deprecated, by rank."""
+    wanted: Sequence[WantedPage] = ()
+    deleted: Sequence[DeletedPage] = ()
+    errors: Sequence[tuple[PageSummary, Finding]] = ()
     shown: int = SHOWN
     shown_loose_ends: int = SHOWN_LOOSE_ENDS
 
+    @property
+    def waiting(self) -> list[QueueRow]:
+        rows = (row for row in self.tasks if row.attention.reasons(self.now))
+        return sorted(rows, key=lambda row: row.attention.urgency(self.now))
+
+    @property
+    def needs(self) -> Mapping[ReviewReason, Sequence[QueueRow]]:
+        """For a site's own template that has a list for each reason."""
+        return {
+            reason: [row for row in self.tasks if reason in row.attention.reasons(self.now)]
+            for reason in ReviewReason
+        }
+
+    @property
+    def counts(self) -> Mapping[tuple[Tier | None, Freshness], int]:
+        return Counter(
+            (row.entry.standing.tier, row.entry.standing.freshness) for row in self.tasks
+        )
+
+    @property
+    def orphans(self) -> Sequence[PageSummary]:
+        return [row.entry for row in self.tasks if not row.backlinks]
+
+    def of_owner(self, owner: str) -> "Queue":
+        return Queue(self.now, [row for row in self.tasks if owner in row.attention.owners])
+
     def as_json(self) -> dict[str, object]:
-        return {"shown": self.shown, "tasks": [task.as_json() for task in self.tasks]}
+        return {
+            "shown": self.shown,
+            "tasks": [task.as_json() for task in self.tasks],
+            "wanted": [page.as_json() for page in self.wanted],
+            "deleted": [page.as_json() for page in self.deleted],
+        }
 
 
 def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
-    rows = [
-        QueueRow(
-            bundle.entries[item.concept.path], bundle.mount.site_path(item.concept.folder), item
-        )
-        for bundle in bundles
-        for item in review_items(bundle.publication)
-    ]
-    rows.sort(key=lambda row: row.attention.rank)
-    needs: dict[ReviewReason, list[QueueRow]] = {reason: [] for reason in ReviewReason}
-    for row in rows:
-        for reason in row.attention.reasons(now):
-            needs[reason].append(row)
+    rows = [_row(bundle, item) for bundle in bundles for item in review_items(bundle.publication)]
     wanted = (
         WantedPage(bundle.mount.site_path(path), [bundle.entries[origin] for origin in origins])
         for bundle in bundles
         for path, origins in wanted_pages(bundle.publication)
     )
     return Queue(
-        tasks=rows,
-        needs=needs,
-        counts=Counter((row.entry.standing.tier, row.entry.standing.freshness) for row in rows),
+        now,
+        tasks=sorted(rows, key=lambda row: row.attention.rank),
         wanted=sorted(wanted, key=lambda page: -len(page.linked_from)),
-        orphans=[row.entry for row in rows if not row.backlinks],
+        deleted=[
+            DeletedPage(
+                page.title,
+                bundle.mount.site_path(page.path),
+                page.type,
+                page.meta.owners or bundle.publication.owners(page.path),
+            )
+            for bundle in bundles
+            for page in (bundle.changes.deleted() if bundle.changes else ())
+        ],
         errors=[
             (bundle.entries[found.file], found)
             for bundle in bundles
@@ -103,6 +161,17 @@ def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
             if found.level is Level.ERROR and found.file in bundle.publication.documents
         ],
     )
+
+
+def _row(bundle: MountedBundle, item: ReviewItem) -> QueueRow:
+    path, entries = item.concept.path, bundle.entries
+    verdict = bundle.publication.verdicts[path]
+    sources = [entries[source].title for source in verdict.changed_sources if source in entries]
+    sources += [source.title or source.resource.text for source in verdict.modified_sources]
+    successors = ((entries[old], bundle.successor(old)) for old in item.to_replace)
+    to_replace = [(old.title, new.title if new else None) for old, new in successors]
+    folder = bundle.mount.site_path(item.concept.folder)
+    return QueueRow(entries[path], folder, item, bundle, sources, to_replace)
 
 
 def _time(instant: datetime | None) -> str | None:

@@ -12,9 +12,12 @@ function mountPage() {
     const module = await import(`./${element.dataset.okfModule}.js`);
     return module.mount(element);
   });
+  if (sessionStorage.getItem("okf-walk"))
+    cleanUps.push(import("./queue/walk.js").then((walk) => walk.mount()));
   if (settings.search) import("./search/launcher.js").then((launcher) => launcher.mount());
 }
 
 watchLinks();
+if (settings.signs) import("./signing/session.js");
 if (window.document$?.subscribe) window.document$.subscribe(mountPage);
 else mountPage();

@@ -1,55 +1,63 @@
 // Redraws the review queue by the reader's clock and filters, which are kept in the URL.
 import { whenPassed } from "./clock.js";
-import { day, format, h, isStale, marks, now, siteUrl, text } from "./site.js";
+import { button } from "./queue/bar.js";
+import { deletedRow, orphanRow, taskRow, wantedRow } from "./queue/rows.js";
+import { matches, reasonsOf, sitting, valuesOf, waiting } from "./queue/tasks.js";
+import { finish, start } from "./queue/walk.js";
+import { format, h, isStale, siteUrl, text } from "./site.js";
 
 const words = text.review;
 const MORE = 50;
 
-/** Whether a reason for review, `[reason, start, end]`, applies now. Either bound may be null. */
-export const holds = ([, start, end]) =>
-  !(now() < Date.parse(start)) && !(now() >= Date.parse(end));
+/** The history's entry keeps how far each list is open, and the scroll, for Back. */
+const remembered = () => history.state?.okfQueue ?? {};
+const remember = (more) =>
+  history.replaceState({ ...history.state, okfQueue: { ...remembered(), ...more } }, "");
 
-function row(task) {
-  const { dependants, backlinks, reviewer, stale_after } = task;
-  const signals = [
-    task.type,
-    dependants && format(words.dependants, { count: dependants }),
-    !dependants && backlinks && format(words.backlinks, { count: backlinks }),
-    reviewer && format(words.reviewed, { reviewer }),
-    stale_after && format(words.due, { date: day(stale_after) }),
-  ];
-  return h(
-    "li",
-    {},
-    h("a", { href: siteUrl(task.url) }, task.title),
-    marks(task),
-    h(
-      "p",
-      { class: "okf-signals" },
-      signals.filter(Boolean).map((each) => h("span", {}, each)),
-    ),
-  );
-}
-
-function drawPart(part, tasks, shown) {
-  const rows = part.querySelector("[data-rows]");
-  part.querySelector(".okf-count").textContent = format("{count}", { count: tasks.length });
+function drawPart(part, items, row, least) {
+  const name = part.dataset.part;
+  const [rows, shown] = [part.querySelector("[data-rows]"), remembered()[name] ?? least];
+  part.querySelector(".okf-count").textContent = format("{count}", { count: items.length });
   rows.replaceChildren(
-    tasks.length
-      ? h("ul", { class: "okf-rows" }, tasks.slice(0, shown).map(row))
+    items.length
+      ? h("ul", { class: "okf-rows" }, items.slice(0, shown).map(row))
       : h("p", { class: "okf-signals" }, words.nothing),
   );
-  if (tasks.length <= shown) return;
-  const label = format(words.more, { count: tasks.length - shown });
-  const more = h("button", { class: "okf-button", type: "button" }, label);
-  more.onclick = () => {
-    drawPart(part, tasks, shown + MORE);
-    rows.querySelectorAll("li > a")[shown].focus();
-  };
+  if (name === "waiting" && items.length) rows.prepend(plan(items));
+  if (items.length <= shown) return;
+  const more = button(format(words.more, { count: items.length - shown }), () => {
+    remember({ [name]: shown + MORE });
+    drawPart(part, items, row, least);
+    rows.querySelectorAll("li")[shown].querySelector("a")?.focus();
+  });
   rows.append(more);
 }
 
-function draw(element, tasks, shown) {
+function plan(tasks) {
+  const { count, minutes } = sitting(tasks);
+  const estimate =
+    count < tasks.length
+      ? format(words.plan.first, { count, minutes })
+      : format(words.plan.all, { count: minutes });
+  const go = button(words.walk.start, () => start(tasks), { class: "okf-button okf-button--main" });
+  return h("p", { class: "okf-queue__plan" }, go, estimate);
+}
+
+function draw(element, data, filters) {
+  const tasks = data.tasks.filter((task) => matches(task, filters));
+  const urls = new Set(tasks.map((task) => task.url));
+  const isWanted = ({ from }) => !filters.length || from.some(([, url]) => urls.has(url));
+  const lists = {
+    waiting: [waiting(tasks), taskRow],
+    deleted: [data.deleted.filter((page) => matches(page, filters)), deletedRow],
+    wanted: [data.wanted.filter(isWanted), wantedRow],
+    orphans: [tasks.filter((task) => !task.backlinks), orphanRow],
+  };
+  for (const part of element.querySelectorAll("[data-part]")) {
+    const { part: name } = part.dataset; // a site's own template may have a list for each reason
+    const forReason = () => [tasks.filter((task) => reasonsOf(task).includes(name)), taskRow];
+    drawPart(part, ...(lists[name] ?? forReason()), data.shown);
+  }
   const freshness = (task) =>
     task.stale_after ? (isStale(task) ? "stale" : "fresh") : task.freshness;
   for (const cell of element.querySelectorAll("td[data-tier]")) {
@@ -57,50 +65,47 @@ function draw(element, tasks, shown) {
     const count = tasks.filter((task) => task.tier === tier && freshness(task) === wanted).length;
     cell.textContent = format("{count}", { count });
   }
-  for (const part of element.querySelectorAll("[data-part]")) {
-    const isCall = (call) => call[0] === part.dataset.part && holds(call);
-    drawPart(
-      part,
-      tasks.filter((task) => task.calls.some(isCall)),
-      shown,
-    );
-  }
 }
 
-/** The values under which a task is found. A folder takes in those below it. */
-export function valuesOf(task, filter) {
-  if (filter !== "folder") return task[filter] ? [task[filter]] : [];
-  const names = task.folder ? task.folder.split("/") : [];
-  return names.map((_, depth) => names.slice(0, depth + 1).join("/"));
-}
-
-export async function mount(element) {
-  const { tasks, shown } = await (await fetch(siteUrl(element.dataset.url))).json();
-  const form = element.querySelector("form");
+/** Fills the form, and returns what gives the chosen `[name, value]` pairs. */
+function offerFilters(form, tasks, onChange) {
   const selects = [...form.querySelectorAll("select")];
   for (const select of selects) {
-    const values = [...new Set(tasks.flatMap((task) => valuesOf(task, select.name)))].sort();
+    const isReason = select.name === "reason";
+    const values = isReason
+      ? Object.keys(words.needs)
+      : [...new Set(tasks.flatMap((task) => valuesOf(task, select.name)))].sort();
     select.length = 1;
-    for (const value of values) select.append(h("option", { value }, value));
+    for (const value of values)
+      select.append(h("option", { value }, isReason ? words.needs[value].title : value));
     const wanted = new URLSearchParams(location.search).get(select.name);
     select.value = values.includes(wanted) ? wanted : "";
   }
-  const chosen = () =>
-    selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
-  const update = () => {
-    const filters = chosen();
-    const matches = (task) =>
-      filters.every(([name, value]) => valuesOf(task, name).includes(value));
-    draw(element, tasks.filter(matches), shown);
-  };
+  const chosen = () => selects.filter(({ value }) => value).map(({ name, value }) => [name, value]);
   form.onchange = () => {
     const url = new URL(location);
     url.search = new URLSearchParams(chosen());
     history.replaceState(history.state, "", url);
-    update();
+    onChange();
   };
   form.hidden = false;
+  return chosen;
+}
+
+export async function mount(element) {
+  const data = await (await fetch(siteUrl(element.dataset.url), { cache: "no-cache" })).json();
+  const form = element.querySelector("form");
+  const update = () => draw(element, data, chosen());
+  const chosen = form
+    ? offerFilters(form, data.tasks, update)
+    : () => [["owner", element.dataset.owner]];
   update();
-  const turns = tasks.flatMap((task) => task.calls.map(([, start]) => start));
+  const outcome = finish();
+  if (outcome) element.prepend(h("p", { class: "okf-queue__outcome", role: "status" }, outcome));
+  if (remembered().scroll) scrollTo(0, remembered().scroll);
+  element.addEventListener("click", ({ target }) => {
+    if (target.closest("a")) remember({ scroll: scrollY });
+  });
+  const turns = data.tasks.flatMap((task) => (task.calls ?? []).map(([, from]) => from));
   return whenPassed([...new Set(turns)].filter(Boolean), update);
 }

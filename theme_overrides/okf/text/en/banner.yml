@@ -17,6 +17,7 @@ anonymous: A confirmation is recorded, but it does not say who made it, so it do
 unknown_actor_title: Not known to be human-reviewed
 unknown_actor: The file does not say whether that is a person or a program.
 lapsed: A check by {actor}, dated {date}, does not count for this version.
+owned: Owned by {owners}.
 due: Due for a check on {date}.
 status: "Status: {status}."
 as_of: As of {date}.

@@ -17,6 +17,10 @@ tags:
 types:
   title: Types
   empty: No concept is published.
+owners:
+  title: Owners
+  empty: No concept has an owner.
+  concepts: All concepts
 summary:
   label: What this bundle holds
   concepts: {one: "{count} concept", other: "{count} concepts"}

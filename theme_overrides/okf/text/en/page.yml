@@ -54,6 +54,11 @@ actions:
   edit: Edit this page
   report: Report a problem
   markdown: View as Markdown
+  sign_off: Sign off
+sign_off_command: To sign off this version, run this at the top of a clone of the repository, then commit and push.
+sign_off_issue:
+  title: 'Sign off "{title}"'
+  body: I have read this version of the page, and it is right. Create this issue to sign it off, and leave the lines below as they are.
 report:
   title: 'Problem with "{title}"'
   body: "File: {file}\nPage: {url}\n\nWhat is wrong:\n"

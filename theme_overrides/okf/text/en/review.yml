@@ -1,6 +1,6 @@
 # The review queue.
 title: Review queue
-intro: What needs a person's attention, most pressing first. Within a list, the concepts that others rely on most come first. Deprecated concepts are left out.
+intro: What needs a person's attention. Deprecated concepts are left out.
 summary: Concepts by tier and freshness
 tier: Tier
 freshness:
@@ -10,6 +10,8 @@ freshness:
   none: No date
 filters:
   label: Filter the queue
+  owner: Owner
+  reason: Reason
   reviewer: Last reviewer
   type: Type
   folder: Folder
@@ -21,6 +23,36 @@ needs:
   source_changed: {title: A source changed after the review, about: "The review stands, but what it rested on has moved."}
   relies_on_deprecated: {title: Relies on a deprecated concept, about: Point these at the successor.}
   never_reviewed: {title: Never reviewed, about: No person has signed these off.}
+waiting:
+  title: Waiting for a review
+  about: Pages with a warning come first, by how much relies on them and how much has changed.
+reasons:
+  outdated: Changed since its review.
+  stale: The date for its next check can't be read.
+  stale_on: Its check was due on {date}.
+  due_on: Its check is due on {date}.
+  source_changed: A source changed after the review.
+  named_source: "Changed after the review: {names}."
+  relies_on_deprecated: It relies on a deprecated concept.
+  replace: Replace {old} with {new}.
+  no_successor: It relies on {old}, which is deprecated.
+  never_reviewed: Never reviewed.
+words: {one: "{count} word to read", other: "{count} words to read"}
+plan:
+  all: {one: "All of it takes about a minute.", other: "All of it takes about {count} minutes."}
+  first: {one: "The first page takes about {minutes} minutes.", other: "The first {count} take about {minutes} minutes."}
+walk:
+  start: Start
+  label: Your way through the queue
+  progress: "{number} of {count}"
+  next: Next
+  finish: Finish
+  skip: Skip
+  stop: Stop
+  done: {one: "You went through {count} page.", other: "You went through {count} pages."}
+deleted:
+  title: Signed pages that were deleted
+  about: A person had signed these off, and they were deleted without being retired.
 nothing: Nothing here.
 dependants: {one: "{count} concept relies on it", other: "{count} concepts rely on it"}
 backlinks: {one: "{count} page links to it", other: "{count} pages link to it"}

@@ -1,0 +1,71 @@
+"""Prints what changed in a concept, and in its sources, since a person signed it off."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import click
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.findings import printable
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.cli.site_config import Settings
+from mkdocs_okf.cli.terminal import print_json, say, word_diff_lines
+from mkdocs_okf.export.manifest import verdict_keys
+from mkdocs_okf.trust.changes import Change, Changes
+from mkdocs_okf.trust.policy import Policy, publish
+from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
+
+
+def show_changes(
+    bundle: Bundle, concept: Document, settings: Settings, now: datetime, *, as_json: bool
+) -> None:
+    publication = publish(bundle, judge(bundle, now), Policy(), now)
+    changes = Changes(bundle, publication, Policy(), uses_history=settings.history)
+    verdict = publication.verdicts[concept.path]
+    lines = list(_lines(changes, concept, verdict))
+    if as_json:
+        keys, text = verdict_keys(concept, publication), click.unstyle("\n".join(lines))
+        print_json(
+            id=concept.id, title=concept.title, **keys, digest=digest(bundle, concept), changes=text
+        )
+        return
+    standing = [verdict.tier.value, concept.status]
+    standing += ["review outdated"] * verdict.review_outdated
+    standing += ["stale"] * (verdict.freshness is Freshness.STALE)
+    say(f"{concept.title} ({concept.id}): {', '.join(standing)}", bold=True)
+    click.echo("\n".join(lines))
+
+
+def _lines(changes: Changes, concept: Document, verdict: Verdict) -> Iterator[str]:
+    own, last = changes.since_review(concept.path), verdict.last_review
+    if own is None or last is None:
+        yield "There is no diff, because no person has signed it off; read the whole page."
+        return
+    yield printable(f"Last signed off by {last.by} at {last.at.text}.")
+    yield from _diff(own)
+    for change in changes.in_sources(concept.path):
+        yield printable(f"Its source {change.new.id} changed after that.")
+        yield from _diff(change)
+    for source in verdict.modified_sources:
+        yield printable(f"Its source {source.resource.text} changed after that.")
+
+
+def _diff(change: Change) -> Iterator[str]:
+    if change.old is None:
+        yield printable(f"There is no diff: {change.why_unknown}")
+    elif change.keeps_meaning:
+        yield "Its content has not changed since."
+    else:
+        for key, old, new in change.fields:
+            yield from word_diff_lines(f"{key}: {old}", f"{key}: {new}")
+        if change.old.body.split() != change.new.body.split():
+            yield from word_diff_lines(change.old.body.lstrip("\n"), change.new.body.lstrip("\n"))
+        elif change.old.body != change.new.body:  # spaces count inside code
+            yield from word_diff_lines(change.old.body, change.new.body, is_code=True)
+        if change.code:
+            yield printable(f"In {change.code[0]}:")
+            yield from word_diff_lines(
+                *(code.rstrip("\n") for code in change.code[1:]), is_code=True
+            )
+        yield from (printable(f"The image {path} has changed.") for path in change.images)

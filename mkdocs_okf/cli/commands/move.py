@@ -1,0 +1,68 @@
+"""`okf move`"""
+
+import os
+import posixpath
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.moves import Move
+from mkdocs_okf.bundle.paths import is_markdown, joined
+from mkdocs_okf.cli.arguments import find_root, paths_for, read_bundle
+from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.edit.move import stage_indexes, stage_move
+from mkdocs_okf.trust.verdicts import judge
+
+
+@click.command()
+@click.argument("bundle")
+@click.argument("old")
+@click.argument("new")
+@dry_run_option
+def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
+    """Move a page or a folder, and rewrite the links to it. Reviews go on counting.
+
+    OLD and NEW are ids or paths. End NEW with a slash to move OLD into that folder.
+    """
+    root = find_root(bundle)
+    with changing(root, dry_run=dry_run) as writer:
+        loaded = read_bundle(root)
+        wanted = _read_move(loaded, old, new)
+        if os.path.lexists(root / wanted.old):
+            relinked = stage_move(writer, loaded, judge(loaded, writer.now), wanted)
+            drafts = writer.commit()
+            verb, pages = "would be" if dry_run else "was", counted(len(relinked), "page")
+            say(f"{wanted.old} {verb} moved to {wanted.new}, with changes to {pages}.")
+        else:
+            drafts = []
+            say(f"{wanted.old} has been moved to {wanted.new}.")
+        if dry_run:
+            show_dry_run(bundle, drafts)
+            return
+        refused = stage_indexes(writer, read_bundle(root, history=False), wanted)
+        writer.commit()
+    fail_with_all(list(map(Failure, refused)))
+
+
+def _read_move(bundle: Bundle, old: str, new: str) -> Move:
+    """One that is on record counts too, so that a second run can finish it."""
+    inside, from_here = paths_for(bundle.root, old)
+    places = [(inside, 0), *([(from_here, 1)] if from_here else [])]
+    for path, reading in places:
+        page = None if old.endswith("/") else bundle.path_of(path)
+        for candidate in dict.fromkeys(filter(None, (page, path, f"{path}.md"))):
+            wanted = Move(candidate, _destination(bundle.root, candidate, new, reading))
+            if os.path.lexists(bundle.root / candidate) or wanted in bundle.moves:
+                return wanted
+    raise WrongUsage(f"The bundle has no page or folder '{old}'; give its path from the root.")
+
+
+def _destination(root: Path, old: str, new: str, reading: int) -> str:
+    """`reading` is 1 if OLD was a path from the current folder, as NEW then is."""
+    readings = paths_for(root, new)
+    path = readings[0] if readings[reading] is None else str(readings[reading])
+    if new.endswith(("/", os.sep)) or not path:
+        return joined(path, posixpath.basename(old))
+    return f"{path}.md" if is_markdown(old) and not is_markdown(path) else path

@@ -1,0 +1,138 @@
+"""Moves a page or a folder, and keeps every link and every review as it was."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.digest import computation_file, digest, digest_v2, read_image
+from mkdocs_okf.bundle.document import parse_document
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.model import Document, Fault, Kind, Reference, Target, TargetKind
+from mkdocs_okf.bundle.moves import Move
+from mkdocs_okf.bundle.paths import ancestors, index_of, is_markdown, parent
+from mkdocs_okf.edit import disk
+from mkdocs_okf.edit.draft import Draft, Splice
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.index import START, generated_list, update_indexes
+from mkdocs_okf.edit.link_targets import new_spellings, spellings
+from mkdocs_okf.edit.markup import code, link
+from mkdocs_okf.edit.verify import with_digest
+from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.trust.verdicts import Verdict
+
+_IN_BUNDLE = (TargetKind.DOCUMENT, TargetKind.FOLDER, TargetKind.ASSET)
+
+
+def stage_move(
+    writer: Writer, bundle: Bundle, verdicts: Mapping[str, Verdict], move: Move
+) -> list[Draft]:
+    """Returns the pages whose links change. Raises RefusedError, and then stages nothing."""
+    disk.require_movable(bundle.root, move)
+    page = bundle.documents.get(move.old)
+    if page and not (
+        page.is_content and parse_document(move.new, b"").is_content and is_markdown(move.new)
+    ):
+        message = "Only a page can become a page; an index or a log moves with its folder."
+        raise RefusedError(move.new if page.is_content else move.old, message)
+    if move.old in bundle.assets and is_markdown(move.new):
+        raise RefusedError(move.new, f"'{move.old}' is no page; keep its suffix.")
+    mover = _Mover(bundle, move)
+    drafts = (mover.moved(each, verdicts.get(each.id)) for each in bundle.documents.values())
+    changed = [draft for draft in drafts if draft and draft.is_changed]
+    name = link(page.title, f"/{move.new}") if page else link(move.new, f"/{move.new}")
+    writer.stage_move(move, changed, f"**Move**: {name} was moved from {code(move.old)}.")
+    return changed
+
+
+def stage_indexes(writer: Writer, bundle: Bundle, move: Move) -> list[RefusedError]:
+    """After a move, the lists that `okf index` keeps above both places, if it keeps any."""
+    indexes = {index_of(folder) for path in move for folder in ancestors(path)}
+    if not any(START in bundle.documents[path].body for path in indexes & bundle.documents.keys()):
+        return []
+    by_hand = {
+        path
+        for path in indexes & bundle.documents.keys()
+        if START not in bundle.documents[path].body
+    }
+    return update_indexes(writer, bundle, lambda path: path not in indexes - by_hand)
+
+
+class _Mover:
+    def __init__(self, bundle: Bundle, move: Move) -> None:
+        self._bundle, self._move = bundle, move
+        documents = {
+            move.after(path): replace(document, path=move.after(path))
+            for path, document in bundle.documents.items()
+        }
+        if page := bundle.documents.get(move.old):  # its file's name may have been its title
+            documents[move.new] = parse_document(move.new, page.text.encode())
+        self._resolver = Resolver(bundle.root.name, documents, set(map(move.after, bundle.assets)))
+
+    def moved(self, document: Document, verdict: Verdict | None) -> Draft | None:
+        """With its links as they must be after the move. None if it has nothing to do with that."""
+        path, links = document.path, self._bundle.links[document.path]
+        is_moving = self._move.after(path) != path
+        is_led_astray = any(not self._still_leads(path, *each) for each in links)
+        if document.fault is Fault.FILE or not (is_moving or is_led_astray):
+            return None
+        if not is_led_astray and not (verdict and verdict.current):
+            return None
+        draft = Draft.of(path, disk.read(self._bundle.root, path))
+        draft = draft.spliced(*set(self._splices(draft)))
+        new = parse_document(self._move.after(path), draft.data)
+        if START not in document.body:
+            self._require_same_targets(document, new)
+        return self._with_reviews(draft, document, new, verdict) if verdict else draft
+
+    def _still_leads(self, origin: str, reference: Reference, old: Target) -> bool:
+        """A broken link stays as broken as it was, or finds the page that has come."""
+        new = self._resolver.resolve(self._move.after(origin), reference)
+        if old.kind is TargetKind.MISSING:
+            return new.path in (old.path, self._move.after(old.path))
+        is_same = new.kind is old.kind and new.path == self._move.after(old.path)
+        return old.kind not in _IN_BUNDLE or (is_same and new.loose <= old.loose)
+
+    def _splices(self, draft: Draft) -> Iterator[Splice]:
+        document, new_folder = draft.document, parent(self._move.after(draft.path))
+        generated = range(*generated_list(draft) or (0, 0)) if document.kind is Kind.INDEX else ()
+        for reference, start, end in spellings(document, draft.text):
+            if start in generated and parent(document.path) in ancestors(self._move.old):
+                continue  # `stage_indexes` writes it anew
+            old = self._bundle.resolver.resolve(document.path, reference)
+            if self._still_leads(document.path, reference, old):
+                continue
+            for text in new_spellings(
+                reference, old, self._move.after(old.path), document.folder, new_folder
+            ):
+                if self._still_leads(document.path, reference._replace(text=text), old):
+                    yield Splice(start, end, text)
+                    break
+
+    def _require_same_targets(self, old: Document, new: Document) -> None:
+        links = self._bundle.links[old.path]
+        references = [*new.meta.path_fields(), *new.outline.references]
+        for position, (reference, target) in enumerate(links):
+            is_kept = len(references) == len(links) and self._still_leads(
+                old.path, references[position], target
+            )
+            if not is_kept and target.kind in _IN_BUNDLE:
+                message = f"The link {quoted(reference.text)} can't be rewritten; write it plainly."
+                raise RefusedError(old.path, message, reference.line)
+
+    def _with_reviews(self, draft: Draft, old: Document, new: Document, verdict: Verdict) -> Draft:
+        """The digest covers where links lead, so the reviews that count get the new one."""
+        bundle, back = self._bundle, Move(self._move.new, self._move.old)
+        content = digest_v2(
+            new,
+            computation_file(bundle, old),
+            self._resolver,
+            lambda path: read_image(bundle.root, back.after(path)),
+        )
+        keeps_meaning = content == digest(bundle, old)
+        lapsing = [
+            each
+            for each in verdict.current
+            if (each.digest or "").lower() != content and (each.digest or not keeps_meaning)
+        ]
+        return with_digest(draft, lapsing, content)

@@ -1,0 +1,86 @@
+"""What one person does to bundles from the browser, and how to take it back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.edit import disk
+from mkdocs_okf.edit.deprecate import deprecate
+from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.errors import ChangedError, RefusedError
+from mkdocs_okf.edit.log import Note
+from mkdocs_okf.edit.owner import set_owner
+from mkdocs_okf.edit.verify import verify
+from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.trust.verdicts import judge
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptFile:
+    root: Path
+    id: str
+
+
+class ReviewSession:
+    """Each action says whether it changed a file, or raises RefusedError."""
+
+    def __init__(self, by: str, load: Callable[[Path], Bundle]) -> None:
+        self.by, self._load = by, load
+        self._done: defaultdict[ConceptFile, list[list[Draft]]] = defaultdict(list)
+
+    def sign_off(self, file: ConceptFile, digest: str, days_to_next_check: int | None) -> bool:
+        with self._editing(file) as (writer, bundle, concept):
+            today = writer.now.replace(hour=0, minute=0, second=0, microsecond=0)
+            due = today + timedelta(days_to_next_check) if days_to_next_check else None
+            verdict = judge(bundle, writer.now)[file.id]
+            return verify(
+                writer, bundle, concept, verdict, self.by, due, is_logged=False, if_digest=digest
+            )
+
+    def retire(self, file: ConceptFile, successor_id: str | None, reason: str) -> bool:
+        with self._editing(file) as (writer, bundle, concept):
+            successor = _concept(bundle, successor_id) if successor_id else None
+            return deprecate(writer, bundle, concept, successor, reason)
+
+    def set_owner(self, file: ConceptFile, owner: str) -> bool:
+        with self._editing(file) as (writer, bundle, concept):
+            return set_owner(writer, bundle, concept, judge(bundle, writer.now)[file.id], owner)
+
+    def can_undo(self, file: ConceptFile) -> bool:
+        return bool(self._done.get(file))
+
+    def undo(self, file: ConceptFile) -> bool:
+        """Takes back the last action on that concept."""
+        if not self.can_undo(file):
+            return False
+        drafts = self._done[file][-1]
+        (page,) = (draft for draft in drafts if draft.document.id == file.id)
+        with writing(file.root) as writer:
+            if all(disk.read(file.root, draft.path) == draft.data for draft in drafts):
+                disk.restore(file.root, drafts)
+            elif disk.read(file.root, page.path) == page.data:  # the log has grown since
+                writer.stage(page.reversed(), Note("Update", "is no longer retired."))
+                writer.commit()
+            else:
+                raise RefusedError(page.path, "It has been edited since, so nothing was undone.")
+        self._done[file].pop()
+        return True
+
+    @contextmanager
+    def _editing(self, file: ConceptFile) -> Iterator[tuple[Writer, Bundle, Document]]:
+        with writing(file.root) as writer:
+            bundle = self._load(file.root)
+            yield writer, bundle, _concept(bundle, file.id)
+            if writer.commit():
+                self._done[file].append(writer.written)
+
+
+def _concept(bundle: Bundle, id_: str) -> Document:
+    if id_ not in bundle.concepts:
+        raise ChangedError(f"{id_}.md", "It has been moved or deleted, or can't be read.")
+    return bundle.concepts[id_]

@@ -1,0 +1,55 @@
+"""What changed since a page's review, as the section under its banner shows it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mkdocs_okf.render.diff import body_diff, code_diff, text_diff
+from mkdocs_okf.site.mounted import MountedBundle
+from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.text import Text, fill_plain
+from mkdocs_okf.trust.changes import Change
+
+
+@dataclass(frozen=True, slots=True)
+class ShownChange:
+    source: PageSummary | None
+    """None if the change is in the page itself."""
+    change: Change
+    fields: Sequence[tuple[str, Markup]]
+    body: Markup
+    unseen: Markup
+    """A change in the body's source that no reader sees, as in a comment."""
+    code: Markup
+
+
+def shown_changes(bundle: MountedBundle, path: str, text: Text) -> Iterator[ShownChange]:
+    verdict = bundle.publication.verdicts.get(path)
+    if (
+        bundle.changes is None
+        or verdict is None
+        or bundle.publication.documents[path].is_deprecated
+    ):
+        return
+    if verdict.review_outdated and (change := bundle.changes.since_review(path)):
+        yield _shown(None, change, text)
+    for change in bundle.changes.in_sources(path):
+        yield _shown(bundle.entries[change.new.path], change, text)
+
+
+def _shown(source: PageSummary | None, change: Change, text: Text) -> ShownChange:
+    def unchanged(kind: str, count: int) -> str:
+        return fill_plain(text["changes"]["unchanged"][kind], count=count)
+
+    old, new = (change.old or change.new).body, change.new.body
+    body = body_diff(old, new, unchanged)
+    is_unseen = not (body or change.keeps_meaning) and old.split() != new.split()
+    return ShownChange(
+        source,
+        change,
+        fields=[(key, Markup(text_diff(before, after))) for key, before, after in change.fields],
+        body=Markup(body),
+        unseen=Markup(code_diff(old, new, is_code=False) if is_unseen else ""),
+        code=Markup(code_diff(*change.code[1:]) if change.code else ""),
+    )

@@ -1,0 +1,57 @@
+// Draws the rows of the queue's lists, as okf/queue.html and okf/review.html do.
+import { day, format, h, marks, siteUrl, text } from "../site.js";
+import { reasonsOf } from "./tasks.js";
+
+const words = text.review;
+
+const link = (title, url) => h("a", { href: siteUrl(url) }, title);
+
+function reason(name, { changed_sources, to_replace, stale_after }) {
+  const { reasons } = words;
+  if (name === "source_changed" && changed_sources)
+    return format(reasons.named_source, { names: changed_sources.slice(0, 3).join(", ") });
+  if (name === "relies_on_deprecated" && to_replace) {
+    const advice = ([old, successor]) =>
+      format(successor ? reasons.replace : reasons.no_successor, { old, new: successor });
+    return to_replace.slice(0, 3).map(advice).join(" ");
+  }
+  const dated = reasons[`${name}_on`];
+  return dated && stale_after ? format(dated, { date: day(stale_after) }) : reasons[name];
+}
+
+export function taskRow(task) {
+  const { dependants, backlinks, reviewer } = task;
+  const signals = [
+    task.type,
+    format(words.words, { count: task.words ?? 0 }),
+    dependants && format(words.dependants, { count: dependants }),
+    !dependants && backlinks && format(words.backlinks, { count: backlinks }),
+    reviewer && format(words.reviewed, { reviewer }),
+  ];
+  const reasons = reasonsOf(task).flatMap((name) => [
+    h("span", { "data-reason": name }, reason(name, task)),
+    " ",
+  ]);
+  return h(
+    "li",
+    {},
+    link(task.title, task.url),
+    marks(task),
+    h("p", { class: "okf-queue__reasons" }, reasons),
+    h(
+      "p",
+      { class: "okf-signals" },
+      signals.filter(Boolean).map((each) => h("span", {}, each)),
+    ),
+  );
+}
+
+export const orphanRow = (task) => h("li", {}, link(task.title, task.url), marks(task));
+
+export const deletedRow = ({ title, file }) => h("li", {}, title, h("p", {}, h("code", {}, file)));
+
+export function wantedRow({ name, from }) {
+  const links = from.slice(0, 2).flatMap(([title, url], i) => [i ? ", " : " ", link(title, url)]);
+  const count = format(words.wanted.count, { count: from.length });
+  return h("li", {}, h("code", {}, name.slice(0, 200)), h("p", {}, count, links));
+}
