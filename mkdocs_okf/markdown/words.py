@@ -27,7 +27,11 @@ def count_words(text: str) -> int:
 
 def count_changed_words(old: str, new: str) -> int:
     """A quick measure, blind to order and to markup."""
-    before, after = Counter(_WORD.findall(old)), Counter(_WORD.findall(new))
+    old_lines, new_lines = Counter(old.split("\n")), Counter(new.split("\n"))
+    before, after = (
+        Counter(_WORD.findall("\n".join(lines.elements())))
+        for lines in (old_lines - new_lines, new_lines - old_lines)
+    )
     return (before - after).total() + (after - before).total()
 
 

@@ -142,6 +142,10 @@ def _by_likeness(olds: Sequence[Block], news: Sequence[Block]) -> Iterator[Pair]
 def _likeness(old: Block, new: Block) -> float:
     if old.name != new.name:
         return 0
+    if new.name == "table" and [row.key for row in old.children[:1]] == [
+        row.key for row in new.children[:1]
+    ]:
+        return 1
     ours, theirs = old.vocabulary, new.vocabulary
     return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
