@@ -31,7 +31,7 @@ def test_write_verify_edit_review_verify_and_deprecate(kb, repo):
     )
     okf("index kb")
     repo.commit()
-    assert "Never reviewed (3)" in okf("review kb")
+    assert "Waiting for a review (3)" in okf("review kb")
 
     okf("verify kb refunds --by human:support-lead")
     repo.commit()
@@ -44,7 +44,7 @@ def test_write_verify_edit_review_verify_and_deprecate(kb, repo):
     page = published()
     assert page.banner.get("data-tier") == "unverified"
     assert "has been edited since" in page.text("[data-okf-banner]")
-    assert "-Refunds take 14 days.\n+Refunds take 30 days.\n" in okf("review kb refunds")
+    assert "Refunds take [-14-] {+30+} days." in okf("review kb refunds")
 
     okf("verify kb kb/refunds.md --by human:support-lead")
     repo.commit()

@@ -163,7 +163,7 @@ def test_every_view_agrees(build, tmp_path, monkeypatch, seed, options):
             if "deprecated" not in marks:
                 assert from_data(queue[id_], now) == marks
                 assert checked[id_] == marks & {"stale", "outdated", "weak", "source-changed"}
-                reasons = {reason for reason, _, _ in queue[id_]["calls"]}
+                reasons = {reason for reason, _, _ in queue[id_].get("calls", ())}
                 assert ("source_changed" in reasons) == ("source-changed" in marks)
     assert read_later == dict.fromkeys(read_later, read_later["banner"])
     # Only a rebuild tells that a hidden page has gone stale, since its date is not published.
