@@ -74,6 +74,12 @@ class OkfConfig(_Strict):
     min_trust = c.Choice([tier.value for tier in Tier], default=Tier.UNVERIFIED.value)
     """Pages below this tier are hidden."""
 
+    dialects = c.Type(bool, default=True)
+    """Whether to read what other tools add to Markdown, such as callouts and formulas."""
+
+    overlay = c.Type(bool, default=False)
+    """Whether MkDocs goes on rendering docs_dir, and we only add trust to its pages."""
+
     search = c.Type(bool, default=True)
     """Whether to build a search index. MkDocs's `search` plugin, if listed, stays in charge."""
 
@@ -94,6 +100,8 @@ class OkfConfig(_Strict):
             bundles=[BundleOptions(bundle.path, bundle.mount) for bundle in self.bundles],
             exclude=self.exclude,
             policy=Policy(self.deprecated == "hide", self.drafts == "hide", Tier(self.min_trust)),
+            dialects=self.dialects,
+            overlay=self.overlay,
             search=self.search,
             history=self.history,
             show_changes=self.show_changes,

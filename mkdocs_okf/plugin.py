@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -36,8 +36,14 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         self._state.build.before_listing()
 
     @event_priority(100)  # first, so that other plugins see the bundles' pages
-    def on_files(self, files: Files, /, **_: Any) -> Files:
-        return self._state.build.add_files(files)
+    def _on_files_first(self, files: Files, /, **_: Any) -> Files:
+        return self._state.build.take_files(files)
+
+    @event_priority(-75)  # after the blog, and before `privacy`
+    def _on_files_late(self, files: Files, /, **_: Any) -> Files:
+        return self._state.build.take_final_files(files)
+
+    on_files = CombinedEvent(_on_files_first, _on_files_late)
 
     def on_nav(self, nav: Navigation, /, **_: Any) -> Navigation:
         nav = self._state.build.nav.complete(nav)
@@ -48,7 +54,8 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         return self._state.build.rendered(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, **_: Any) -> None:
-        material.use_our_partials(env, config)
+        if self._state.build.site.mounted:
+            material.use_our_partials(env, config)
         self._state.env = env
         self._state.build.before_writing()
 

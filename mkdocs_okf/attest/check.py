@@ -1,4 +1,4 @@
-"""Every finding about a bundle, with those about its SQL, which a site build leaves out."""
+"""Every finding about a bundle, with those that take a diagram's drawing or its SQL's parsing."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -6,6 +6,7 @@ from datetime import datetime
 from mkdocs_okf.attest.runtimes import runtime_of
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.render.diagram import diagram_findings
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.verdicts import judge
 
@@ -18,10 +19,12 @@ def check(
     `rules` maps a finding's name to `error`, `warning`, `note` or `ignore`; a wrong rule raises
     ValueError.
     """
-    return all_findings(bundle, judge(bundle, now), rules or {}, sql_findings(bundle))
+    return all_findings(bundle, judge(bundle, now), rules or {}, code_findings(bundle))
 
 
-def sql_findings(bundle: Bundle) -> Iterator[Finding]:
+def code_findings(bundle: Bundle) -> Iterator[Finding]:
+    """A site's build leaves out those about SQL."""
+    yield from diagram_findings(bundle)
     for path, computation in bundle.computations.items():
         concept = bundle.documents[path]
         if runtime := runtime_of(concept):

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mkdocs_okf.bundle.findings import Finding
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import (
     Computation,
     Document,
@@ -18,6 +18,7 @@ from mkdocs_okf.bundle.model import (
 )
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import nfc
+from mkdocs_okf.markdown.syntax import Syntax
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,11 @@ class Bundle:
         """That of the format, if the root's index declares one."""
         index = self.documents.get("index.md")
         return index.meta.okf_version if index else None
+
+    @property
+    def syntax(self) -> Syntax:
+        """That of all its documents."""
+        return next((each.syntax for each in self.documents.values()), Syntax.DIALECTS)
 
     @cached_property
     def concepts(self) -> Mapping[str, Document]:

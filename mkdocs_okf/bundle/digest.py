@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import normalise
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.meaning import hash_of, meaning_of, trimmed, without_bookkeeping
 from mkdocs_okf.bundle.model import Document, Meaning, TargetKind
 
@@ -75,7 +75,7 @@ def digest_v2(
 def embedded(path: str, meaning: Meaning, resolver: Resolver, *kinds: TargetKind) -> Iterator[str]:
     """The paths of the assets that a body shows as images, and of targets of any other `kinds`."""
     for reference in meaning.images:
-        target = resolver.resolve(path, reference)
+        target = resolver.in_bundle(path, reference)
         if target.kind is TargetKind.ASSET or target.kind in kinds:
             yield target.path
 

@@ -1,4 +1,4 @@
-"""Finds and decodes a bundle's files. Nothing outside the root is read."""
+"""Finds and decodes a bundle's files. Nothing outside the root is read, unless asked."""
 
 import codecs
 import os
@@ -49,7 +49,10 @@ def bundle_root(path: str | os.PathLike[str]) -> Path:
     return root
 
 
-def take_inventory(root: Path, excluded: Excluded = nothing_excluded) -> Inventory:
+def take_inventory(
+    root: Path, excluded: Excluded = nothing_excluded, *, follows_links: bool = False
+) -> Inventory:
+    """`follows_links` is for a site's own docs_dir, where MkDocs follows them anywhere."""
     paths: list[str] = []
     findings: list[Finding] = []
     folders = [""]
@@ -62,7 +65,7 @@ def take_inventory(root: Path, excluded: Excluded = nothing_excluded) -> Invento
             continue
         for entry in entries:
             path = folder + entry.name
-            if entry.is_dir(follow_symlinks=False):
+            if entry.is_dir(follow_symlinks=follows_links):
                 if not excluded(f"{path}/"):
                     folders.append(f"{path}/")
             elif excluded(path):
@@ -70,6 +73,8 @@ def take_inventory(root: Path, excluded: Excluded = nothing_excluded) -> Invento
             elif not _is_unicode(path):
                 message = "The name is not valid Unicode; rename the file."
                 findings.append(finding("unreadable-file", printable(path), 1, message))
+            elif follows_links and entry.is_file():
+                paths.append(path)
             elif reason := _reason_to_skip(entry, root, excluded):
                 findings.append(finding("skipped-file", path, 1, reason))
             else:

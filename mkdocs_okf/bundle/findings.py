@@ -36,10 +36,13 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "review-outdated": Level.WARNING,
     "skipped-file": Level.WARNING,
     "stale": Level.WARNING,
+    "unclosed-comment": Level.WARNING,
     "undeclared-parameter": Level.WARNING,
     "unreadable-date": Level.WARNING,
     "unreviewed-change": Level.WARNING,
     "unused-parameter": Level.WARNING,
+    "bad-diagram": Level.NOTE,
+    "broken-anchor": Level.NOTE,
     "comma-in-tags": Level.NOTE,
     "loose-date": Level.NOTE,
     "loose-frontmatter": Level.NOTE,
@@ -50,7 +53,9 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "source-changed": Level.NOTE,
     "unknown-citation": Level.NOTE,
     "unknown-version": Level.NOTE,
+    "unquoted-wikilinks": Level.NOTE,
     "unread-history": Level.NOTE,
+    "unsupported-markup": Level.NOTE,
     "weak-foundation": Level.NOTE,
 }
 

@@ -18,7 +18,9 @@ from mkdocs_okf.bundle.files import (
     take_inventory,
 )
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.links import Resolver, link_finding
+from mkdocs_okf.bundle.links.findings import link_finding
+from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Computation, Document, Link, Role, TargetKind
 from mkdocs_okf.bundle.moves import MOVES_FILE, read_moves
 
@@ -28,8 +30,8 @@ def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
     return assemble(root, inventory, {p: read_document(root, p) for p in inventory.markdown})
 
 
-def list_bundle(root: Path, excluded: Excluded) -> Inventory:
-    inventory = take_inventory(root, excluded)
+def list_bundle(root: Path, excluded: Excluded, *, follows_links: bool = False) -> Inventory:
+    inventory = take_inventory(root, excluded, follows_links=follows_links)
     if not inventory.markdown:
         raise BundleError(
             f"The bundle '{root}' has no Markdown files to publish; "
@@ -38,15 +40,18 @@ def list_bundle(root: Path, excluded: Excluded) -> Inventory:
     return inventory
 
 
-def assemble(root: Path, inventory: Inventory, documents: Mapping[str, Document]) -> Bundle:
+def assemble(
+    root: Path, inventory: Inventory, documents: Mapping[str, Document], host: HostFiles = NO_HOST
+) -> Bundle:
     assets = frozenset(inventory.assets)
-    resolver = Resolver(root.name, documents, assets)
+    resolver = Resolver(root.name, documents, assets, host)
     links = {path: resolver.links(document) for path, document in documents.items()}
     computations = {}
     findings = list(inventory.findings)
     for path, document in documents.items():
         findings += document.findings
-        findings += filter(None, (link_finding(path, link) for link in links[path]))
+        if not document.is_left_alone:
+            findings += filter(None, (link_finding(path, link) for link in links[path]))
         if document.meta.contract:
             report = Report(path, findings)
             if computation := _computation(root, document, links[path], report):

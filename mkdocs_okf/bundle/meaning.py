@@ -11,7 +11,7 @@ from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.frontmatter.keys import in_any_style
 from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, Value
-from mkdocs_okf.bundle.links import is_external
+from mkdocs_okf.bundle.links.resolver import is_external
 from mkdocs_okf.bundle.model import Document, Meaning, Reference, Role
 from mkdocs_okf.bundle.paths import from_root, nfc, parent, without_suffix
 from mkdocs_okf.markdown.canonical import Canonical, Item, canonical, one_spaced

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from mkdocs_okf.bundle.actors import HUMAN, is_well_formed
 from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.bundle.frontmatter.wikilinks import WIKILINK
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.paths import parent, without_suffix
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import Timestamp
+from mkdocs_okf.markdown.syntax import Syntax
 
 
 class Kind(Enum):
@@ -34,16 +36,24 @@ class Role(Enum):
 
     LINK = "link"
     WIKILINK = "wikilink"
+    EMBED = "embed"
+    CITATION = "citation"
     RESOURCE = "resource"
     SOURCE = "sources"
     COMPUTATION = "computation"
     EXECUTOR = "executor"
     ATTESTER = "attester"
     SUCCESSOR = "superseded_by"
+    DEPENDENCY = "depends_on"
+    RELATION = "related"
 
     @property
     def in_body(self) -> bool:
-        return self is Role.LINK or self is Role.WIKILINK
+        return self is Role.LINK or self in BY_NAME
+
+
+BY_NAME = (Role.WIKILINK, Role.EMBED, Role.CITATION)
+"""The roles in which a page is found as a wikilink finds it."""
 
 
 class Reference(NamedTuple):
@@ -52,6 +62,19 @@ class Reference(NamedTuple):
     text: str
     role: Role
     line: int
+
+    @property
+    def wiki_name(self) -> str | None:
+        """What it names, with any `#heading`, if it is a wikilink in a body or in frontmatter."""
+        if self.role is Role.LINK or self.role in BY_NAME:
+            return None if self.role is Role.LINK else self.text
+        return found["name"].strip() if (found := WIKILINK.fullmatch(self.text)) else None
+
+    @property
+    def label(self) -> str:
+        """What to show if it leads to no page."""
+        found = WIKILINK.fullmatch(self.text)
+        return found["label"] or found["name"] if found else self.text
 
 
 class Span(NamedTuple):
@@ -70,6 +93,10 @@ class TargetKind(Enum):
     FOLDER = auto()
     ASSET = auto()
     EXTERNAL = auto()
+    ORIGINAL = auto()
+    """An address on the website that the linking page is a copy from."""
+    HOST = auto()
+    """A file of the site that the bundle is mounted in, by its path in docs_dir."""
     PROSE = auto()
     """A path field that describes something rather than naming a file."""
     MISSING = auto()
@@ -83,6 +110,8 @@ class Target(NamedTuple):
     fragment: str = ""
     loose: bool = False
     """Found only by a fallback."""
+    lacks_section: bool = False
+    """The page has no anchor for `fragment`."""
 
 
 class Link(NamedTuple):
@@ -126,6 +155,14 @@ class Source:
     usage_count: str | None
     usage_window: UsageWindow | None
     last_modified: Timestamp | None
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A link in frontmatter, named by its key."""
+
+    key: str
+    reference: Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +214,7 @@ class Metadata:
     stale_after: Timestamp | None = None
     aliases: tuple[str, ...] = ()
     owners: tuple[str, ...] = ()
+    relations: tuple[Relation, ...] = ()
     license: str | None = None
     okf_version: str | None = None
     extra: Mapping[str, Value] = field(default_factory=dict)
@@ -198,9 +236,16 @@ class Metadata:
     def is_computation(self) -> bool:
         return self.type is not None and self.type.lower() == "attested computation"
 
+    @property
+    def other(self) -> Mapping[str, Value]:
+        """`extra`, without the keys that are shown as relations."""
+        shown = {relation.key for relation in self.relations}
+        return {key: value for key, value in self.extra.items() if key not in shown}
+
     def path_fields(self) -> Iterator[Reference]:
         yield from (source.resource for source in self.sources)
         yield from filter(None, (self.resource, self.superseded_by))
+        yield from (relation.reference for relation in self.relations)
         if contract := self.contract:
             yield from filter(None, (contract.computation, contract.executor, contract.attester))
 
@@ -215,6 +260,10 @@ class Outline:
     computation: Computation | None = None
     spans: tuple[Span, ...] = ()
     """One for each of `references`."""
+    anchors: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    """Each id on the page, with its heading's text if it has one, and where its element starts."""
+    diagrams: tuple[tuple[int, str], ...] = ()
+    """The line and the code of each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,7 +276,7 @@ class Meaning:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One Markdown file. It depends on that file's path and text alone."""
+    """One Markdown file. It depends on that file's path and text, and on `syntax`, alone."""
 
     path: str
     kind: Kind
@@ -237,13 +286,14 @@ class Document:
     """The frontmatter's source."""
     body: str = ""
     body_line: int = 1
-    outline: Outline = Outline()
+    outline: Outline = field(default_factory=Outline)
     fault: Fault | None = None
     findings: tuple[Finding, ...] = ()
     meaning: Meaning | None = None
     """Worked out in advance if a verification has a digest."""
     irregular_text: str | None = None
     """The whole file, if its frontmatter is out of place."""
+    syntax: Syntax = Syntax.DIALECTS
 
     @property
     def text(self) -> str:
@@ -291,6 +341,11 @@ class Document:
 
     def has_finding(self, name: str) -> bool:
         return any(found.name == name for found in self.findings)
+
+    @property
+    def is_left_alone(self) -> bool:
+        """Under `overlay`, a page with no trust key is neither judged, checked nor hidden."""
+        return self.syntax is Syntax.MKDOCS and self.kind is Kind.PAGE and self.fault is None
 
     @property
     def is_content(self) -> bool:

@@ -1,16 +1,19 @@
-"""Scans a body once for its links, its opening heading and its computation."""
+"""Scans a body once for what matters beyond its page: links, anchors, title and code."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH
 from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role, Span
+from mkdocs_okf.markdown.anchors import Anchors
 from mkdocs_okf.markdown.raw_html import ELEMENTS, SELF_CLOSING
-from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.syntax import Syntax, read_body
 from mkdocs_okf.markdown.tokens import (
     CLOSE,
     CODE,
+    DIAGRAM,
     HEADINGS,
     OPEN,
     TEXT,
@@ -23,10 +26,21 @@ from mkdocs_okf.markdown.tokens import (
 _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 
 
-def scan(body: str, first_line: int, source_ids: Collection[str], report: Report) -> Outline:
+def scan(
+    body: str,
+    first_line: int,
+    source_ids: Collection[str],
+    report: Report,
+    syntax: Syntax = Syntax.DIALECTS,
+) -> Outline:
     """Raises UnreadableError for a body that is nested too deeply."""
-    scanner = _Scanner(body, first_line, source_ids)
-    scanner.read(tokens(body))
+    scanner, (stream, problems) = _Scanner(body, first_line, source_ids), read_body(body, syntax)
+    if syntax is Syntax.MKDOCS:  # which has no wikilinks, and judges the rest by its extensions
+        scanner.read(token for token in stream if WIKI not in token.attributes)
+        return replace(scanner.outline(), diagrams=())
+    scanner.read(stream)
+    for name, offset, message in problems:
+        report.add(name, first_line + body.encode().count(b"\n", 0, offset), message)
     for label, line in scanner.unknown_citations():
         message = (
             f"The footnote {quoted(label)} has no definition and no source; "
@@ -41,7 +55,9 @@ def reference_in(token: Token, line: int = 0) -> Reference | None:
     target = token.target
     if target is None:
         return None
-    return Reference(target, Role.WIKILINK if WIKI in token.attributes else Role.LINK, line)
+    if WIKI in token.attributes:
+        return Reference(target, Role.EMBED if token.text == "img" else Role.WIKILINK, line)
+    return Reference(target, Role.LINK, line)
 
 
 class _Scanner:
@@ -58,6 +74,10 @@ class _Scanner:
         self._at_start = True
         self._heading: list[str] | None = None
         self._opening_heading: str | None = None
+        self._heading_id, self._heading_start = "", 0
+        self._anchors = Anchors()
+        self._places: dict[str, tuple[str, int]] = {}
+        self._diagrams: list[tuple[int, str]] = []
         self._h1_count = 0
         self._computation_level: int | None = None
         self._blocks: dict[TokenKind, Computation] = {}
@@ -86,19 +106,31 @@ class _Scanner:
         kind = token.kind
         if kind is TokenKind.CITATION:
             self._citations.setdefault(token.text, self._line_of(token))
+        elif kind is TokenKind.CITED_FILE:
+            self._references.append(Reference(token.text, Role.CITATION, self._line_of(token)))
+            self._spans.append(Span(token.start, token.end, token.end, None))
         elif kind is TokenKind.NOTE_OPEN:
             self._defined.add(token.text.casefold())
         elif kind is not TokenKind.NOTE_CLOSE:
             self._at_start = False
+            language = token.attributes.get("language", "")
+            if language.lower() == DIAGRAM:
+                self._diagrams.append((self._line_of(token), token.text))
             if self._computation_level is not None and token.text.strip():
-                language = token.attributes.get("language", "")
                 code = Computation(token.text, language, is_guessed=kind is TokenKind.INDENTED)
                 self._blocks.setdefault(kind, code)
 
     def outline(self) -> Outline:
         computation = self._blocks.get(TokenKind.FENCED) or self._blocks.get(TokenKind.INDENTED)
-        references, spans = tuple(self._references), tuple(self._spans)
-        return Outline(references, self._opening_heading, self._h1_count, computation, spans)
+        return Outline(
+            tuple(self._references),
+            self._opening_heading,
+            self._h1_count,
+            computation,
+            tuple(self._spans),
+            self._places,
+            tuple(self._diagrams),
+        )
 
     def unknown_citations(self) -> list[tuple[str, int]]:
         return [pair for pair in self._citations.items() if pair[0].casefold() not in self._defined]
@@ -111,8 +143,12 @@ class _Scanner:
             if self._depth > MAX_DEPTH:
                 message = f"The body is nested more than {MAX_DEPTH} levels deep; flatten it."
                 raise UnreadableError("over-limit", self._line_of(token), message)
+        anchor = token.attributes.get("id") or token.attributes.get("name", "")
+        if is_claimed := self._anchors.claim(anchor):
+            self._places[anchor] = "", token.start
         if name in HEADINGS:
-            self._heading = []
+            self._heading, self._heading_start = [], token.start
+            self._heading_id = anchor if is_claimed else ""
             self._h1_count += name == "h1"
         elif token.attributes and (reference := reference_in(token, self._line_of(token))):
             self._references.append(reference)
@@ -131,7 +167,10 @@ class _Scanner:
             self._depth -= 1
         if name not in HEADINGS or self._heading is None:
             return
-        level, text = HEADINGS[name], " ".join("".join(self._heading).split())
+        written = "".join(self._heading).replace("\n", " ")
+        level, text = HEADINGS[name], " ".join(written.split())
+        anchor = self._heading_id or self._anchors.for_heading(written)
+        self._places[anchor] = text, self._heading_start
         if self._at_start and level == 1:
             self._opening_heading = text
         self._heading, self._at_start = None, False

@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from difflib import get_close_matches
 from functools import partial
@@ -14,17 +15,17 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import (
     BundleError,
-    Excluded,
     bundle_root,
-    nothing_excluded,
     take_inventory,
 )
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
+from mkdocs_okf.cli.site_config import NO_SITE, Settings
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.history.git import HistoryError, configured_user
+from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.workers import WorkerError, parallel_map
 
@@ -38,13 +39,15 @@ def find_root(bundle: str) -> Path:
 
 def read_bundle(
     root: Path,
-    excluded: Excluded = nothing_excluded,
+    settings: Settings = NO_SITE,
     *,
     in_parallel: bool = False,
     history: bool = True,
 ) -> Bundle:
     """Not `in_parallel` under the writer's lock, which the workers would inherit."""
-    inventory = take_inventory(root, excluded)
+    inventory = take_inventory(
+        root, settings.excluded, follows_links=settings.syntax is Syntax.MKDOCS
+    )
     paths = inventory.markdown
     if not paths:
         raise WrongUsage(
@@ -52,10 +55,11 @@ def read_bundle(
         )
     gc.disable()  # the model holds no cycles, and looking for them takes a tenth of the time
     try:
-        read = partial(read_document, root)
+        read = partial(read_document, root, syntax=settings.syntax)
         documents = parallel_map(read, paths) if in_parallel else map(read, paths)
-        bundle = assemble(root, inventory, dict(zip(paths, documents, strict=True)))
-        return with_history(bundle, in_parallel=in_parallel) if history else bundle
+        bundle = assemble(root, inventory, dict(zip(paths, documents, strict=True)), settings.host)
+        reads_git = history and settings.history
+        return with_history(bundle, in_parallel=in_parallel) if reads_git else bundle
     except WorkerError as error:
         raise Failure(error) from error
     finally:
@@ -69,6 +73,16 @@ def paths_for(root: Path, name: str) -> tuple[str, str | None]:
     file = Path(os.path.normpath(Path(os.path.realpath(folder), base)))
     from_here = "/".join(file.relative_to(root).parts) if file.is_relative_to(root) else None
     return "" if inside == "." else inside, from_here
+
+
+def with_pages_as_concepts(bundle: Bundle, names: Iterable[str]) -> Bundle:
+    """Under `overlay`, a page's first sign-off is its first trust key."""
+    found = (
+        bundle.path_of(path) for name in names for path in paths_for(bundle.root, name) if path
+    )
+    pages = (bundle.documents[path] for path in found if path)
+    promoted = {each.path: replace(each, kind=Kind.CONCEPT) for each in pages if each.is_left_alone}
+    return replace(bundle, documents={**bundle.documents, **promoted})
 
 
 def find_concepts(bundle: Bundle, names: Iterable[str]) -> tuple[list[Document], list[Failure]]:

@@ -8,9 +8,11 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.bundle.files import BundleError, Excluded, nothing_excluded
+from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.paths import nfc
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.history.git import HistoryError, Repository
+from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.policy import Policy
 
 tracked_option = click.option(
@@ -27,17 +29,22 @@ class Settings:
     policy: Policy = field(default_factory=Policy)
     now: datetime | None = None
     history: bool = True
+    syntax: Syntax = Syntax.DIALECTS
+    host: HostFiles = NO_HOST
+
+
+NO_SITE = Settings()
 
 
 def find_settings(file: str | None, root: Path) -> Settings:
-    return Settings() if file is None else require_site(file, root)[root]
+    return NO_SITE if file is None else require_site(file, root)[root]
 
 
 def require_site(file: str, root: Path | None) -> dict[Path, Settings]:
     """For each bundle that the site publishes, of which `root` must be one."""
     # These import MkDocs, which a command without --config should not wait for.
     from mkdocs_okf.host.config_file import ConfigFileError, load_config_file
-    from mkdocs_okf.host.mounts import exclusions, find_mounts
+    from mkdocs_okf.host.mounts import exclusions, find_mounts, host_files, syntax_of
     from mkdocs_okf.plugin import OkfPlugin
 
     try:
@@ -59,6 +66,8 @@ def require_site(file: str, root: Path | None) -> dict[Path, Settings]:
             options.policy,
             options.now,
             options.history,
+            syntax_of(mount, options),
+            host_files(mount, mounts, config),
         )
         for mount in mounts
     }

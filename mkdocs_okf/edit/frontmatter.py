@@ -19,6 +19,7 @@ _UNREADABLE = (
     "bad-frontmatter",
     "loose-frontmatter",
     "over-limit",
+    "unquoted-wikilinks",
     "unreadable-file",
 )
 

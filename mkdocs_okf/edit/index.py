@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.model import Document, Kind, Target, TargetKind
 from mkdocs_okf.bundle.outline import reference_in

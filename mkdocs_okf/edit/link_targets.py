@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from urllib.parse import quote, unquote
 
-from mkdocs_okf.bundle.model import Document, Reference, Role, Span, Target, TargetKind
+from mkdocs_okf.bundle.model import BY_NAME, Document, Reference, Role, Span, Target, TargetKind
 from mkdocs_okf.bundle.paths import from_root, is_markdown, joined, without_suffix
 from mkdocs_okf.markdown.parser import link_definitions
 
@@ -41,7 +41,9 @@ def _in_body(document: Document, source: bytes) -> Iterator[tuple[int, int, Refe
 def _in_span(source: bytes, reference: Reference, span: Span) -> Iterator[tuple[int, int]]:
     """Nothing for a link by reference, whose definition has the target."""
     written = re.escape(reference.text.encode())
-    if reference.role is Role.WIKILINK:
+    if reference.role is Role.CITATION:
+        pattern = rb"(%s)" % written.replace(b"_", rb"\\?_")
+    elif reference.role in BY_NAME:
         pattern = rb"\[\[\s*(%s)\s*(?:\\?\||\]\])" % written
     elif source.startswith((b"[", b"!["), span.start):
         found = _INLINE.search(source, span.start, span.end)
@@ -58,7 +60,13 @@ def new_spellings(
     reference: Reference, old: Target, new_path: str, old_folder: str, new_folder: str
 ) -> Iterator[str]:
     """From the one that is most like the reference to the one that is surest to be found."""
-    is_wiki = reference.role is Role.WIKILINK
+    wiki_name = reference.wiki_name
+    if wiki_name is not None and wiki_name != reference.text:  # in frontmatter, with its brackets
+        inner = Reference(wiki_name, Role.WIKILINK, reference.line)
+        for name in new_spellings(inner, old, new_path, old_folder, new_folder):
+            yield reference.text.replace(wiki_name, name, 1)
+        return
+    is_wiki = wiki_name is not None
     name, rest = re.split(
         r"(?=#|\Z)" if is_wiki else r"(?=[?#]|\Z)", reference.text.strip(), maxsplit=1
     )

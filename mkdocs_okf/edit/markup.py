@@ -11,7 +11,11 @@ JOINERS = "\u200c\u200d"
 """Unseen, but part of the spelling in Persian and in Indic scripts."""
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
-_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_SPECIAL = re.compile(
+    r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
+    # These start dialects.
+    r"|%(?=%)|(?<=%)%|(?<![\w=])=(?==\S)|\$(?=[^\s$][^$]*+(?<=\S)\$(?!\w)|\$)|(?<!\S)\^(?=[\w-]+$)"
+)
 
 
 def one_line(text: str) -> str:
@@ -48,7 +52,7 @@ def code_in_cell(text: str) -> str:
 
 def paragraph(text: str) -> str:
     """Escaped, and unable to start a heading, a list or a quotation."""
-    return re.sub(r"^\d+(?=[.)])|^(?=[#>+=-])", r"\g<0>\\", escaped(text))
+    return re.sub(r"^\d+(?=[.)])|^(?=[#>+=-]|:::|!!!|\?\?\?)", r"\g<0>\\", escaped(text))
 
 
 def with_names(text: str) -> str:

@@ -7,7 +7,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import computation_file, digest, digest_v2, read_image
 from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import ancestors, index_of, is_markdown, parent
@@ -66,7 +66,7 @@ class _Mover:
             for path, document in bundle.documents.items()
         }
         if page := bundle.documents.get(move.old):  # its file's name may have been its title
-            documents[move.new] = parse_document(move.new, page.text.encode())
+            documents[move.new] = parse_document(move.new, page.text.encode(), page.syntax)
         self._resolver = Resolver(bundle.root.name, documents, set(map(move.after, bundle.assets)))
 
     def moved(self, document: Document, verdict: Verdict | None) -> Draft | None:
@@ -80,7 +80,7 @@ class _Mover:
             return None
         draft = Draft.of(path, disk.read(self._bundle.root, path))
         draft = draft.spliced(*set(self._splices(draft)))
-        new = parse_document(self._move.after(path), draft.data)
+        new = parse_document(self._move.after(path), draft.data, document.syntax)
         if START not in document.body:
             self._require_same_targets(document, new)
         return self._with_reviews(draft, document, new, verdict) if verdict else draft

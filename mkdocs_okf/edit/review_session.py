@@ -13,7 +13,7 @@ from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.deprecate import deprecate
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
-from mkdocs_okf.edit.log import Note
+from mkdocs_okf.edit.log import note_on
 from mkdocs_okf.edit.owner import set_owner
 from mkdocs_okf.edit.verify import verify
 from mkdocs_okf.edit.writer import Writer, writing
@@ -64,7 +64,8 @@ class ReviewSession:
             if all(disk.read(file.root, draft.path) == draft.data for draft in drafts):
                 disk.restore(file.root, drafts)
             elif disk.read(file.root, page.path) == page.data:  # the log has grown since
-                writer.stage(page.reversed(), Note("Update", "is no longer retired."))
+                concept = self._load(file.root).documents[page.path]
+                writer.stage(page.reversed(), note_on(concept, "Update", "is no longer retired."))
                 writer.commit()
             else:
                 raise RefusedError(page.path, "It has been edited since, so nothing was undone.")

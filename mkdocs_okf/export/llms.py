@@ -8,7 +8,7 @@ from functools import partial
 from mkdocs_okf.bundle.paths import joined, parent
 from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.export.manifest import MANIFEST_FILE
-from mkdocs_okf.export.markdown import in_words
+from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.render.relink import as_text
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.summaries import PageSummary

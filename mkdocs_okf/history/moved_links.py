@@ -5,11 +5,19 @@ from dataclasses import replace
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import parse_document
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.meaning import meaning_of_text
 from mkdocs_okf.bundle.model import Document, Role, TargetKind
 from mkdocs_okf.bundle.paths import index_of
 from mkdocs_okf.history.past import Past
+
+_AROUND = {
+    Role.LINK: (r"(?<=[\s(<\[\"'])", r"(?=[\s)>\]|\\\"',}])"),
+    Role.WIKILINK: (r"(?<=\[\[)", r"(?=[\s\]|\\])"),
+    Role.EMBED: (r"(?<=\[\[)", r"(?=[\s\]|\\])"),
+    Role.CITATION: (r"(?<=[\s\[,;])", r"(?=[\s:#,;\]])"),
+}
+_OUTSIDE = (TargetKind.EXTERNAL, TargetKind.ORIGINAL, TargetKind.HOST, TargetKind.PROSE)
 
 
 class MovedLinks:
@@ -33,7 +41,7 @@ class MovedLinks:
     def is_all_that_changed(self, old_path: str, old_text: str, new: Document) -> bool:
         if not self._present:
             return False
-        old = parse_document(old_path, old_text.encode())
+        old = parse_document(old_path, old_text.encode(), new.syntax)
         before, after = (self._with_present_paths(each) for each in (old, new))
         return not old.fault and meaning_of_text("", before).hash == meaning_of_text("", after).hash
 
@@ -44,11 +52,9 @@ class MovedLinks:
         ):
             found = (resolver.resolve(document.path, reference) for resolver in self._resolvers)
             target = next((each for each in found if each.kind is not TargetKind.MISSING), None)
-            if target and target.kind not in (TargetKind.EXTERNAL, TargetKind.PROSE):
+            if target and target.kind not in _OUTSIDE:
                 path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
                 name = f"{self._present.get(path, path)}#{target.fragment}".encode().hex()
-                before = r"(?<=\[\[)" if reference.role is Role.WIKILINK else r"(?<=[\s(<\[\"'])"
-                text = re.sub(
-                    rf"{before}{re.escape(reference.text)}(?=[\s)>\]|\\\"',}}])", f"x:{name}", text
-                )
+                before, after = _AROUND.get(reference.role, _AROUND[Role.LINK])
+                text = re.sub(before + re.escape(reference.text) + after, f"x:{name}", text)
         return text

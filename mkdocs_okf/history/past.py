@@ -106,7 +106,8 @@ class Past:
             for name in sorted(gone):
                 changes = [self._changes[position] for position in self._positions[name]]
                 blob = next((each.blob for each in reversed(changes) if each.blob), None)
-                document = parse_document(name.removeprefix(prefix), (blob and read(blob)) or b"")
+                data = (blob and read(blob)) or b""
+                document = parse_document(name.removeprefix(prefix), data, bundle.syntax)
                 went = None if changes[-1].blob else changes[-1].commit
                 last[name] = document, went
                 by_trait.update({(went, trait): name for trait in _traits(document)})

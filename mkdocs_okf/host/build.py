@@ -24,6 +24,8 @@ from mkdocs_okf.host.modes import Mode
 from mkdocs_okf.host.nav import Nav
 from mkdocs_okf.host.options import Options
 from mkdocs_okf.host.ordinary_pages import with_marks
+from mkdocs_okf.host.overlay.hiding import remove_hidden
+from mkdocs_okf.host.overlay.pages import with_trust
 from mkdocs_okf.host.pages import PageContext, ViewPage
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.repo_links import RepoLinks
@@ -34,6 +36,7 @@ from mkdocs_okf.site.planning import plan_site
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
+from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.verdicts import resolve_now
 from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
@@ -53,6 +56,8 @@ class Build:
         self.nav_setting = config.nav
         self.pages: dict[str, ViewPage] = {}
         """By URL."""
+        self.views: dict[str, View] = {}
+        """Likewise, with what an overlay adds."""
         self.data: dict[str, Callable[[], str]] = {}
         self._has_builtin_search = any(name.endswith("search") for name in config.plugins)
         self.has_own_search = options.search and not self._has_builtin_search
@@ -66,22 +71,38 @@ class Build:
         write_file(b"", str(Path(self.config.site_dir, SITE_MARKER)))
         hide_bundles_from_mkdocs(self.config, self.snapshots)
 
-    def add_files(self, listed: Iterable[File]) -> Files:
-        config, options, text = self.config, self.options, self._text
+    def take_files(self, listed: Files) -> Files:
+        """Before any other plugin has seen them."""
+        config, options = self.config, self.options
         self._progress.say("")
         config.docs_dir, config.exclude_docs = self._docs_settings
+        self._bundles = {
+            mount: snapshot.as_bundle(mount, history=options.history)
+            for mount, snapshot in self.snapshots.items()
+        }
+        if not options.overlay:
+            return self._add_pages(listed)
+        mount, docs = next(iter(self._bundles.items()))
+        remove_hidden(listed, config, mount, docs, options.policy, self.now)
+        return listed
+
+    def take_final_files(self, files: Files) -> Files:
+        """An overlay needs the URLs that other plugins, such as the blog, give to pages."""
+        return self._add_pages(files) if self.options.overlay else files
+
+    def _add_pages(self, listed: Iterable[File]) -> Files:
+        config, options, text = self.config, self.options, self._text
         self.others = other_files(
             listed, config.docs_dir, self.snapshots, signs=bool(options.signs_as)
         )
-        bundles = {m: s.as_bundle(m, history=options.history) for m, s in self.snapshots.items()}
-        host = host_site(bundles, self.others, config, text)
         self.site = site = plan_site(
-            bundles,
-            host,
+            self._bundles,
+            host_site(self._bundles, self.others, config, text),
             options.policy,
             options.rules,
             self.now,
             shows_changes=options.show_changes,
+            shows_comments=bool(options.signs_as),
             uses_history=options.history,
         )
         log_plan(site, self.others.src_uris)
@@ -92,8 +113,18 @@ class Build:
         self._templates = Templates(
             config.theme.dirs, features, text, site, urls, self.now, live=live
         )
+        self._context = PageContext(
+            config,
+            self._templates,
+            RepoLinks(config, text),
+            self.now,
+            self.has_own_search,
+            options.signs_as,
+            site.exports,
+        )
         self.data = self._data_files(urls)
         self.files = self._all_files()
+        self.views = {view.place.url: view for view in (*site.views, *site.overlaid.values())}
         if self.nav_setting is not None:
             names = dict(nav_names(site, self.pages, self.others))
             config.nav = prepare_explicit(self.nav_setting, names)
@@ -119,7 +150,10 @@ class Build:
         if self.options.now:
             page.update_date = self.now.date().isoformat()
         self._ordinary[page.url] = page
-        return with_marks(html, page.url, self._marks_for)
+        view = self.site.overlaid.get(page.file.src_uri)
+        html = with_marks(html, page.url, partial(self._marks_for, is_left_alone=view is None))
+        is_at_its_url = view and view.place.file == page.file.dest_uri  # unlike a blog's page 2
+        return with_trust(html, page, view, self._context) if view and is_at_its_url else html
 
     def before_writing(self) -> None:
         """Workers write the data and the search index while MkDocs writes the pages."""
@@ -141,7 +175,7 @@ class Build:
         self._progress.say("Writing data and the search index")
         self._beside_pages.results()
         if self._has_builtin_search:
-            adjust_index_file(Path(self.config.site_dir), self.site.views)
+            adjust_index_file(Path(self.config.site_dir), self.views.values())
         self._progress.stop()
 
     def stop(self) -> None:
@@ -151,7 +185,7 @@ class Build:
         write_file(self.data[file]().encode(), str(Path(self.config.site_dir, file)))
 
     def write_search_index(self, indexer: Indexer, stop: Event) -> None:
-        records = search_records(self.pages.values(), self._ordinary.values())
+        records = search_records(self.pages.values(), self._ordinary.values(), self.site.overlaid)
         indexer.index(records, Path(self.config.site_dir), theme.language(self.config), stop)
 
     def _write_all_data(self) -> None:
@@ -173,29 +207,19 @@ class Build:
 
     def _all_files(self) -> AliasedFiles:
         files = AliasedFiles(file for file in self.others if file.dest_uri not in self.data)
-        repo_links = RepoLinks(self.config, self._text)
-        context = PageContext(
-            self.config,
-            self._templates,
-            repo_links,
-            self.now,
-            self.has_own_search,
-            self.options.signs_as,
-        )
         for view in self.site.views:
-            page = ViewPage(view, files.source_for(view), context)
-            if export := self.site.exports.get(view.place.url):
-                page.markdown_url = export.url
-            self.pages[view.place.url] = page
-            files.add(page.file, view.bundle, view.path)
+            page = self.pages[view.place.url] = ViewPage(
+                view, files.source_for(view), self._context
+            )
+            files.add(page.file, view.bundle, None if view.is_later_page else view.path)
         for bundle in self.site.bundles:
             files.add_assets(bundle, self.config)
         return files
 
-    def _marks_for(self, url: str) -> str:
-        page = self.pages.get(url)
-        if page is None:
+    def _marks_for(self, url: str, *, is_left_alone: bool) -> str:
+        view = self.views.get(url)
+        if view is None or (is_left_alone and view.bundle and view.bundle.mount.is_overlay):
             return ""
-        if page.view.is_stub:
-            return self._templates.marks(TrustSummary(str(page.view.context["reason"])), "stub")
-        return self._templates.marks(page.view.entry.standing, "flags")
+        if view.is_stub:
+            return self._templates.marks(TrustSummary(str(view.context["reason"])), "stub")
+        return self._templates.marks(view.entry.standing, "flags")

@@ -34,6 +34,7 @@ def log_plan(site: SitePlan, ordinary: Container[str]) -> None:
     """`ordinary` has the paths of the other files in docs_dir."""
     for bundle in site.bundles:
         _log_findings(bundle.mount.root, bundle.findings)
+    for bundle in site.mounted:
         for path in bundle.page_paths:
             if (name := bundle.mount.site_path(path)) in ordinary:
                 url = bundle.places[path].url

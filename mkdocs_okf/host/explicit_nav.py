@@ -17,6 +17,11 @@ def nav_names(
     for name, tool in site.tools.items():
         yield f"_okf/{name}/", pages[tool.url]
     for bundle in site.bundles:
+        if bundle.mount.is_overlay:
+            yield from (
+                (path, None) for path in bundle.publication.hidden - ordinary.src_uris.keys()
+            )
+            continue
         paths = (*bundle.publication.documents, *bundle.publication.hidden)
         folders = {folder for path in paths for folder in ancestors(path)}
         names = [

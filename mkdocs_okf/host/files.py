@@ -45,7 +45,11 @@ def other_files(
 
 
 def _docs_prefixes(mounts: Iterable[Mount]) -> set[str]:
-    return {mount.docs_prefix for mount in mounts if mount.docs_prefix is not None}
+    return {
+        mount.docs_prefix
+        for mount in mounts
+        if mount.docs_prefix is not None and not mount.is_overlay
+    }
 
 
 class AliasedFiles(Files):
@@ -68,7 +72,7 @@ class AliasedFiles(Files):
 
     def source_for(self, view: View) -> str:
         """The path in docs_dir that a page passes for."""
-        if view.bundle and view.path and is_markdown(view.path):
+        if view.bundle and view.path and is_markdown(view.path) and not view.is_later_page:
             source = view.bundle.mount.site_path(f"{without_suffix(view.path)}.md")
         else:
             source = f"{view.place.file.removesuffix('.html')}.md"

@@ -1,6 +1,7 @@
 """Tells the planner what the MkDocs site has besides its bundles."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from functools import partial
 from html import unescape
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,6 +16,7 @@ from mkdocs_okf.host.theme import SETTINGS_FILE
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.planning import HostSite
 from mkdocs_okf.site.text import Text
+from mkdocs_okf.site.urls import OutputPath
 
 _WRITTEN_LATER = (MANIFEST_FILE, LLMS_FILE, SETTINGS_FILE, INDEX_FILE, "sitemap.xml.gz")
 
@@ -34,4 +36,19 @@ def host_site(
         files=listed - replaced | {*_WRITTEN_LATER, *config.theme.static_templates},
         linked=frozenset(linked_from(files.documentation_pages(), config.nav)),
         trusted_assets=trusted,
+        place_of=partial(_place_of, files, _blog_posts(config)),
     )
+
+
+def _place_of(files: Files, posts: Container[str], path: str) -> OutputPath | None:
+    """Asked as late as can be, since a plugin may yet move the file."""
+    file = files.get_file_from_path(path)
+    if file is None or (file.inclusion is InclusionLevel.EXCLUDED and path not in posts):
+        return None
+    return OutputPath(file.dest_uri, file.url.removeprefix("./"))
+
+
+def _blog_posts(config: MkDocsConfig) -> set[str]:
+    """Material's blog marks its posts as excluded until the navigation is built."""
+    blogs = (getattr(plugin, "blog", None) for plugin in config.plugins.values())
+    return {post.file.src_uri for blog in blogs for post in getattr(blog, "posts", ())}

@@ -11,6 +11,8 @@ from pathlib import Path
 import click
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_okf.host.options import Options
+
 _USES_ALL_PAGES = re.compile(r"\{[{%][^}]*\bpages\b")
 _KNOWN_PLUGINS = ("okf", "material/search", "material/tags")
 
@@ -65,10 +67,14 @@ def will_reload_live() -> bool:
     return bool(running_own_server() or (command and command.params.get("livereload")))
 
 
-def needs_whole_builds(config: MkDocsConfig) -> bool:
+def needs_whole_builds(config: MkDocsConfig, options: Options) -> bool:
     """Whether something that we don't know may depend on every page."""
     names = (name.partition(" #")[0] for name in config.plugins)  # a repeated one gets a number
-    if config.extra_templates or any(name not in _KNOWN_PLUGINS for name in names):
+    if (
+        options.overlay
+        or config.extra_templates
+        or any(name not in _KNOWN_PLUGINS for name in names)
+    ):
         return True
     custom = Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
     return any(_USES_ALL_PAGES.search(file.read_text("utf-8", "replace")) for file in custom)

@@ -1,27 +1,32 @@
 """Works out from the options which bundles go where, and what in them is left out."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from pathspec import GitIgnoreSpec
 
-from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root
-from mkdocs_okf.bundle.paths import nfc
+from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, take_inventory
+from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
+from mkdocs_okf.bundle.paths import nfc, way_to
 from mkdocs_okf.host.options import Options
+from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.output_folder import may_be_emptied
 
 
 def find_mounts(options: Options, config: MkDocsConfig) -> list[Mount]:
     docs = Path(config.docs_dir).resolve()
+    own = Mount(docs, "", "", options.overlay)
     if not options.bundles:
-        return [Mount(docs, "", "")]
+        return [own]
     base = Path(config.config_file_path or "mkdocs.yml").parent
     mounts: dict[str, Mount] = {}
     for bundle in options.bundles:
         root = bundle_root(os.path.abspath(base / bundle.path))
+        if options.overlay and root == docs:
+            continue
         prefix = _prefix(root.name.lstrip(".") if bundle.mount is None else bundle.mount)
         if prefix in mounts:
             raise BundleError(
@@ -30,7 +35,36 @@ def find_mounts(options: Options, config: MkDocsConfig) -> list[Mount]:
             )
         _check_site_dir(Path(config.site_dir).resolve(), root)
         mounts[prefix] = Mount(root, prefix, _within(docs, root))
-    return list(mounts.values())
+    return [*[own] * options.overlay, *mounts.values()]
+
+
+def syntax_of(mount: Mount, options: Options) -> Syntax:
+    if mount.is_overlay:
+        return Syntax.MKDOCS
+    return Syntax.DIALECTS if options.dialects else Syntax.GITHUB
+
+
+def host_files(mount: Mount, mounts: Sequence[Mount], config: MkDocsConfig) -> HostFiles:
+    """The files of docs_dir that are in no mounted bundle."""
+    docs = Path(config.docs_dir).resolve()
+    if mount.root == docs:
+        return NO_HOST
+    inside = {f"{m.docs_prefix}/" for m in mounts if m.docs_prefix}
+    files = take_inventory(docs, inside.__contains__, follows_links=True)
+    places = dict.fromkeys((mount.prefix, way_to(mount.root, docs) or mount.prefix))
+    return HostFiles(frozenset((*files.markdown, *files.assets)), tuple(places), docs.name)
+
+
+def refuse_blog_in_bundle(config: MkDocsConfig, mounts: Iterable[Mount]) -> None:
+    """Material's blog reads its posts through MkDocs, from which a bundle is hidden."""
+    blogs = (plugin for name, plugin in config.plugins.items() if name.startswith("material/blog"))
+    for blog in (blog for blog in blogs if blog.config["enabled"]):
+        folder = Path(config.docs_dir, blog.config["blog_dir"]).resolve()
+        if any(folder.is_relative_to(mount.root) and not mount.is_overlay for mount in mounts):
+            raise BundleError(
+                f"The blog's folder '{folder}' lies in a bundle, which MkDocs doesn't render; set "
+                "`overlay: true` to keep your pages as they are, or mount a bundle with `bundles`."
+            )
 
 
 def exclusions(

@@ -20,6 +20,8 @@ class Options:
     bundles: Sequence[BundleOptions]
     exclude: GitIgnoreSpec | None
     policy: Policy
+    dialects: bool
+    overlay: bool
     search: bool
     history: bool
     show_changes: bool

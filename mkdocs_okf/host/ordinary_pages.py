@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from mkdocs_okf.bundle.links import is_external
+from mkdocs_okf.bundle.links.resolver import is_external
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.site.assets import ALWAYS_PUBLISHED

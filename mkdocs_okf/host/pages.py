@@ -1,6 +1,6 @@
 """Presents views to MkDocs as files and pages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from mkdocs_okf.host.repo_links import RepoLinks
 from mkdocs_okf.render.headings import Heading
 from mkdocs_okf.search.documents import search_text
 from mkdocs_okf.site.templates import Templates
+from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.view import View
 
 _TOC_DEPTH = 4
@@ -30,6 +31,11 @@ class PageContext:
     now: datetime
     has_own_search: bool
     signs_as: str | None
+    exports: Mapping[str, OutputPath]
+
+    def markdown_url(self, view: View) -> str | None:
+        export = self.exports.get(view.place.url)
+        return export.url if export else None
 
 
 class _Inputs(NamedTuple):
@@ -65,7 +71,6 @@ class ViewPage(Page):
         """Whether rendering is put off until a browser asks for the page."""
         self.unfolds = False
         """Whether an explicit `nav` asks for the tree of the folder that this page lists."""
-        self.markdown_url: str | None = None
         self.update_date = context.now.date().isoformat()
         self.meta = _meta(view)
         self._context = context
@@ -106,11 +111,11 @@ class ViewPage(Page):
             body,
             edit_url=inputs.edit_url,
             report_url=context.repo_links.report_url(view, inputs.canonical_url),
-            markdown_url=self.markdown_url,
+            markdown_url=context.markdown_url(view),
             sign_off=context.repo_links.sign_off(view, context.signs_as),
         )
         text = b""
-        if context.has_own_search and body and (document := view.document):
+        if context.has_own_search and body and view.is_searched and (document := view.document):
             is_listing = not document.is_content
             text = search_text(view.entry, body.html, document.tags, is_listing=is_listing)
         return Article(
@@ -124,7 +129,7 @@ class ViewPage(Page):
 
     @property
     def _body(self) -> str:
-        return self.view.document.body if self.view.document else ""
+        return self.view.markdown
 
     @property
     def _inputs(self) -> _Inputs:
@@ -142,7 +147,7 @@ def _file(view: View, source: str, config: MkDocsConfig, repo_links: RepoLinks) 
         file = File.generated(config, source, content="", inclusion=outside_nav)
     file.dest_uri = view.place.file
     # MkDocs takes a README for its folder's index; here it is a page like any other.
-    is_index = view.template in ("folder", "home")
+    is_index = view.template in ("folder", "home") and not view.is_later_page
     file.name = "index" if is_index else f"{file.name}-page" if file.name == "index" else file.name
     return file
 
@@ -153,10 +158,10 @@ def _meta(view: View) -> dict[str, Any]:
     hidden = ["navigation", "toc"] if view.template == "graph" else []
     if view.entry.description:
         meta["description"] = escape(view.entry.description)
-    if view.document and view.document.tags:
-        meta["tags"] = [str(escape(tag)) for tag in view.document.tags]
+    if view.bundle and view.document and view.document.tags:
+        meta["tags"] = [str(escape(tag)) for tag in view.bundle.spellings.tags_of(view.document)]
         hidden.append("tags")  # the page shows them itself
-    if view.document is None:
+    if not view.is_searched:
         meta["search"] = {"exclude": True}
     return meta | {"hide": hidden}
 

@@ -31,6 +31,7 @@ class RepoLinks:
     def __init__(self, config: MkDocsConfig, text: Text) -> None:
         self._url = (config.repo_url or "").rstrip("/").removesuffix(".git")
         self._docs = Path(config.docs_dir).resolve()
+        self._config_file = Path(config.config_file_path or "mkdocs.yml").resolve()
         self._words = text["page"]["report"]
         self._issue = text["page"]["sign_off_issue"]
         self._way_to = cache(self._find_way_to)
@@ -61,8 +62,18 @@ class RepoLinks:
         if not self._url or concept.is_deprecated or self._way_to(root) is None:
             return None
         if "github" not in urlsplit(self._url).netloc.lower():
-            digest, folder = bundle.digest(concept), way_to(root, checkout_of(root) or root.parent)
-            words = ("okf", "verify", f"./{folder}", f"/{concept.id}", "--if-digest", digest)
+            top = checkout_of(root) or root.parent
+            digest, folder = bundle.digest(concept), way_to(root, top)
+            words: tuple[str, ...] = (
+                "okf",
+                "verify",
+                f"./{folder}",
+                f"/{concept.id}",
+                "--if-digest",
+                digest,
+            )
+            if bundle.mount.is_overlay:
+                words += ("--config", way_to(self._config_file, top) or "mkdocs.yml")
             return SignOff(digest, command=shlex.join(words))
         if not self._takes_issues(root):
             return None

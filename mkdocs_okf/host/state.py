@@ -18,7 +18,9 @@ from mkdocs_okf.host.modes import (
     running_own_server,
     will_reload_live,
 )
+from mkdocs_okf.host.mounts import refuse_blog_in_bundle
 from mkdocs_okf.host.options import Options
+from mkdocs_okf.host.overlay.absolute_links import AbsoluteLinks
 from mkdocs_okf.host.progress import Progress
 from mkdocs_okf.host.snapshots import Snapshots, read_bundles
 from mkdocs_okf.trust.policy import Policy
@@ -59,8 +61,11 @@ class PluginState:
             # What a site hides is what most needs a review.
             options = replace(options, policy=Policy(), show_changes=True, signs_as=reviewer.by)
         snapshots = self.read(options, config, progress)
+        refuse_blog_in_bundle(config, snapshots)
+        if options.overlay:
+            config.markdown_extensions.append(AbsoluteLinks())  # type: ignore[arg-type]
         theme.install(config, options)
-        self.build = Build(options, config, snapshots, progress, self._mode(config))
+        self.build = Build(options, config, snapshots, progress, self._mode(config, options))
 
     def stop_build(self) -> None:
         if hasattr(self, "build"):
@@ -71,7 +76,8 @@ class PluginState:
         self._snapshots = read_bundles(options, config, self._snapshots, progress, self.serving)
         return self._snapshots
 
-    def _mode(self, config: MkDocsConfig) -> Mode:
+    def _mode(self, config: MkDocsConfig, options: Options) -> Mode:
         if not self._is_live:
             return Mode.WHOLE
-        return Mode.INDEX_LATER if self._is_dirty or needs_whole_builds(config) else Mode.LAZY
+        is_whole = self._is_dirty or needs_whole_builds(config, options)
+        return Mode.INDEX_LATER if is_whole else Mode.LAZY

@@ -14,6 +14,7 @@ _PATTERN = re.compile(
 )
 _BRACKETED = re.compile(r"\\?\[(?:\\?\[[^\[\]]*+\]\\?|\\?\^[^\[\]]*+)\]")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
+_SIZE = re.compile(r"([0-9]{2,4})(?:x[0-9]+)?")
 _TRAILING = "?!.,:;*_~'"
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
@@ -40,9 +41,9 @@ def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[To
             page = match["page"].strip()
             label, link = (match["label"] or page).strip(), {"href": page, WIKI: ""}
             if match["embed"]:
-                yield Token(
-                    TokenKind.OPEN, "img", start, end, {"src": page, "alt": label, WIKI: ""}
-                )
+                size = _SIZE.fullmatch(label) if match["label"] else None
+                shown = {"alt": page, "width": size[1]} if size else {"alt": label}
+                yield Token(TokenKind.OPEN, "img", start, end, {"src": page, **shown, WIKI: ""})
                 continue
         elif match["url"]:
             label = _trimmed(match["url"])

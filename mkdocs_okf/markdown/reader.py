@@ -1,7 +1,6 @@
 """Reads a body as a stream of tokens."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,7 +8,7 @@ from mkdocs_okf.markdown.inline import inline_tokens, may_hold_more
 from mkdocs_okf.markdown.parser import events, variant
 from mkdocs_okf.markdown.raw_html import closed_elements, html_tokens
 from mkdocs_okf.markdown.tokens import (
-    ALERT,
+    CALLOUT,
     CLOSE,
     CODE,
     NO_ATTRIBUTES,
@@ -31,25 +30,15 @@ _ELEMENTS = {
 _NOTE = ""  # a footnote's definition has no element
 _ENDS_LITERAL = frozenset({"a", "p", "li", "td", "th"})
 _LITERAL = frozenset({"a", "code", "pre", "kbd", "samp", "tt"})
-_NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
 
 def tokens(body: str) -> Iterator[Token]:
     return _Reader(body).tokens()
 
 
-def anchor_of(heading: str) -> str:
-    """A heading's anchor, as GitHub makes it."""
-    return _NOT_IN_ANCHOR.sub(_keep_marks, heading.strip().lower()).replace(" ", "-")
-
-
 def ticks_around(code: str, least: int) -> str:
     """A run of backticks that nothing in the code can close."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
-
-
-def _keep_marks(match: re.Match[str]) -> str:
-    return match[0] if unicodedata.category(match[0]).startswith("M") else ""
 
 
 def _language(info: str) -> str:
@@ -142,7 +131,7 @@ class _Reader:
             case "List":
                 return ("ul", NO_ATTRIBUTES) if data is None else ("ol", {"start": str(data)})
             case "BlockQuote":
-                return "blockquote", {ALERT: data.lower()} if data else NO_ATTRIBUTES
+                return "blockquote", {CALLOUT: data.lower()} if data else NO_ATTRIBUTES
             case "Table":
                 self._alignments, self._column = data, 0
                 return "table", NO_ATTRIBUTES

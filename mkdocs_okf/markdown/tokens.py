@@ -16,6 +16,7 @@ class TokenKind(Enum):
     FENCED = auto()  # the code of a block, with its `language` among the attributes
     INDENTED = auto()  # the code of a block
     CITATION = auto()  # a footnote's label, whether or not the body defines it
+    CITED_FILE = auto()  # the name in `^[file.md]`, with its PLACE among the attributes
     NOTE_OPEN = auto()  # the label of the footnote that is being defined
     NOTE_CLOSE = auto()
 
@@ -27,7 +28,19 @@ NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 
 # These attributes hold a space, so raw HTML can't spell them.
 WIKI = "is wikilink"
-ALERT = "alert kind"
+CALLOUT = "callout kind"  # on a `blockquote`
+FOLD = "callout fold"  # `open` or `closed`, on a callout that can be folded
+TITLE = (
+    "default title"  # on the `p` that heads a callout or a tab: the kind to name, if it is empty
+)
+TAB_SET, TAB = "is tab set", "is tab"  # on a `div`
+FORMULA = "formula display"  # `block` or `inline`, on the code that is its TeX
+PLACE = "place in file"  # the lines or the section that a citation names
+
+UNLABELLED = "written at "
+"""Starts the label of a footnote that is written in its place. No other label has a space."""
+DIAGRAM = "mermaid"
+"""The language of a fence that is drawn."""
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})

@@ -6,8 +6,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.limits import MAX_DEPTH
-from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, Token, TokenKind
+from mkdocs_okf.markdown.syntax import Syntax, read_body
+from mkdocs_okf.markdown.tokens import (
+    CALLOUT,
+    CLOSE,
+    CODE,
+    HEADINGS,
+    OPEN,
+    PLACE,
+    TEXT,
+    UNLABELLED,
+    Token,
+    TokenKind,
+)
 from mkdocs_okf.markdown.words import pieces
 
 TEXT_RUN, CODE_BLOCK, TARGET = "text", "pre", "target"
@@ -15,7 +26,7 @@ TEXT_RUN, CODE_BLOCK, TARGET = "text", "pre", "target"
 _BLOCKS = frozenset({*HEADINGS, "blockquote", "li", "ol", "table", "td", "th", "tr", "ul"})
 _ENDS_RUN = frozenset({"p", "div", "dd", "dt", "summary", "figcaption", "caption", "pre", "hr"})
 _STYLES = {"em": "em", "i": "em", "strong": "strong", "b": "strong", "del": "s", "s": "s"}
-_STYLES |= {"a": "u", "code": "code", "sub": "sub", "sup": "sup"}
+_STYLES |= {"a": "u", "code": "code", "mark": "mark", "sub": "sub", "sup": "sup"}
 
 
 class Word(NamedTuple):
@@ -46,8 +57,13 @@ class Block:
         return frozenset(filter(str.isalnum, own)).union(*(c.vocabulary for c in self.children))
 
 
-def blocks_of(body: str) -> Block:
-    return _TreeBuilder().build(tokens(body))
+def blocks_of(body: str, syntax: Syntax) -> Block:
+    return _TreeBuilder().build(read_body(body, syntax).tokens)
+
+
+def _label(note: str) -> str:
+    """A footnote that is written in its place is labelled by its offset, which any edit moves."""
+    return "[*]" if note.startswith(UNLABELLED) else f"[{note}]"
 
 
 class _TreeBuilder:
@@ -66,12 +82,14 @@ class _TreeBuilder:
                 self._opens(token)
             elif kind is CLOSE:
                 self._closes(text)
+            elif kind is TokenKind.CITED_FILE:
+                self._add(f"[{f'{text} {token.attributes[PLACE]}'.strip()}]", "sup")
             elif kind is TokenKind.CITATION:
-                self._add(f"[{text}]", "sup")
-            elif kind is TokenKind.NOTE_OPEN:
+                self._add(_label(text), "sup")
+            elif kind is TokenKind.NOTE_OPEN or kind is TokenKind.NOTE_CLOSE:
                 self._run = None
-                self._add(f"[{text}] ", "sup")
-            elif kind is not TokenKind.NOTE_CLOSE:
+                self._add(f"{_label(text)} " if text else "", "sup")
+            else:
                 self._open[-1].children.append(Block(CODE_BLOCK, code=text.removesuffix("\n")))
                 self._run = None
         return self._open[0]
@@ -82,6 +100,9 @@ class _TreeBuilder:
             self._open[-1].children.append(block := Block(name))
             self._open.append(block)
             self._run = None
+            if CALLOUT in token.attributes:
+                self._add(f"{token.attributes[CALLOUT].capitalize()} ", "strong")
+                self._run = None
         elif name in _STYLES:
             self._styles.append(token)
         elif name == "img":

@@ -17,8 +17,6 @@ _MAX_LINE = 2_000
 def code_block(code: str, language: str) -> str:
     """`language` is a name such as `python`, or a suffix such as `py`."""
     language = language.lower()
-    if language == "mermaid":
-        return f'<pre class="mermaid"><code>{escape(code, quote=False)}</code></pre>'
     lexer = _lexer(language) if language else None
     if lexer and len(code) <= _MAX_CHARACTERS and max(map(len, code.split("\n"))) <= _MAX_LINE:
         marked_up = highlight(code, lexer, _FORMATTER)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
+from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.markdown.tokens import HEADINGS
 from mkdocs_okf.markdown.words import Edit, changed_lines, compare, edits, word_diff
 from mkdocs_okf.render.blocks import CODE_BLOCK, TARGET, TEXT_RUN, Block, Word, blocks_of
@@ -21,9 +22,9 @@ _LEAST_LIKENESS = 0.3
 _LOOK_AHEAD = 20
 
 
-def body_diff(old: str, new: str, unchanged: Unchanged) -> str:
+def body_diff(old: str, new: str, unchanged: Unchanged, syntax: Syntax = Syntax.DIALECTS) -> str:
     """Empty if the two read the same."""
-    before, after = blocks_of(old), blocks_of(new)
+    before, after = blocks_of(old, syntax), blocks_of(new, syntax)
     return "" if before.key == after.key else _Differ(unchanged).body(before, after)
 
 

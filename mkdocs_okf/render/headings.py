@@ -1,12 +1,9 @@
-"""Gives a body's headings their anchors and levels. The page's one H1 is its title."""
+"""Reads a body's headings. The page's one H1 is its title."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.markdown.reader import anchor_of
 from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, OPEN, TEXT, Token
-from mkdocs_okf.render.safety import is_reserved_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,30 +11,6 @@ class Heading:
     level: int
     text: str
     anchor: str
-
-
-class Anchors:
-    """The ids on one page."""
-
-    def __init__(self) -> None:
-        self.taken: set[str] = set()
-        self._repeats: Counter[str] = Counter()
-
-    def for_heading(self, text: str) -> str:
-        base = anchor_of(text) or "section"
-        anchor = base = f"_{base}" if is_reserved_id(base) else base
-        while anchor in self.taken:
-            self._repeats[base] += 1
-            anchor = f"{base}-{self._repeats[base]}"
-        self.taken.add(anchor)
-        return anchor
-
-    def claim(self, anchor: str) -> bool:
-        """Whether an id that the author wrote can be used."""
-        if not anchor or anchor in self.taken or is_reserved_id(anchor):
-            return False
-        self.taken.add(anchor)
-        return True
 
 
 def heading_at(tokens: Sequence[Token], start: int) -> tuple[str, int]:
@@ -49,15 +22,15 @@ def heading_at(tokens: Sequence[Token], start: int) -> tuple[str, int]:
     return "".join(parts).strip().replace("\n", " "), end
 
 
-def drop_repeated_title(tokens: list[Token], title: str) -> str | None:
-    """Remove an opening H1 that repeats the title, and return its text."""
+def drop_repeated_title(tokens: list[Token], title: str) -> tuple[str, str] | None:
+    """Remove an opening H1 that repeats the title, and return its text and its own id."""
     for index, token in enumerate(tokens):
         if token.kind is OPEN and token.text == "h1":
             text, end = heading_at(tokens, index)
             if _comparable(text) != _comparable(title):
                 return None
             del tokens[index : end + 1]
-            return text
+            return text, token.attributes.get("id", "")
         if token.kind not in (OPEN, CLOSE) and token.text.strip():
             break
     return None

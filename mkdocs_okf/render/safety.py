@@ -10,9 +10,6 @@ from mkdocs_okf.markdown.raw_html import ELEMENTS
 
 _SCHEMES = frozenset({"ftp", "http", "https", "mailto", "tel"})
 _RASTER = re.compile(r"data:image/(?:avif|gif|jpe?g|png|webp)[;,]", re.I)
-_RESERVED_ID = re.compile(
-    r"__(?:annotation|code|config|consent|drawer|md|nav|okf|palette|search|tabbed|toc)(?:[-_]|$)"
-)
 
 _COMMON = frozenset({"align", "dir", "id", "lang", "title"})
 _AUTHORED: Mapping[str, frozenset[str]] = {
@@ -26,7 +23,18 @@ _AUTHORED: Mapping[str, frozenset[str]] = {
     "time": _COMMON | {"datetime"},
 }
 # The writer spells out every tag afresh from the authored attributes, so these are only ever ours.
-_OURS = {"aria-label", "class", "disabled", "hidden", "href", "loading", "src", "tabindex", "type"}
+_OURS = {
+    "aria-label",
+    "class",
+    "data-tabs",
+    "disabled",
+    "hidden",
+    "href",
+    "loading",
+    "src",
+    "tabindex",
+    "type",
+}
 
 _CLEANER = nh3.Cleaner(
     tags=ELEMENTS,
@@ -57,11 +65,6 @@ def _scheme(url: str) -> str | None:
     except ValueError:
         return None
     return "https" if url.startswith("//") else scheme
-
-
-def is_reserved_id(anchor: str) -> bool:
-    """Whether the theme's scripts, or ours, look this id up."""
-    return _RESERVED_ID.match(anchor) is not None
 
 
 def clean(html: str) -> str:

@@ -29,7 +29,7 @@ def with_history_page(publication: Publication, text: Text) -> Publication:
     for path, log in (logs | {path: parse_document(path, b"") for path in unwritten}).items():
         more = _sign_offs(publication, concepts, log, text) if path == LOG else None
         if (body := tidied(log.body, more)) != log.body and not log.fault:
-            outline = parse_document(path, f"\n{body}".encode()).outline
+            outline = parse_document(path, f"\n{body}".encode(), log.syntax).outline
             documents[path] = replace(log, body=f"\n{body}", outline=outline)
             links[path] = publication.resolver.links(documents[path])
     return replace(publication, documents=documents, links=links, unwritten=frozenset(unwritten))

@@ -13,6 +13,7 @@ from mkdocs_okf.render.safety import is_safe_image, is_safe_link
 from mkdocs_okf.site.assets import Copy, SourceCode, is_image, read_asset
 from mkdocs_okf.site.folder_names import folder_label, index_title
 from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
 from mkdocs_okf.trust.changes import Changes
@@ -37,9 +38,19 @@ class ResolvedLink:
     entry: PageSummary | None = None
     gap: LinkProblem | None = None
     standing: TrustSummary | None = None
+    lacks_section: bool = False
 
     def href(self, root: str) -> str | None:
         return self.url if self.url is None or self.is_external else root + self.url
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What the bundles of one site share."""
+
+    log_title: str
+    spellings: Spellings
+    lead_to_host: Callable[[Target], ResolvedLink]
 
 
 class MountedBundle:
@@ -51,7 +62,7 @@ class MountedBundle:
         publication: Publication,
         findings: Sequence[Finding],
         name: str,
-        log_title: str,
+        surroundings: Surroundings,
         digest: Callable[[Document], str],
         changes: Changes | None,
     ) -> None:
@@ -66,7 +77,10 @@ class MountedBundle:
         """By path. A folder's is that of its index, whether or not one is written."""
         self.assets: dict[str, Copy | SourceCode] = {}
         self._name = name
-        self._log_title = log_title
+        self.anchor_pages: dict[tuple[str, str], str] = {}
+        """For a long index's path and one of its anchors, the URL of the page that has it."""
+        self.spellings = surroundings.spellings
+        self._surroundings = surroundings
         self.lead_to = cache(self._lead_to)
 
     @property
@@ -76,17 +90,23 @@ class MountedBundle:
         pages = [path for path, document in documents.items() if document.kind is not Kind.INDEX]
         return [*pages, *self.publication.stubs]
 
+    @property
+    def listed_folders(self) -> list[str]:
+        """Those that we make a page for."""
+        return [] if self.mount.is_overlay else sorted(self.publication.folders)
+
     def claim_pages(self, urls: UrlSpace) -> None:
         for path in self.page_paths:
-            self.places[path] = urls.page(self.mount.site_path(without_suffix(path)))
+            if path not in self.places:  # under `overlay`, MkDocs has given it one
+                self.places[path] = _claim_page(urls, self.mount, path)
 
     def claim_listings(self, urls: UrlSpace) -> None:
-        for folder in sorted(self.publication.folders):
+        for folder in self.listed_folders:
             self.places[index_of(folder)] = urls.index(self.mount.site_path(folder))
 
     def claim_assets(self, urls: UrlSpace, trusted: Collection[str]) -> list[Finding]:
         unreadable = []
-        for path in sorted(self.publication.assets):
+        for path in () if self.mount.is_overlay else sorted(self.publication.assets):
             try:
                 asset = read_asset(self.mount.root / path, trusted=path in trusted)
             except OSError as error:
@@ -106,15 +126,15 @@ class MountedBundle:
         publication = self.publication
         entries = {
             path: PageSummary(
-                self._log_title if _is_untitled_log(document) else document.title,
+                self._surroundings.log_title if _is_untitled_log(document) else document.title,
                 self.places[path].url,
                 document.description,
-                document.type,
+                self.spellings.type_of(document),
                 TrustSummary.of(document, publication),
             )
             for path, document in publication.documents.items()
         }
-        for folder in publication.folders:
+        for folder in self.listed_folders:
             path = index_of(folder)
             written = entries.get(path, PageSummary("", self.places[path].url))
             heading = self.heading(folder)
@@ -170,6 +190,8 @@ class MountedBundle:
 
     def trail(self, path: str) -> list[PageSummary]:
         """The folders above a file or folder, from the root down."""
+        if self.mount.is_overlay:
+            return []
         folders = (f for f in ancestors(path) if f in self.publication.folders)
         return [self.entries[index_of(folder)] for folder in folders][::-1]
 
@@ -181,14 +203,19 @@ class MountedBundle:
             image = is_safe_image(target.path)
             if image or is_safe_link(target.path):
                 return ResolvedLink(target.path, is_external=True, is_image=image)
-        if target.kind in (TargetKind.EXTERNAL, TargetKind.PROSE):
+        if target.kind is TargetKind.ORIGINAL and is_safe_link(target.path):
+            return ResolvedLink(target.path, is_external=True)  # no image, which would call it
+        if target.kind is TargetKind.HOST:
+            return self._surroundings.lead_to_host(target)
+        if target.kind in (TargetKind.EXTERNAL, TargetKind.ORIGINAL, TargetKind.PROSE):
             return ResolvedLink(gap=LinkProblem.NOT_A_LINK)
         if target.kind is TargetKind.MISSING:
             return ResolvedLink(gap=LinkProblem.UNWRITTEN)
         path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
         if path not in self.places:
             return ResolvedLink(gap=LinkProblem.UNPUBLISHED)
-        url = self.places[path].url + (f"#{quote(target.fragment)}" if target.fragment else "")
+        page = self.anchor_pages.get((path, target.fragment), self.places[path].url)
+        url = with_fragment(page, target.fragment)
         if reason := self.publication.stubs.get(path):
             return ResolvedLink(
                 url, gap=LinkProblem.UNPUBLISHED, standing=TrustSummary(reason.value)
@@ -196,13 +223,25 @@ class MountedBundle:
         entry = self.entries.get(path)
         if entry is None:
             return ResolvedLink(url, is_image=is_image(path))
-        return ResolvedLink(url, entry=entry, standing=entry.standing)
+        return ResolvedLink(
+            url, entry=entry, standing=entry.standing, lacks_section=target.lacks_section
+        )
 
     def heading(self, folder: str) -> str | None:
         """The title that a folder's index gives it."""
         documents = self.publication.documents
         types = (documents[path].type for path in self.contents[folder])
         return index_title(documents.get(index_of(folder)), {t for t in types if t})
+
+
+def with_fragment(url: str, fragment: str) -> str:
+    return f"{url}#{quote(fragment)}" if fragment else url
+
+
+def _claim_page(urls: UrlSpace, mount: Mount, path: str) -> OutputPath:
+    if mount.is_overlay and path.rpartition("/")[2] in ("index.md", "README.md"):
+        return urls.index(parent(path))
+    return urls.page(mount.site_path(without_suffix(path)))
 
 
 def _is_untitled_log(document: Document) -> bool:

@@ -13,6 +13,8 @@ class Mount:
     """The URL prefix, with no slash at either end."""
     docs_prefix: str | None
     """Where the root lies in docs_dir, if it does."""
+    is_overlay: bool = False
+    """Whether it is docs_dir, and MkDocs renders its pages."""
 
     def site_path(self, path: str) -> str:
         return joined(self.prefix, path)

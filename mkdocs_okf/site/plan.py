@@ -23,7 +23,9 @@ class SitePlan:
     ) -> None:
         self.bundles, self.urls, self.name = bundles, urls, name
         self.nodes: list[GraphNode] = [node for bundle in bundles for node in bundle.nodes.values()]
-        self.home = self._home(urls, name) if urls.is_free("index.html") else None
+        self.mounted = [bundle for bundle in bundles if not bundle.mount.is_overlay]
+        """Those whose pages we render."""
+        self.home = self._home(urls, name) if self.mounted and urls.is_free("index.html") else None
         self.tags, self.types, self.owners = self._facets(urls, text)
         self.queue = review_queue(bundles, now)
         graph, review = urls.index("_okf/graph"), urls.index("_okf/review")
@@ -49,7 +51,10 @@ class SitePlan:
         """Where each concept's Markdown goes, by the URL of its page."""
         self.redirects: dict[str, str] = {}
         """Pages at the URLs from before a move, by their paths under site_dir."""
-        self.views = list(self._views(urls, text))
+        views = list(self._views(urls, text))
+        self.views = [view for view in views if not view.is_overlaid]
+        self.overlaid = {view.path or "": view for view in views if view.is_overlaid}
+        """What we add to the pages that MkDocs renders."""
 
     @property
     def tools(self) -> dict[str, PageSummary]:
@@ -73,7 +78,7 @@ class SitePlan:
 
     def _home(self, urls: UrlSpace, name: str) -> View:
         place = urls.index("")
-        shelves = [(bundle.entries["index.md"], summary(bundle)) for bundle in self.bundles]
+        shelves = [(bundle.entries["index.md"], summary(bundle)) for bundle in self.mounted]
         return View(place, PageSummary(name, place.url), "home", {"bundles": shelves})
 
     def _facets(self, urls: UrlSpace, text: Text) -> tuple[Facet, Facet, Facet]:
@@ -81,7 +86,7 @@ class SitePlan:
         for bundle in self.bundles:
             for path, node in bundle.nodes.items():
                 types[node.entry.type or ""].append(node.entry)
-                for tag in bundle.publication.documents[path].tags:
+                for tag in bundle.spellings.tags_of(bundle.publication.documents[path]):
                     tags[tag].append(node.entry)
                 for owner in bundle.publication.owners(path):
                     owners[owner].append(node.entry)

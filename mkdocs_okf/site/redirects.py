@@ -13,7 +13,7 @@ _PAGE = """<!doctype html>
 <link rel="canonical" href="{url}">
 <script>location.replace(document.querySelector("link").href + location.hash)</script>
 <meta http-equiv="refresh" content="0; url={url}"></head>
-<body><a href="{url}">{url}</a></body></html>
+<body><h1><a href="{url}">{url}</a></h1></body></html>
 """
 
 
@@ -22,7 +22,7 @@ def redirects(bundle: MountedBundle, moves: Sequence[Move], urls: UrlSpace) -> d
     if not moves:
         return {}
     pages = [(path, path, False) for path in bundle.page_paths]
-    pages += [(folder, index_of(folder), True) for folder in sorted(bundle.publication.folders)]
+    pages += [(folder, index_of(folder), True) for folder in bundle.listed_folders]
     found = {}
     for path, key, is_folder in pages:
         for old in former_paths(path, moves):

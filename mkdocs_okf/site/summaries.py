@@ -1,13 +1,23 @@
 """What any page of the site may say about another."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness, Tier, freshness, stale_from
+
+_NUMBER = re.compile(r"[0-9]+")
+
+
+@lru_cache(maxsize=100_000)
+def natural_order(name: str) -> str:
+    """A key that puts "Page 2" before "Page 10"."""
+    return _NUMBER.sub(lambda number: number[0].zfill(20), name.casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +91,7 @@ class PageSummary:
     def order(self) -> tuple[int, str, str]:
         """By title, with drafts and then deprecated pages last."""
         flag = {DRAFT: 1, DEPRECATED: 2}.get(self.standing.status, 0)
-        return flag, self.title.casefold(), self.url
+        return flag, natural_order(self.title), self.url
 
 
 @dataclass(frozen=True, slots=True)

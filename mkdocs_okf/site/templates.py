@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
+from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from markupsafe import Markup
 
-from mkdocs_okf.bundle.model import Document, Kind, Reference
+from mkdocs_okf.bundle.model import Document, Kind, Reference, Role
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.render.body import Body, Destination, render_body
+from mkdocs_okf.render.body import Body, render_body
 from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.headings import Heading
+from mkdocs_okf.render.links import Destination, Embedded
+from mkdocs_okf.site.embeds import Embeds, Excerpt
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.summaries import TrustSummary
@@ -26,6 +29,7 @@ _PACKAGE = Path(__file__).parents[1]
 THEME_DIR = next(
     folder for base in (_PACKAGE, _PACKAGE.parent) if (folder := base / "theme_overrides").is_dir()
 )
+_NO_SECTION = Markup('<span class="okf-mark okf-mark--other"> {}</span>')
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +62,13 @@ class Templates:
         )
         # Every link may carry marks, and a site has few distinct ones.
         self.marks = cache(self._marks)
+        spellings = site.bundles[0].spellings
         self._env.globals.update(
             text=text,
             marks=self.marks,
             urls=urls,
-            tag_urls=site.tags.urls,
-            type_urls=site.types.urls,
+            tag_urls={tag: site.tags.urls[usual] for tag, usual in spellings.tags.items()},
+            type_urls={name: site.types.urls[usual] for name, usual in spellings.types.items()},
             owner_urls=site.owners.urls,
             now=now,
             live=live,
@@ -81,12 +86,22 @@ class Templates:
         document, bundle = view.document, view.bundle
         if not (document and bundle):
             return None
+        embeds = Embeds(bundle.publication, document)
+
+        def embed(within: Excerpt, reference: Reference) -> Embedded | None:
+            if (found := embeds.excerpt(within, reference)) is None:
+                return None
+            destination = partial(self._destination, view, bundle, found.document)
+            return Embedded(found.tokens, found.heading, destination, partial(embed, found))
+
         return render_body(
             markdown,
             title=view.entry.title,
             sources=document.meta.sources,
             destination=partial(self._destination, view, bundle, document),
             words=self._text["page"]["body"],
+            syntax=document.syntax,
+            embed=partial(embed, embeds.page),
         )
 
     def render(self, view: View, body: Body | None, **extra: object) -> Rendered:
@@ -117,19 +132,28 @@ class Templates:
     def _destination(
         self, view: View, bundle: MountedBundle, document: Document, reference: Reference
     ) -> Destination:
-        lead = bundle.lead(document.path, reference)
+        lead, hints = bundle.lead(document.path, reference), self._text["page"]["gap"]
         if lead.url is None:
-            hints = self._text["page"]["gap"]
             hint = hints[(lead.gap or LinkProblem.NOT_A_LINK).name.lower()]
             return Destination(None, hint=fill_plain(hint, target=reference.text[:200]))
         if lead.is_external:
             return Destination(lead.url, lead.is_image)
         page, hash_, fragment = lead.url.partition("#")
-        if page == view.place.url and hash_:
-            return Destination(f"#{fragment}")
-        style = "stub" if lead.gap else "all" if document.kind is Kind.INDEX else "flags"
-        marks = self.marks(lead.standing, style) if lead.standing else ""
-        return Destination(lead.href(view.place.root), lead.is_image, marks)
+        is_quoted = reference.role is Role.CITATION or reference.role is Role.EMBED
+        is_here = page == view.place.url and hash_
+        style = (
+            "stub" if lead.gap else "all" if is_quoted or document.kind is Kind.INDEX else "flags"
+        )
+        marks = self.marks(lead.standing, style) if lead.standing and not is_here else Markup()
+        if lead.lacks_section:
+            marks += _NO_SECTION.format(hints["no_section_mark"])
+        return Destination(
+            f"#{fragment}" if is_here else lead.href(view.place.root),
+            lead.is_image,
+            str(marks),
+            fill_plain(hints["no_section"], target=unquote(fragment)[:200]) * lead.lacks_section,
+            lead.entry.title if lead.entry else None,
+        )
 
     def _day(self, instant: datetime) -> str:
         words = self._text["page"]["date"]

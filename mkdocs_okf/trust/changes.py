@@ -52,8 +52,16 @@ class Changes:
     """Reads git only when it is first asked. Nothing that the policy would hide is given out."""
 
     def __init__(
-        self, bundle: Bundle, publication: Publication, policy: Policy, *, uses_history: bool
+        self,
+        bundle: Bundle,
+        publication: Publication,
+        policy: Policy,
+        *,
+        uses_history: bool,
+        shows_comments: bool = True,
     ) -> None:
+        self.shows_comments = shows_comments
+        """Whether private comments may be shown, as they may to a reviewer."""
         self._bundle, self._publication, self._policy = bundle, publication, policy
         self._uses_history = uses_history
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
 from mkdocs_okf.bundle.model import Document, Role, TargetKind
+from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.conformance import off_spec_notes
 from mkdocs_okf.trust.reliance import Reachability
 from mkdocs_okf.trust.verdicts import Freshness, Lapse, Verdict
@@ -25,7 +26,9 @@ def all_findings(
     rules: Mapping[str, str],
     more: Iterable[Finding] = (),
 ) -> list[Finding]:
-    findings = [*bundle.findings, *more, *_succession_findings(bundle), *off_spec_notes(bundle)]
+    findings = [*bundle.findings, *more, *_succession_findings(bundle)]
+    if bundle.syntax is not Syntax.MKDOCS:  # a site's own pages don't claim to be a bundle
+        findings += off_spec_notes(bundle)
     if gap := bundle.history.gap:
         message = f"Edits after a review with no digest, and to sources, may go unnoticed: {gap}"
         findings.append(finding("unread-history", ".", 1, message))

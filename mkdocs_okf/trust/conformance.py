@@ -14,7 +14,7 @@ LATEST_RELEASE = "0.2"
 """What a bundle is held to if it declares no version."""
 
 _OPENS_BLOCK = re.compile(r"---[ \t]*\n")
-_NOT_PARSED = ("bad-frontmatter", "over-limit", "unreadable-file", "not-utf8")
+_NOT_PARSED = ("bad-frontmatter", "over-limit", "unreadable-file", "not-utf8", "unquoted-wikilinks")
 
 
 @dataclass(frozen=True, slots=True)

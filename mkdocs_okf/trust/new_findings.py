@@ -67,14 +67,14 @@ def _as_it_was(
         export(repository, commit, root)
         inventory = take_inventory(root, excluded)
         documents = {path: _document(bundle, root, path) for path in inventory.markdown}
-        yield assemble(root, inventory, documents)
+        yield assemble(root, inventory, documents, bundle.resolver.host)
 
 
 def _document(bundle: Bundle, root: Path, path: str) -> Document:
     present = bundle.documents.get(path)
     if present and not present.fault and filecmp.cmp(root / path, bundle.root / path, False):
         return present
-    return read_document(root, path)
+    return read_document(root, path, bundle.syntax)
 
 
 def _unreviewed_changes(

@@ -1,6 +1,6 @@
 """Decides what is published. Whatever builds a site sees only the result."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
@@ -8,12 +8,13 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.links import Resolver
+from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import (
     Computation,
     Document,
     Kind,
     Link,
+    Reference,
     Role,
     Target,
     TargetKind,
@@ -22,6 +23,8 @@ from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.trust.redact import HiddenMentions, redact
 from mkdocs_okf.trust.reliance import leading_to, reversed_edges
 from mkdocs_okf.trust.verdicts import Tier, Verdict, stale_from
+
+_PLAIN_ROLES = (Role.LINK, Role.WIKILINK, Role.RESOURCE, Role.COMPUTATION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,16 @@ class Publication:
         return found
 
     @cached_property
+    def named_references(self) -> Mapping[tuple[str, str], Reference]:
+        """For two paths, the first reference from one to the other that is more than a link."""
+        return {
+            (path, target.path): reference
+            for path, links in self.links.items()
+            for reference, target in reversed(links)
+            if reference.role not in _PLAIN_ROLES and target.kind is TargetKind.DOCUMENT
+        }
+
+    @cached_property
     def backlinks(self) -> Mapping[str, Sequence[str]]:
         """The concepts and plain pages that refer to each document, if any do."""
         linked = self.linked.items()
@@ -96,8 +109,9 @@ def publish(
     policy: Policy,
     now: datetime,
     wanted: Iterable[str] = (),
+    unbuilt: Container[str] = (),
 ) -> Publication:
-    """`wanted` are the paths that the rest of the site links to."""
+    """`wanted` are the paths that the rest of the site links to, and `unbuilt` those it drops."""
     tiers = {id_: verdict.tier for id_, verdict in verdicts.items()}
     reasons = {
         path: reason
@@ -108,7 +122,7 @@ def publish(
     documents = {
         path: document
         for path, document in bundle.documents.items()
-        if path not in reasons and document.folder in folders
+        if path not in reasons and path not in unbuilt and document.folder in folders
     }
     hidden = frozenset(bundle.documents.keys() - documents.keys())
     resolver = bundle.resolver
@@ -153,6 +167,8 @@ def publish(
 
 
 def hidden_reason(document: Document, tier: Tier, policy: Policy) -> HiddenReason | None:
+    if document.is_left_alone:
+        return None
     if document.fault:
         return HiddenReason.UNREADABLE if policy != Policy() else None
     if document.is_deprecated and policy.hide_deprecated:

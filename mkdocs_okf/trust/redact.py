@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.model import Document, Kind, Outline, Reference, TargetKind
 from mkdocs_okf.bundle.outline import reference_in, scan
 from mkdocs_okf.bundle.paths import index_of, is_markdown
-from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.syntax import read_body
 from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, NO_ATTRIBUTES, OPEN, TEXT, Token
 
 INDEX_MARKER = "<!-- okf index:"
@@ -61,7 +61,7 @@ class _Entry:
 
 
 def redact(document: Document, is_hidden: IsHidden) -> Document:
-    source, stream = document.body.encode(), list(tokens(document.body))
+    source, stream = document.body.encode(), list(read_body(document.body, document.syntax).tokens)
     headings: list[Token] = []
     cuts: list[_Span] = []
     for entry, end in _entries(stream, is_hidden):
@@ -77,7 +77,7 @@ def redact(document: Document, is_hidden: IsHidden) -> Document:
     _erase_sections(kept, headings)
     body = kept.replace(b"\0", b"").decode(errors="replace")
     try:
-        outline = scan(body, document.body_line, (), Report(document.path))
+        outline = scan(body, document.body_line, (), Report(document.path), document.syntax)
     except UnreadableError:  # the dropped items held end tags, and what is left nests too deeply
         body, outline = "", Outline()
     return replace(document, body=body, outline=outline)

@@ -8,6 +8,8 @@ from mkdocs_okf.bundle.model import Role
 
 Edges = Mapping[str, Sequence[str]]
 
+RELIANCE = (Role.SOURCE, Role.CITATION, Role.DEPENDENCY, Role.EMBED, Role.EXECUTOR, Role.ATTESTER)
+
 
 class Reachability:
     """Which of some `marked` nodes each node leads to, through any number of edges.
@@ -73,7 +75,7 @@ def _components(edges: Edges) -> Iterator[Collection[str]]:
 def direct_reliance(bundle: Bundle) -> Edges:
     """For each concept's path, the paths of the concepts that it relies on directly."""
     paths = [concept.path for concept in bundle.concepts.values()]
-    edges = {p: bundle.linked_concepts(p, Role.SOURCE, Role.EXECUTOR, Role.ATTESTER) for p in paths}
+    edges = {p: bundle.linked_concepts(p, *RELIANCE) for p in paths}
     computations = {path for path in paths if bundle.documents[path].meta.is_computation}
     if not computations:
         return edges

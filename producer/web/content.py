@@ -14,8 +14,9 @@ from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
 from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.edit.markup import fenced
+from mkdocs_okf.markdown.anchors import Anchors
 from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.render.headings import Anchors, heading_at
+from mkdocs_okf.render.headings import heading_at
 from producer.web import inline
 from producer.web.convert import Converter
 from producer.web.errors import NotAPageError, SkippedError

@@ -12,7 +12,7 @@ from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import normalise
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Scalar
 from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.markdown.tokens import ALERT, WIKI, Token, TokenKind
+from mkdocs_okf.markdown.tokens import CALLOUT, WIKI, Token, TokenKind
 from producer.web.errors import SkippedError
 
 _MOST_DEPTH = 150
@@ -73,8 +73,8 @@ def _html(token: Token) -> str:
     match token.kind:
         case TokenKind.OPEN if WIKI in attributes:  # it names a page of the author's own notes
             return "<a>" if text == "a" else escape(attributes["alt"])
-        case TokenKind.OPEN if ALERT in attributes:
-            return f"<blockquote><p><b>{attributes[ALERT].capitalize()}</b></p>"
+        case TokenKind.OPEN if CALLOUT in attributes:
+            return f"<blockquote><p><b>{attributes[CALLOUT].capitalize()}</b></p>"
         case TokenKind.OPEN:
             pairs = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
             return f"<{text}{pairs}>"

@@ -4,9 +4,9 @@ from mkdocs_okf.bundle.model import Role
 from tests.bundle.samples import Load, concept, found
 
 FILES = {
-    "top.md": concept(),
+    "top.md": concept(body="## Café"),
     "fleet.md": concept(),
-    "fleet/bikes.md": concept("title: C# on wheels\naliases: [Cycles]"),
+    "fleet/bikes.md": concept("title: C# on wheels\naliases: [Cycles]", "## Gear ratios"),
     "fleet/spare parts.md": concept("title: Twin"),
     "fleet/same.md": concept("title: Twin"),
     "fleet/map.png": "",
@@ -31,7 +31,7 @@ def follow(load: Load, keys: str, body: str) -> tuple[str, list[str]]:
         ("./deep/../near.md", "document ops/near.md", None),
         ("/top.md", "document top.md", None),
         ("../top.md?plain=1#caf%C3%A9", "document top.md#café", None),
-        ("#part", "document ops/from.md#part", None),
+        ("#part", "document ops/from.md#part", "broken-anchor"),
         ("/fleet/spare%20parts.md", "document fleet/spare parts.md", None),
         ("</fleet/spare parts.md>", "document fleet/spare parts.md", None),
         ("/fleet/map.png", "asset fleet/map.png", None),

@@ -82,8 +82,8 @@ def test_an_example_is_body(load, body):
 
 
 def test_a_broken_second_block_with_no_trust_key_is_kept_as_text(load):
-    page = load({"a.md": concept(body="---\ntitle: [[a]] b\n---\nText.")}).concepts["a"]
-    assert (page.body, page.meta.extra) == ("Text.", {"unread": "title: [[a]] b"})
+    page = load({"a.md": concept(body="---\ntitle: [a] b\n---\nText.")}).concepts["a"]
+    assert (page.body, page.meta.extra) == ("Text.", {"unread": "title: [a] b"})
 
 
 def test_no_pair_of_slips_publishes_a_draft(load):

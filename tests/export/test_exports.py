@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 from urllib.parse import unquote, urljoin
 
 import pytest
@@ -59,8 +60,11 @@ def test_okf_json(build):
     ],
 )
 def test_relink(before, after):
-    outline = parse_document("a.md", before.encode()).outline
-    assert relink(before, outline, lambda r: None if r.text == "gone" else r.text.upper()) == after
+    linker = SimpleNamespace(
+        url=lambda reference: None if reference.text == "gone" else reference.text.upper(),
+        remark=lambda _: "",
+    )
+    assert relink(parse_document("a.md", before.encode()), linker) == after
 
 
 def test_a_concept_as_markdown_states_its_verdict_and_its_links_resolve(build):

@@ -3,8 +3,9 @@
 import pytest
 
 from mkdocs_okf.markdown import reader
+from mkdocs_okf.markdown.anchors import anchor_of
 from mkdocs_okf.markdown.parser import link_definitions, top_level_blocks
-from mkdocs_okf.markdown.reader import anchor_of, tokens
+from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import OPEN
 
 

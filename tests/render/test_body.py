@@ -3,7 +3,8 @@
 import lxml.html
 import pytest
 
-from mkdocs_okf.render.body import Destination, render_body
+from mkdocs_okf.render.body import render_body
+from mkdocs_okf.render.links import Destination
 from mkdocs_okf.render.safety import is_safe_link
 from tests.sites import words
 
@@ -26,10 +27,9 @@ def rendered(markdown, title="Title"):
         ("Do:\n- one\n  - two\n", "ul ul li", ["two"]),
         ("3. a\n   ```sh\n   ls\n   ```\n", "ol[start='3'] li pre", ["ls"]),
         ("Sum:\n| a | b |\n|--|-:|\n| 1 | 2 |\n", "tbody td[align=right]", ["2"]),
-        ("> [!WARNING]\n> Hot.\n", ".okf-alert--warning p", ["Warning", "Hot."]),
+        ("> [!WARNING]\n> Hot.\n", ".admonition.warning p", ["Warning", "Hot."]),
         ("- [x] a\n- [ ] b\n", "input[type=checkbox][checked][disabled]", [""]),
         ("~~old~~", "del", ["old"]),
-        ("```mermaid\nA --> B\n```", "pre.mermaid", ["A --> B"]),
         ("```sql\nSELECT 1\n```", ".highlight .k", ["SELECT"]),
         ("```no-such-language\n<b>\n```", "pre", ["<b>"]),
         ("From $3 to $4", "p", ["From $3 to $4"]),

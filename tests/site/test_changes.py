@@ -65,18 +65,20 @@ def test_a_changed_source_shows_its_change_unless_either_version_is_hidden(kb, r
 @pytest.mark.parametrize(
     ("path", "edit", "said"),
     [
-        ("a.md", ("why", "how"), "a part of the file that the page does not show"),
+        ("a.md", ("quokka", "quokkas"), "The change is in a private comment"),
         ("q.sql", ("1", "2"), "In q.sql: SELECT 12"),
         ("i.png", ("red", "blue"), "The image i.png has changed."),
         ("a.md", ("type:", "timestamp: 2026-05-01\ntype:"), "Only its formatting or its dates"),
     ],
 )
 def test_a_change_outside_the_text_is_explained(kb, repo, site, path, edit, said):
-    page = concept("![i](i.png) <!-- why -->", computation="q.sql", verified=REVIEW)
+    page = concept("![i](i.png) <!-- quokka -->", computation="q.sql", verified=REVIEW)
     kb.write({"a.md": page, "q.sql": "SELECT 1", "i.png": "red"})
     repo.commit()
     kb.edit(path, *edit)
-    assert said in site(show_changes=True).page("a/").text("[data-okf-changes]")
+    built = site(show_changes=True)
+    assert said in built.page("a/").text("[data-okf-changes]")
+    assert built.files_holding("quokka") == []
 
 
 def test_where_git_cannot_give_the_old_version_it_says_why(build, tmp_path):

@@ -14,7 +14,6 @@ import pytest
 
 from mkdocs_okf.site.graph.clusters import MAX_CLUSTER
 from mkdocs_okf.site.graph.data import MAX_DESCRIPTION, graph_data
-from mkdocs_okf.site.graph.neighbourhood import MAX_SIDE, neighbourhood
 from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
@@ -131,17 +130,3 @@ def test_the_hash_seed_changes_nothing():
         for seed in "12"
     )
     assert first == second
-
-
-def test_a_concept_without_neighbours_has_no_map():
-    assert neighbourhood(PageSummary("Alone", "alone/"), [], []) is None
-
-
-def test_a_map_shows_a_few_neighbours_and_current_ones_first():
-    old = PageSummary("A", "a/", standing=TrustSummary("deprecated"))
-    current = [PageSummary(f"B{i:03}", f"b{i}/") for i in range(500)]
-    found = neighbourhood(PageSummary("Hub", "hub/"), [old], [old, *reversed(current)])
-    assert found.incoming.shown == tuple(current[:MAX_SIDE])
-    assert found.incoming.more == 501 - MAX_SIDE
-    assert (found.outgoing.shown, found.outgoing.more) == ((old,), 0)
-    assert found == neighbourhood(PageSummary("Hub", "hub/"), [old], [*current, old])

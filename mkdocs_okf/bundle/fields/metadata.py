@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mkdocs_okf.bundle.actors import respelled
 from mkdocs_okf.bundle.fields.reader import FieldReader
+from mkdocs_okf.bundle.fields.relations import read_relations, with_wikilinks_as_sources
 from mkdocs_okf.bundle.fields.trust import (
     read_generated,
     read_stale_after,
@@ -28,13 +29,14 @@ from mkdocs_okf.bundle.model import (
     Source,
     UsageWindow,
 )
+from mkdocs_okf.markdown.syntax import Syntax
 
 KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
 
 _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
 
 
-def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
+def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Metadata:
     fields = FieldReader(root, report, {})
     status, flags = read_status(fields)
     meta = Metadata(
@@ -46,6 +48,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report) -> Metadata:
         stale_after=read_stale_after(fields),
         aliases=fields.peek_texts("aliases"),
         owners=_owners(fields),
+        relations=() if syntax is Syntax.GITHUB else tuple(read_relations(fields.nodes)),
     )
     if kind is Kind.CONCEPT:
         meta = _concept(meta, fields)
@@ -105,7 +108,10 @@ def _tags(fields: FieldReader) -> tuple[str, ...]:
 
 
 def _sources(fields: FieldReader) -> Iterator[Source]:
-    shared_window = _usage_window(fields) if "sources" in fields.nodes else None
+    if "sources" not in fields.nodes:
+        return
+    shared_window = _usage_window(fields)
+    fields.nodes["sources"] = with_wikilinks_as_sources(fields.nodes["sources"])
     for entry in fields.entries("sources", "resource"):
         if resource := entry.reference("resource", Role.SOURCE):
             yield Source(

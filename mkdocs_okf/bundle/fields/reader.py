@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mkdocs_okf.bundle.findings import Report, quoted
 from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS
+from mkdocs_okf.bundle.frontmatter.wikilinks import wikilinks_in
 from mkdocs_okf.bundle.frontmatter.yaml_tree import (
     Items,
     Node,
@@ -58,6 +59,8 @@ class FieldReader:
         return " ".join((self.text(key) or "").split()) or None
 
     def reference(self, key: str, role: Role) -> Reference | None:
+        if key in self.nodes and len(links := wikilinks_in(self.nodes[key])) == 1:
+            self.nodes[key] = links[0]
         node = self.scalar(key)
         return Reference(node.text, role, node.line) if node else None
 

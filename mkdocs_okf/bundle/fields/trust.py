@@ -19,6 +19,9 @@ _DATE = (
 )
 _HOLDS_DATE = re.compile(_DATE)
 _DATE_AFTER_ACTOR = re.compile(rf"[ ,(](?:at:)?{_DATE}")  # and not a model's dated version
+_TRUST_KEYS = frozenset(
+    {"type", "verified", "generated", "supersededby", "sources", "dependson", "owner", "owners"}
+)
 _STRAY_TIME_KEY = re.compile(r"at|generated\.?(?:at|on|date|time)")
 
 
@@ -158,3 +161,11 @@ def _actor(entry: FieldReader) -> str:
         message = f"The actor {quoted(written)} was read as {quoted(actor)}; write it so."
         entry.report.add("loose-spelling", line, message)
     return actor
+
+
+def has_trust_key(root: Pairs) -> bool:
+    """Material's own statuses, such as `new`, say nothing about trust."""
+    fields = FieldReader(root, Report(""), {})
+    is_stable = spelled(root.get("status") or Scalar("", 1)).lower() == STABLE
+    has_key = not _TRUST_KEYS.isdisjoint(map(in_any_style, fields.nodes))
+    return has_key or is_stable or bool(read_status(fields)[1] or read_stale_after(fields))

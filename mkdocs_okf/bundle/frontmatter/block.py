@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
+from mkdocs_okf.bundle.frontmatter.wikilinks import quote_wikilinks
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Node, Pairs, parse_yaml
 from mkdocs_okf.bundle.limits import MAX_FRONTMATTER_BYTES
 
@@ -76,10 +77,15 @@ def _parse(parts: Split, report: Report) -> Node | None:
     try:
         return parse_yaml("\n".join(lines), parts.head_line)
     except UnreadableError as error:
-        repaired = _quote_colons(lines) if error.name == "bad-frontmatter" else []
-        if not repaired:
+        if error.name != "bad-frontmatter":
+            raise
+        links, repaired = quote_wikilinks(lines), _quote_colons(lines)
+        if not (links or repaired):
             raise
     root = parse_yaml("\n".join(lines), parts.head_line)
+    for index in links:
+        message = 'This is not YAML, so other tools won\'t read it; write `["[[a]]", "[[b]]"]`.'
+        report.add("unquoted-wikilinks", parts.head_line + index, message)
     for index in repaired:
         message = "The value holds an unquoted `: `, and was read as text; put it in quotes."
         report.add("bad-frontmatter", parts.head_line + index, message)

@@ -3,7 +3,7 @@
 import click
 
 from mkdocs_okf.attest.check import check as check_bundle
-from mkdocs_okf.attest.check import sql_findings
+from mkdocs_okf.attest.check import code_findings
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Level, quoted, validate_rules
 from mkdocs_okf.cli.arguments import find_root, read_bundle, read_instant
@@ -76,9 +76,7 @@ def check(
     settings = without_untracked(settings, root) if tracked else settings
     clock = resolve_now(settings.now if now is None else read_instant("--now", now))
     levels = {**settings.rules, **given}
-    loaded = read_bundle(
-        root, settings.excluded, in_parallel=True, history=settings.history and not conformance
-    )
+    loaded = read_bundle(root, settings, in_parallel=True, history=not conformance)
     if conformance:
         findings = _conformance_findings(loaded)
     elif since is None:
@@ -91,7 +89,7 @@ def check(
                 clock,
                 levels,
                 settings.excluded,
-                sql_findings,
+                code_findings,
                 uses_history=settings.history,
             )
         except HistoryError as error:

@@ -5,8 +5,9 @@ import click
 from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
-from mkdocs_okf.cli.terminal import Failure, say, shown
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, say, shown
 from mkdocs_okf.edit.index import update_indexes
+from mkdocs_okf.markdown.syntax import Syntax
 
 
 @click.command()
@@ -23,9 +24,15 @@ def index(bundle: str, check: bool, config: str | None, tracked: bool, dry_run: 
     """
     root = find_root(bundle)
     settings = find_settings(config, root)
-    excluded = (without_untracked(settings, root) if tracked else settings).excluded
+    if settings.syntax is Syntax.MKDOCS:
+        raise WrongUsage(
+            f"{config}: Under `overlay`, an index.md is your own page; edit it by hand."
+        )
+    settings = without_untracked(settings, root) if tracked else settings
     with changing(root, dry_run=dry_run or check) as writer:
-        refused = update_indexes(writer, read_bundle(root, excluded, history=False), excluded)
+        refused = update_indexes(
+            writer, read_bundle(root, settings, history=False), settings.excluded
+        )
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)

@@ -31,7 +31,7 @@ def review(
     """
     root = find_root(bundle)
     settings = find_settings(config, root)
-    loaded = read_bundle(root, settings.excluded, in_parallel=True, history=settings.history)
+    loaded = read_bundle(root, settings, in_parallel=True)
     now = resolve_now(settings.now)
     if concept is not None:
         show_changes(

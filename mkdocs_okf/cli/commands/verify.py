@@ -17,6 +17,7 @@ from mkdocs_okf.cli.arguments import (
     read_actor,
     read_bundle,
     read_instant,
+    with_pages_as_concepts,
 )
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.site_config import find_settings
@@ -85,7 +86,7 @@ def verify(
     due = None if stale_after is None else _due(stale_after)
     settings = find_settings(config, root)
     with changing(root, dry_run=dry_run) as writer:
-        loaded = read_bundle(root, settings.excluded, history=settings.history)
+        loaded = with_pages_as_concepts(read_bundle(root, settings), concepts)
         if if_digest is None:
             named, refusals = find_concepts(loaded, concepts)
         else:

@@ -1,7 +1,7 @@
 """Tells how much of a build a change leaves valid."""
 
 from mkdocs_okf.bundle.findings import Level
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.snapshots import Snapshots
 from mkdocs_okf.site.mounted import MountedBundle
@@ -45,13 +45,30 @@ def _only_wording_differs(old: Document, new: Document, bundle: MountedBundle) -
         or bool(new.meta.verified)
         or any(v.current and new.path in v.relies_on for v in bundle.publication.verdicts.values())
         or any(code.file == new.path for code in bundle.publication.computations.values())
+        or _is_pointed_into(old, new, bundle)
         # The review queue gives an error's line, which a new paragraph moves.
         or any(found.file == new.path and found.level is Level.ERROR for found in bundle.findings)
     )
     return not is_part_of_more and _frame(old) == _frame(new)
 
 
+def _is_pointed_into(old: Document, new: Document, bundle: MountedBundle) -> bool:
+    """Whether a page embeds it, or links to a section of it when those have changed."""
+    keeps_sections = _sections(old) == _sections(new)
+    return any(
+        target.path == new.path
+        and (reference.role is Role.EMBED or (target.fragment and not keeps_sections))
+        for links in bundle.publication.links.values()
+        for reference, target in links
+    )
+
+
+def _sections(document: Document) -> list[tuple[str, str]]:
+    return [(anchor, text) for anchor, (text, _) in document.outline.anchors.items()]
+
+
 def _frame(document: Document) -> tuple[object, ...]:
     targets = [(reference.text, reference.role) for reference in document.outline.references]
     findings = [found.name for found in document.findings]
-    return document.meta, document.kind, document.title, document.fault, targets, findings
+    diagrams = [code for _, code in document.outline.diagrams]
+    return document.meta, document.kind, document.title, document.fault, targets, findings, diagrams

@@ -111,7 +111,7 @@ class IncrementalBuilder:
     def _update(self) -> bool:
         """Take in a change to the bundles. False if only a whole build can."""
         started, site, build = time.monotonic(), self._site, self._site.build
-        if needs_whole_builds(build.config):
+        if needs_whole_builds(build.config, build.options):
             return False
         snapshots = self._state.read(build.options, build.config, Progress())
         edited = edited_prose(build, snapshots)

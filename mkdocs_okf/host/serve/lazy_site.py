@@ -10,7 +10,7 @@ from jinja2 import Environment
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.modes import Mode
 from mkdocs_okf.host.pages import ViewPage
@@ -105,7 +105,11 @@ def _carry_search_text(page: ViewPage, earlier: ViewPage | None) -> None:
 
 
 def _wording(page: ViewPage) -> tuple[object, ...]:
-    """What a body's words depend on. An image that is missing shows its text instead."""
+    """What a body's words depend on. An image that is missing shows its text instead.
+
+    With an embed, they depend on other pages too, so they are never carried over.
+    """
     view = page.view
     links = view.bundle.publication.links.get(view.path or "") if view.bundle else None
-    return view.document, view.entry.title, links
+    has_embeds = any(reference.role is Role.EMBED for reference, _ in links or ())
+    return view.document, view.entry.title, links, has_embeds and page

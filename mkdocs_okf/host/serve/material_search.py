@@ -32,7 +32,7 @@ class MaterialSearch:
         for url, page in self._build.pages.items():
             if stop.is_set():
                 return
-            if document := page.view.document:
+            if page.view.is_searched and (document := page.view.document):
                 if url not in self._known or self._known[url][0] is not document:
                     self._known[url] = document, self._entries(page)
                 entries += self._known[url][1]

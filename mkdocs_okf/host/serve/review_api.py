@@ -113,8 +113,8 @@ class ReviewApi:
             case _:
                 raise BadRequestError(f"There is no action {action!r}.")
         self._site.rebuild()
-        page = self._site.build.pages.get(url)
-        is_stale = page and page.view.entry.standing.freshness in (
+        view = self._site.build.views.get(url)
+        is_stale = view and view.entry.standing.freshness in (
             Freshness.STALE,
             Freshness.UNREADABLE,
         )
@@ -126,10 +126,10 @@ class ReviewApi:
         }
 
     def _file_at(self, url: str) -> ConceptFile:
-        page = self._site.build.pages.get(url)
-        if not (page and page.view.bundle and page.view.document):
+        view = self._site.build.views.get(url)
+        if not (view and view.bundle and view.document):
             raise ChangedError(url, "It has been moved or deleted.")
-        return ConceptFile(page.view.bundle.mount.root, page.view.document.id)
+        return ConceptFile(view.bundle.mount.root, view.document.id)
 
 
 def _refusal(message: str) -> Answer:

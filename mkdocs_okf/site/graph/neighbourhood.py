@@ -1,18 +1,26 @@
-"""Chooses the few neighbours that a concept's own page draws."""
+"""Chooses the neighbours that a page shows, and names its relation to each."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.model import Document, Reference, Role
+from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
 
-MAX_SIDE = 4
+MAX_BACKLINKS = 12
+MAX_OUTGOING = 4
+"""Besides its named relations, since the page itself shows its other links."""
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
     shown: tuple[PageSummary, ...]
     more: int
+    names: tuple[str, ...]
+    """For each of `shown`, its relation to the page. Empty for a plain link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +28,65 @@ class Neighbourhood:
     url: str
     incoming: Side
     outgoing: Side
+    relations: Sequence[tuple[str, Reference, ResolvedLink]]
+    """The links in the page's frontmatter, each with its name."""
+    backlinks_url: str | None
+    is_in_graph: bool
 
 
 def neighbourhood(
-    centre: PageSummary, outgoing: Sequence[PageSummary], incoming: Sequence[PageSummary]
+    bundle: MountedBundle, page: Document, backlinks_url: str | None, words: Mapping[str, Any]
 ) -> Neighbourhood | None:
-    if not outgoing and not incoming:
+    """No page is shown twice, unless the frontmatter names one that links back."""
+    publication, path = bundle.publication, page.path
+    backlinks, linked = publication.backlinks.get(path, ()), publication.linked[path]
+    relations = [
+        (_key_name(each.key, words), each.reference, bundle.lead(path, each.reference))
+        for each in page.meta.relations
+    ]
+    incoming = _first(bundle, backlinks, MAX_BACKLINKS)
+    shown = {bundle.entries[other] for other in incoming} | {lead.entry for *_, lead in relations}
+    others = [other for other in linked if page.is_content and bundle.entries[other] not in shown]
+    if not (incoming or others or relations):
         return None
-    return Neighbourhood(centre.url, _side(incoming), _side(outgoing))
+    outgoing = _first(bundle, others, MAX_OUTGOING)
+
+    def side(paths: Sequence[str], total: int, names: Sequence[str]) -> Side:
+        return Side(tuple(bundle.entries[p] for p in paths), total - len(paths), tuple(names))
+
+    mutual = set(linked)
+    names_in = [
+        _name(bundle, other, path, words, "incoming")
+        or _name(bundle, path, other, words, "outgoing")
+        or words["mutual"] * (other in mutual)
+        for other in incoming
+    ]
+    names_out = [_name(bundle, path, other, words, "outgoing") for other in outgoing]
+    return Neighbourhood(
+        bundle.entries[path].url,
+        side(incoming, len(backlinks), names_in),
+        side(outgoing, len(others), names_out),
+        relations,
+        backlinks_url,
+        is_in_graph=path in publication.verdicts,
+    )
 
 
-def _side(entries: Sequence[PageSummary]) -> Side:
-    shown = heapq.nsmallest(MAX_SIDE, entries, key=lambda entry: entry.order)
-    return Side(tuple(shown), len(entries) - len(shown))
+def _first(bundle: MountedBundle, paths: Sequence[str], count: int) -> list[str]:
+    return heapq.nsmallest(count, paths, key=lambda path: bundle.entries[path].order)
+
+
+def _name(
+    bundle: MountedBundle, origin: str, target: str, words: Mapping[str, Any], side: str
+) -> str:
+    reference = bundle.publication.named_references.get((origin, target))
+    if reference is None:
+        return ""
+    if reference.role is not Role.RELATION:
+        return str(words[side][reference.role.value])
+    relations = bundle.publication.documents[origin].meta.relations
+    return _key_name(next(each.key for each in relations if each.reference == reference), words)
+
+
+def _key_name(key: str, words: Mapping[str, Any]) -> str:
+    return str(words["keys"].get(in_any_style(key), key.replace("_", " ").capitalize()))

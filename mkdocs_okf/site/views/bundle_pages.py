@@ -5,22 +5,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from mkdocs_okf.attest.run_line import run_line
+from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
+from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.assets import SourceCode
-from mkdocs_okf.site.graph.neighbourhood import neighbourhood
+from mkdocs_okf.site.graph.neighbourhood import MAX_BACKLINKS, neighbourhood
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import UrlSpace
 from mkdocs_okf.site.views.banner import banner
 from mkdocs_okf.site.views.listings import Row, by_type, paged
+from mkdocs_okf.site.views.long_index import index_parts
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.policy import HiddenReason
 from mkdocs_okf.trust.verdicts import Freshness, Tier
-
-MAX_BACKLINKS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class BundleSummary:
 
 def summary(bundle: MountedBundle) -> BundleSummary:
     publication = bundle.publication
-    types = Counter(publication.documents[path].type or "" for path in publication.verdicts)
+    types = Counter(bundle.entries[path].type or "" for path in publication.verdicts)
     tiers = Counter(verdict.tier for verdict in publication.verdicts.values())
     index = publication.documents.get("index.md")
     standings = [bundle.entries[path].standing for path in publication.verdicts]
@@ -61,10 +62,10 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
     publication = bundle.publication
     content = (path for path, document in publication.documents.items() if document.is_content)
     sizes = Counter(folder for path in content for folder in ancestors(path))
-    for folder in sorted(publication.folders):
+    for folder in bundle.listed_folders:
         yield from _folder_views(bundle, folder, sizes, urls, text)
     for document in publication.documents.values():
-        if document.kind is not Kind.INDEX:
+        if document.kind is not Kind.INDEX and not document.is_left_alone:
             yield from _document_views(bundle, document, urls, text)
     for path, reason in publication.stubs.items():
         title = text["page"]["stub"]["retired" if reason is HiddenReason.DEPRECATED else "title"]
@@ -96,17 +97,17 @@ def _document_views(
         "computation": bundle.publication.computations.get(path),
         "run_line": run_line(document),
     }
-    if document.kind is Kind.CONCEPT:
-        outgoing = [bundle.entries[p] for p in bundle.publication.linked[path] if p in bundle.nodes]
-        context["map"] = neighbourhood(entry, outgoing, [e for e in backlinks if e.type])
+    backlinks_url = None
     if len(backlinks) > MAX_BACKLINKS:
         stem = f"_okf/backlinks/{bundle.mount.site_path(document.id)}"
         place = urls.page(stem)
         title = fill_plain(text["page"]["backlinks"]["title"], title=entry.title)
         first = View(place, PageSummary(title, place.url), "listing", {"trail": [*trail, entry]})
         yield from paged(first, by_type(backlinks, text["listing"]["pages"]), stem, urls)
-        context["backlinks_url"] = place.url
-    yield View(bundle.places[path], entry, "document", context, bundle, path)
+        context["backlinks_url"] = backlinks_url = place.url
+    context["map"] = neighbourhood(bundle, document, backlinks_url, text["page"]["connections"])
+    template = "overlay" if bundle.mount.is_overlay else "document"
+    yield View(bundle.places[path], entry, template, context, bundle, path)
 
 
 def _folder_views(
@@ -126,8 +127,16 @@ def _folder_views(
     context: dict[str, object] = {"trail": bundle.trail(folder)}
     if document := bundle.publication.documents.get(path):
         context["banner"] = banner(bundle, document)
+        if document.meta.relations:
+            context["map"] = neighbourhood(bundle, document, None, text["page"]["connections"])
     if not folder:
         context["summary"] = summary(bundle)
     entry = replace(entries[path], title=bundle.heading(folder) or entries[path].title)
     first = View(bundle.places[path], entry, "folder", context, bundle, path)
-    yield from paged(first, rows, bundle.mount.site_path(folder), urls)
+    parts = index_parts(document) if document else []
+    views = list(paged(first, rows, bundle.mount.site_path(folder), urls, parts))
+    if document and parts and document.outline.anchors:
+        for view in reversed(views[: len(parts)]):
+            anchors = scan(view.markdown, 1, (), Report(path), document.syntax).anchors
+            bundle.anchor_pages |= {(path, anchor): view.place.url for anchor in anchors}
+    yield from views

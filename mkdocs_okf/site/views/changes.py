@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from mkdocs_okf.markdown.syntax import without_comments
 from mkdocs_okf.render.diff import body_diff, code_diff, text_diff
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
@@ -21,6 +22,8 @@ class ShownChange:
     body: Markup
     unseen: Markup
     """A change in the body's source that no reader sees, as in a comment."""
+    is_in_comment: bool
+    """Whether that is all in private comments, which are not shown."""
     code: Markup
 
 
@@ -33,23 +36,32 @@ def shown_changes(bundle: MountedBundle, path: str, text: Text) -> Iterator[Show
     ):
         return
     if verdict.review_outdated and (change := bundle.changes.since_review(path)):
-        yield _shown(None, change, text)
+        yield _shown(None, change, text, bundle.changes.shows_comments)
     for change in bundle.changes.in_sources(path):
-        yield _shown(bundle.entries[change.new.path], change, text)
+        yield _shown(bundle.entries[change.new.path], change, text, bundle.changes.shows_comments)
 
 
-def _shown(source: PageSummary | None, change: Change, text: Text) -> ShownChange:
+def _shown(
+    source: PageSummary | None, change: Change, text: Text, shows_comments: bool
+) -> ShownChange:
     def unchanged(kind: str, count: int) -> str:
         return fill_plain(text["changes"]["unchanged"][kind], count=count)
 
     old, new = (change.old or change.new).body, change.new.body
-    body = body_diff(old, new, unchanged)
+    syntax = change.new.syntax
+    body = body_diff(old, new, unchanged, syntax)
     is_unseen = not (body or change.keeps_meaning) and old.split() != new.split()
+    if is_unseen and not shows_comments:
+        old, new = without_comments(old, syntax), without_comments(new, syntax)
+    is_in_comment = is_unseen and old.split() == new.split()
     return ShownChange(
         source,
         change,
         fields=[(key, Markup(text_diff(before, after))) for key, before, after in change.fields],
         body=Markup(body),
-        unseen=Markup(code_diff(old, new, is_code=False) if is_unseen else ""),
+        unseen=Markup(
+            code_diff(old, new, is_code=False) if is_unseen and not is_in_comment else ""
+        ),
+        is_in_comment=is_in_comment,
         code=Markup(code_diff(*change.code[1:]) if change.code else ""),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.summaries import PageSummary, natural_order
 from mkdocs_okf.site.urls import UrlSpace, slug
 from mkdocs_okf.site.views.listings import Row, by_type, paged
 from mkdocs_okf.site.views.view import View
@@ -20,7 +20,7 @@ class Facet:
     ) -> None:
         self._stem, self._members, self._words = stem, members, words
         self._overview = urls.index(stem)
-        # Names that differ only in case or punctuation share a slug; the plainest keeps it.
+        # Names that differ only in punctuation share a slug; the plainest keeps it.
         names = sorted(members, key=lambda name: (name != slug(name), name))
         self._places = {name: urls.page(f"{stem}/{slug(name)}") for name in names}
         self.entry = PageSummary(words["title"], self._overview.url)
@@ -31,7 +31,7 @@ class Facet:
     ) -> Iterator[View]:
         """`dressed` may add to the first page of each name."""
         members = self._members
-        names = sorted(members, key=lambda name: (-len(members[name]), name.casefold(), name))
+        names = sorted(members, key=lambda name: (-len(members[name]), natural_order(name), name))
         rows = [Row(PageSummary(name, self.urls[name]), "", len(members[name])) for name in names]
         context = {"compact": True, "empty": self._words["empty"]}
         yield from paged(

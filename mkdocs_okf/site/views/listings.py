@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from mkdocs_okf.bundle.paths import joined
-from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.summaries import PageSummary, natural_order
 from mkdocs_okf.site.urls import UrlSpace
 from mkdocs_okf.site.views.view import View
 
@@ -37,30 +37,38 @@ def by_type(entries: Iterable[PageSummary], untyped: str) -> list[Row]:
     groups: dict[str | None, list[PageSummary]] = {}
     for entry in sorted(entries, key=lambda entry: entry.order):
         groups.setdefault(entry.type, []).append(entry)
-    names = sorted(groups, key=lambda n: (groups[n][0].order[0], n is None, (n or "").casefold()))
+    names = sorted(groups, key=lambda n: (groups[n][0].order[0], n is None, natural_order(n or "")))
     return [Row(entry, name or untyped) for name in names for entry in groups[name]]
 
 
-def paged(first: View, rows: Sequence[Row], stem: str, urls: UrlSpace) -> Iterator[View]:
-    """`first` with the first rows as its `listing`, then a plain listing for each further page."""
-    starts = range(0, max(len(rows), 1), PAGE_SIZE)
+def paged(
+    first: View, rows: Sequence[Row], stem: str, urls: UrlSpace, parts: Sequence[str] = ()
+) -> Iterator[View]:
+    """`first`, and a view for each further page, each with its rows as its `listing`.
+
+    `parts` are those of a long index. The rows start under the last of them.
+    """
+    starts = [*[len(rows)] * len(parts[1:]), *range(0, max(len(rows), 1), PAGE_SIZE)]
     places = [first.place]
     places += [urls.page(joined(stem, f"page-{n}")) for n in range(2, len(starts) + 1)]
+    shared = {k: v for k, v in first.context.items() if k in ("trail", "compact", "banner")}
     for index, (start, place) in enumerate(zip(starts, places, strict=True)):
         near = range(max(index - _PAGER_REACH, 0), min(index + _PAGER_REACH + 1, len(places)))
         shown = sorted({0, *near, len(places) - 1}) if len(places) > 1 else []
         groups = groupby(rows[start : start + PAGE_SIZE], lambda row: row.group)
         listing = Listing(
             groups=tuple((name, tuple(members)) for name, members in groups),
-            total=len(rows),
+            total=len(rows) if start < len(rows) else 0,
             number=index + 1,
             pager=tuple((other + 1, places[other].url) for other in shown),
         )
+        part = parts[index] if index < len(parts) else None
         if index == 0:
-            yield replace(first, context={**first.context, "listing": listing})
+            yield replace(first, context={**first.context, "listing": listing}, part=part)
+            continue
+        entry = replace(first.entry, url=place.url, description=None)
+        context = {**shared, "listing": listing, "first": first.entry}
+        if part is None:
+            yield View(place, entry, "listing", context)
         else:
-            shared = {k: v for k, v in first.context.items() if k in ("trail", "kicker", "compact")}
-            entry = PageSummary(first.entry.title, place.url)
-            yield View(
-                place, entry, "listing", {**shared, "listing": listing, "first": first.entry}
-            )
+            yield replace(first, place=place, entry=entry, context=context, part=part)

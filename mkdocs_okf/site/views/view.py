@@ -19,10 +19,30 @@ class View:
     bundle: MountedBundle | None = None
     path: str | None = None
     """The file of the bundle that the page stands for. An index need not exist."""
+    part: str | None = None
+    """What the page shows of a long index's body."""
 
     @property
     def document(self) -> Document | None:
         return self.bundle.publication.documents.get(self.path or "") if self.bundle else None
+
+    @property
+    def markdown(self) -> str:
+        document = self.document
+        return self.part if self.part is not None else document.body if document else ""
+
+    @property
+    def is_later_page(self) -> bool:
+        """Of a list, or of a long index."""
+        return "first" in self.context
+
+    @property
+    def is_searched(self) -> bool:
+        return self.document is not None and not self.is_later_page
+
+    @property
+    def is_overlaid(self) -> bool:
+        return self.template == "overlay"
 
     @property
     def is_stub(self) -> bool:

@@ -1,11 +1,13 @@
-// Shows a page's title, description and verdict when a link or citation is hovered or focused.
+// Shows a page's title, description and verdict when a link or citation is hovered or focused,
+// and why a marked link leads nowhere when it is tapped too.
 import { applyClock } from "./clock.js";
 import { h, siteUrl } from "./site.js";
 
 const DELAY_MS = 250;
 const GAP = 8;
 const MAX_BYTES = 300_000; // the banner is near the top, and an index may be megabytes long
-const LINKS = ":is(article, [role=main]) a[href]:not(.headerlink, .okf-back, .okf-chip, .okf-type)";
+const MARKED = ".okf-missing";
+const LINKS = `:is(article, [role=main]) a[href]:not(.headerlink, .okf-back, .okf-chip, .okf-type), ${MARKED}`;
 const NO_PREVIEW = "nav, .okf-actions, .okf-summary, .okf-preview, [data-okf-module^=graph]";
 
 const pages = new Map();
@@ -53,12 +55,14 @@ async function pageParts(link) {
 }
 
 async function partsFor(link) {
+  if (link.matches(MARKED)) return [h("div", {}, link.title)];
   if (!link.closest(".okf-cite")) return pageParts(link);
   const note = document.getElementById(decodeURIComponent(link.hash.slice(1)));
-  const source = note.querySelector(":scope > a:not(.okf-back)");
+  const source = note.querySelector(":scope > a:not(.okf-back), :scope > div > a:first-child");
   const page = source ? await pageParts(source) : [];
-  const signals = note.querySelector(".okf-signals");
-  return page.length ? [...page, inert(signals)] : [inert(note)];
+  const signals = note.querySelectorAll(".okf-signals");
+  const isSource = signals.length > 0 || link.closest(".okf-cite--quiet");
+  return page.length && isSource ? [...page, ...[...signals].map(inert)] : [inert(note)];
 }
 
 async function show(link) {
@@ -89,7 +93,7 @@ function onPoint({ target, pointerType }) {
   const link = target.closest(LINKS);
   if (card?.contains(target))
     clearTimeout(timer); // the reader may move onto the card
-  else if (link instanceof HTMLAnchorElement && !link.closest(NO_PREVIEW)) turnTo(link);
+  else if (link instanceof HTMLElement && !link.closest(NO_PREVIEW)) turnTo(link);
   else if (current) {
     clearTimeout(timer);
     timer = setTimeout(() => turnTo(null), DELAY_MS);
@@ -102,6 +106,6 @@ export function watchLinks() {
     "focusin",
     (event) => event.target.matches(":focus-visible") && onPoint(event),
   );
-  document.addEventListener("click", () => turnTo(null), true);
+  document.addEventListener("click", ({ target }) => turnTo(target.closest(`span${MARKED}`)), true);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && turnTo(null));
 }

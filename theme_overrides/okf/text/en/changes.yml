@@ -4,6 +4,7 @@ in_source: What changed in the source {link}
 unknown: "The change can't be shown: {why}"
 nothing: The page says what it said when it was reviewed. Only its formatting or its dates have changed.
 unseen: "The change is in a part of the file that the page does not show:"
+in_comment: The change is in a private comment, which this site does not show.
 code: "In {file}:"
 image: The image {file} has changed.
 moved: The file was moved from {file}, which changed its title or where its links lead.

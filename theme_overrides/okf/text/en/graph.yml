@@ -85,6 +85,6 @@ neighbourhood:
   incoming: Linked from
   outgoing: Links to
   centre: This page
-  none: No concept
+  none: No other page
   more: "and {count} more"
   open: Explore in the graph

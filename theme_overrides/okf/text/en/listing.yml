@@ -6,6 +6,7 @@ draft: "{title} (draft)"
 also: Also in this folder
 folders: Folders
 pages: Pages
+untyped: Page
 nothing: Nothing is published here.
 count: {one: "{count} page", other: "{count} pages"}
 pager:

@@ -14,10 +14,16 @@ body:
   caution: Caution
   permalink: Link to this section
   task: Task
+  diagram: Diagram
+  diagram_source: Diagram as text
+  not_drawn: This diagram can't be drawn, so it is shown as text.
+  source: Sources of this text
 gap:
   unwritten: "Not written yet: {target}"
   unpublished: Not published on this site
   not_a_link: "This address can't be opened from here: {target}"
+  no_section: "The page has no section named {target}"
+  no_section_mark: No such section
 rejections:
   title: Not to be confused with
   instead: "Instead:"
@@ -44,6 +50,28 @@ sources:
   from: from {date}
   to: to {date}
   back: Back to citation {number}
+  cited: Cited {count} times
+connections:
+  heading: Connections
+  # Any other key of the frontmatter is shown as it is written.
+  keys: {dependson: Depends on, related: Related, seealso: See also}
+  mutual: Both ways
+  incoming:
+    sources: Cites this
+    citation: Cites this
+    embed: Embeds this
+    depends_on: Depends on this
+    superseded_by: Replaced by this
+    executor: Run by this
+    attester: Attested by this
+  outgoing:
+    sources: Source
+    citation: Source
+    embed: Embedded
+    depends_on: Depends on
+    superseded_by: Successor
+    executor: Executor
+    attester: Attester
 backlinks:
   heading: Linked from
   title: Pages that link to {title}

@@ -5,16 +5,20 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
-from mkdocs_okf.bundle.findings import Finding, finding, quoted
-from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
+from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
+from mkdocs_okf.bundle.links.originals import Originals
+from mkdocs_okf.bundle.links.sections import Sections
+from mkdocs_okf.bundle.model import Document, Fault, Link, Reference, Role, Target, TargetKind
 from mkdocs_okf.bundle.paths import ancestors, from_root, index_of, nfc, parent, without_suffix
-from mkdocs_okf.markdown.reader import anchor_of
+from mkdocs_okf.markdown.anchors import anchor_of
+from mkdocs_okf.markdown.syntax import Syntax
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
-_MAY_BE_PROSE = frozenset({Role.RESOURCE, Role.SOURCE})
+_RELATIONS = frozenset({Role.DEPENDENCY, Role.RELATION})
+_MAY_BE_PROSE = _RELATIONS | {Role.RESOURCE, Role.SOURCE}
 
 
 def is_external(target: str) -> bool:
@@ -23,29 +27,65 @@ def is_external(target: str) -> bool:
 
 class Resolver:
     def __init__(
-        self, bundle_name: str, documents: Mapping[str, Document], assets: Collection[str]
+        self,
+        bundle_name: str,
+        documents: Mapping[str, Document],
+        assets: Collection[str],
+        host: HostFiles = NO_HOST,
     ) -> None:
+        self.host = host
         self._bundle_name = bundle_name
         self._documents = documents
         self._assets = assets
         self._folders = {folder for path in documents for folder in ancestors(path)}
         self._known: dict[tuple[str, str, Role], Target] = {}
+        self._sections: dict[str, Sections] = {}
 
     def links(self, document: Document) -> tuple[Link, ...]:
         references = (*document.meta.path_fields(), *document.outline.references)
         return tuple(Link(each, self.resolve(document.path, each)) for each in references)
 
     def resolve(self, origin: str, reference: Reference) -> Target:
-        text, role = reference.text.strip(), reference.role
+        target = self.in_bundle(origin, reference)
+        if target.kind is TargetKind.MISSING and reference.wiki_name is None:
+            target = self._elsewhere(origin, reference, target) or target
+        return self._at_section(target) if target.fragment and reference.role.in_body else target
+
+    def in_bundle(self, origin: str, reference: Reference) -> Target:
+        """By the bundle's files alone, as a digest needs it."""
+        name = reference.wiki_name
+        text = (reference.text if name is None else name).strip()
         if not text or text[0] in "#?":
             fragment = text.partition("#")[2]
-            fragment = anchor_of(fragment) if role is Role.WIKILINK else unquote(fragment)
+            fragment = unquote(fragment) if name is None else _wiki_anchor(fragment)
             return _at(self._found(origin) or Target(TargetKind.MISSING, origin), fragment)
-        key = (parent(origin), text, role)
+        key = (parent(origin), text, reference.role if name is None else Role.WIKILINK)
         if known := self._known.get(key):
             return known
-        found = self._wikilink(*key[:2]) if role is Role.WIKILINK else self._url(*key)
+        found = self._url(*key) if name is None else self._wikilink(*key[:2])
         return self._known.setdefault(key, found)
+
+    def _elsewhere(self, origin: str, reference: Reference, missing: Target) -> Target | None:
+        text = reference.text.strip()
+        if reference.role is Role.LINK and (original := self._originals.resolve(origin, text)):
+            return original
+        path = self.host.find(missing.path, is_absolute=text.startswith("/"))
+        return Target(TargetKind.HOST, path, unquote(text.partition("#")[2])) if path else None
+
+    @cached_property
+    def _originals(self) -> Originals:
+        return Originals(self._documents)
+
+    def _at_section(self, target: Target) -> Target:
+        if target.kind not in (TargetKind.DOCUMENT, TargetKind.FOLDER):
+            return target
+        path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
+        page = self._documents.get(path)
+        if page is None or page.fault is Fault.FILE or page.syntax is Syntax.MKDOCS:
+            return target  # we don't know its anchors
+        sections = self._sections.get(path) or self._sections.setdefault(path, Sections(page))
+        anchor = sections.anchor_for(target.fragment)
+        return target._replace(fragment=anchor or target.fragment, lacks_section=not anchor)
 
     def _url(self, folder: str, text: str, role: Role) -> Target:
         if is_external(text):
@@ -54,7 +94,10 @@ class Resolver:
         address, _, fragment = text.partition("#")
         path = unquote(address.partition("?")[0])
         if found := self._by_path(folder, path):
-            return _at(found, unquote(fragment))
+            is_id = role in _RELATIONS  # which may name a page in any way
+            return _at(found._replace(loose=False) if is_id else found, unquote(fragment))
+        if role in _RELATIONS and (found := self._by_name(text)):
+            return found
         if role in _MAY_BE_PROSE and not _LOOKS_LIKE_PATH.fullmatch(text):
             return Target(TargetKind.PROSE, text)
         return Target(TargetKind.MISSING, from_root(folder, path))
@@ -67,7 +110,7 @@ class Resolver:
         found = found or self._by_name(name)
         if found is None:
             return Target(TargetKind.MISSING, name)
-        return Target(found.kind, found.path, "" if whole else anchor_of(heading))
+        return Target(found.kind, found.path, "" if whole else _wiki_anchor(heading))
 
     def _by_path(self, folder: str, path: str) -> Target | None:
         for number, candidate in enumerate(self._candidates(folder, path)):
@@ -97,12 +140,22 @@ class Resolver:
     def _at_path(self, path: str) -> Target | None:
         folder = parent(path)
         if path == index_of(folder) and folder in self._folders:
-            return Target(TargetKind.FOLDER, folder)
+            return self._at_folder(folder)
         if path in self._documents:
             return Target(TargetKind.DOCUMENT, path)
         if path in self._folders:
-            return Target(TargetKind.FOLDER, path)
+            return self._at_folder(path)
         return Target(TargetKind.ASSET, path) if path in self._assets else None
+
+    def _at_folder(self, folder: str) -> Target:
+        """Under `overlay`, an index is a page like any other."""
+        index = self._documents.get(index_of(folder))
+        is_page = index is not None and index.is_content
+        return (
+            Target(TargetKind.DOCUMENT, index_of(folder))
+            if is_page
+            else Target(TargetKind.FOLDER, folder)
+        )
 
     def _by_name(self, name: str) -> Target | None:
         for names in self._names:
@@ -126,22 +179,9 @@ class Resolver:
         return files, titles, aliases
 
 
-def link_finding(file: str, link: Link) -> Finding | None:
-    reference, target = link
-    if target.kind is not TargetKind.MISSING and not target.loose:
-        return None
-    what = "The link to" if reference.role.in_body else f"In `{reference.role.value}`,"
-    what = f"{what} {quoted(reference.text)}"
-    if target.loose:
-        message = f"{what} was found only by guessing; write '/{quote(target.path)}'."
-        return finding("loose-link", file, reference.line, message)
-    if reference.role is Role.WIKILINK:
-        message = f"{what} matches no page, or several; write that page, or link by its path."
-    elif target.path.startswith(".."):
-        message = f"{what} leads outside the bundle; move the file in, or use a full URL."
-    else:
-        message = f"{what} leads to no file; write that file, or correct the path."
-    return finding("broken-link", file, reference.line, message)
+def _wiki_anchor(heading: str) -> str:
+    """Of `Chapter#Section`, the last."""
+    return heading if heading.startswith("^") else anchor_of(heading.rpartition("#")[2] or heading)
 
 
 def _at(target: Target, fragment: str) -> Target:

@@ -1,0 +1,27 @@
+"""The files of the site that a bundle is mounted in, which its pages may link to."""
+
+from dataclasses import dataclass
+
+from mkdocs_okf.bundle.paths import from_root, index_of
+
+
+@dataclass(frozen=True, slots=True)
+class HostFiles:
+    paths: frozenset[str] = frozenset()
+    """From docs_dir."""
+    places: tuple[str, ...] = ()
+    """Where the bundle's root lies, seen from docs_dir: in the site, and on the disk."""
+    docs_name: str = ""
+    """The name of docs_dir, through which a path from a bundle beside it leads."""
+
+    def find(self, path: str, *, is_absolute: bool) -> str | None:
+        """`path` starts at the bundle's root, which for an absolute link may be the site's."""
+        for place in (*self.places, *[""] * is_absolute):
+            inside = from_root(place, path).removeprefix(f"../{self.docs_name}/")
+            for name in (inside, f"{inside}.md", index_of(inside)):
+                if name in self.paths:
+                    return name
+        return None
+
+
+NO_HOST = HostFiles()

@@ -1,0 +1,25 @@
+"""A verdict in words, for programs that read text."""
+
+from mkdocs_okf.bundle.status import STABLE
+from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.render.relink import as_text
+from mkdocs_okf.site.summaries import TrustSummary
+from mkdocs_okf.site.text import Text, fill_plain
+from mkdocs_okf.trust.verdicts import Freshness
+
+
+def in_words(standing: TrustSummary, text: Text) -> str:
+    """What a listing's marks say."""
+    words, due = text["trust"], standing.stale_after
+    marks = [
+        standing.status != STABLE and words["status"].get(standing.status, standing.status),
+        standing.freshness is Freshness.STALE and words["stale"],
+        standing.freshness is Freshness.UNREADABLE and words["unreadable_date"],
+        standing.review_outdated and words["review_outdated"],
+        standing.source_changed and words["source_changed"],
+        standing.is_weak and words["weak"],
+        standing.tier and words["tier"][standing.tier],
+    ]
+    if due and standing.freshness is Freshness.FRESH:
+        marks.append(fill_plain(text["export"]["fresh"], date=rfc_3339(due)))
+    return as_text(", ".join(mark for mark in marks if mark))

@@ -1,0 +1,1 @@
+"""What other tools add to Markdown, a module each. `markdown/syntax.py` lists them."""

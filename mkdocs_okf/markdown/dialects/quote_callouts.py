@@ -1,0 +1,33 @@
+"""Obsidian's callouts: `> [!kind] Title`, with `-` or `+` after the bracket if it folds."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_okf.markdown.dialects import callout
+from mkdocs_okf.markdown.dialects.rewrite import Construct, Rewrite, StandIn
+from mkdocs_okf.markdown.dialects.source import Dialect, Source
+
+_OPENING = re.compile(
+    rb">[ \t]*+(?P<mark>\[!(?P<kind>[^\s\[\]|]{1,40})(?:\|[^\[\]\n]*+)?\](?P<fold>[+-]?))"
+    rb"(?![(\[])(?P<title>.*)"
+)
+_FOLDS = {b"": "", b"+": "open", b"-": "closed"}
+_GITHUB = frozenset({"caution", "important", "note", "tip", "warning"})
+
+
+def _find(source: Source) -> Iterator[Construct]:
+    for line in _OPENING.finditer(source.data):
+        kind, fold = line["kind"].decode().lower(), _FOLDS[line["fold"]]
+        if kind in _GITHUB and line.end() == line.end("kind") + 1:
+            continue  # the parser knows those
+        stand_in = StandIn(
+            "h1",
+            callout.opening(line, kind, fold),
+            callout.closing(line, "p"),
+            parent="blockquote",
+            parent_closing=callout.closing(line, "blockquote"),
+        )
+        yield Rewrite(*line.span("mark"), b"# ", stand_in), callout.title_end(line, line.end())
+
+
+DIALECT = Dialect(("[!",), _find)
