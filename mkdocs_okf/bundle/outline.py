@@ -77,6 +77,7 @@ class _Scanner:
         self._heading_id, self._heading_start = "", 0
         self._anchors = Anchors()
         self._places: dict[str, tuple[str, int]] = {}
+        self._unclaimed: list[tuple[str, int]] = []
         self._diagrams: list[tuple[int, str]] = []
         self._h1_count = 0
         self._computation_level: int | None = None
@@ -144,17 +145,26 @@ class _Scanner:
                 message = f"The body is nested more than {MAX_DEPTH} levels deep; flatten it."
                 raise UnreadableError("over-limit", self._line_of(token), message)
         anchor = token.attributes.get("id") or token.attributes.get("name", "")
-        if is_claimed := self._anchors.claim(anchor):
-            self._places[anchor] = "", token.start
+        if anchor:
+            self._unclaimed.append((anchor, token.start))
         if name in HEADINGS:
             self._heading, self._heading_start = [], token.start
-            self._heading_id = anchor if is_claimed else ""
+            self._heading_id = anchor if anchor in self._claim_ids() else ""
             self._h1_count += name == "h1"
-        elif token.attributes and (reference := reference_in(token, self._line_of(token))):
+            return
+        if anchor and self._heading is None:  # a heading has first choice, over what is in it
+            self._claim_ids()
+        if token.attributes and (reference := reference_in(token, self._line_of(token))):
             self._references.append(reference)
             self._links[token.start] = len(self._spans)
             alt = token.attributes.get("alt", "") if name == "img" else None
             self._spans.append(Span(token.start, token.end, token.start, alt))
+
+    def _claim_ids(self) -> Collection[str]:
+        claimed = {id_: ("", start) for id_, start in self._unclaimed if self._anchors.claim(id_)}
+        self._places.update(claimed)
+        self._unclaimed.clear()
+        return claimed
 
     def _ends_label(self, closing: Token, last: Token) -> None:
         index = self._links.pop(closing.start, None)
@@ -171,6 +181,7 @@ class _Scanner:
         level, text = HEADINGS[name], " ".join(written.split())
         anchor = self._heading_id or self._anchors.for_heading(written)
         self._places[anchor] = text, self._heading_start
+        self._claim_ids()
         if self._at_start and level == 1:
             self._opening_heading = text
         self._heading, self._at_start = None, False

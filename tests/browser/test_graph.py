@@ -257,9 +257,7 @@ def test_the_map_on_a_page_opens_the_explorer_under_instant_navigation(build, se
     explorer = Explorer(page, root + "revenue/")
     page.wait_for_load_state("networkidle")
     page.evaluate("window.sameDocument = true")
-    expect(page.locator(".okf-near__outgoing li")).to_have_text(
-        ["Orders", re.compile(r"Sales\s*Deprecated")]
-    )
+    expect(page.locator(".okf-near__outgoing li")).to_have_text(["Source Orders"])
     for title in ("Revenue", "Margin"):
         page.get_by_text("Explore in the graph").click()
         expect(explorer.heading).to_have_text(title)

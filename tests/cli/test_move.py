@@ -39,6 +39,9 @@ def standing():
         ('<a class=x href="orders.md">x</a>', '<a class=x href="../sales/all.md">x</a>'),
         ("[[orders]], [[orders#Id|them]], [[t/orders]]", "[[all]], [[all#Id|them]], [[sales/all]]"),
         ("| [[orders\\|x]] |\n|-|", "| [[all\\|x]] |\n|-|"),
+        ("^[orders.md:1-2, t/orders.md] ![[orders]]", "^[all.md:1-2, sales/all.md] ![[all]]"),
+        ("!!! note\n    $x$ [x](orders.md)", "!!! note\n    $x$ [x](../sales/all.md)"),
+        ("| [[orders|x]] |\n|-|", "| [[all|x]] |\n|-|"),
         ("[[All orders]] `[x](orders.md)` orders.md", "[[All orders]] `[x](orders.md)` orders.md"),
     ],
 )
@@ -214,3 +217,10 @@ def test_a_damaged_record_is_named_and_moves_no_page_out_of_the_site(okf, kb):
     assert okf("check kb").count(".okf-moves.jsonl:") == 2
     okf("build kb")
     assert not Path("x").exists()
+
+
+def test_relations_follow_a_move(okf, kb):
+    keys = "related: [[{0}]]\ndepends_on: ['[[{0}|x]]', {0}.md]\nsources:\n- [[{0}]]"
+    kb.write({"old.md": concept(), "a.md": f"---\ntype: Note\n{keys.format('old')}\n---\n"})
+    okf("move kb old new")
+    assert keys.format("new") in kb.read("a.md")

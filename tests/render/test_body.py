@@ -1,24 +1,10 @@
 """What a reader sees of a body, and what a body can't do."""
 
-import lxml.html
 import pytest
 
 from mkdocs_okf.render.body import render_body
-from mkdocs_okf.render.links import Destination
-from mkdocs_okf.render.safety import is_safe_link
+from tests.render.rendering import LABELS, destination, rendered
 from tests.sites import words
-
-LABELS = {name: name.title() for name in ("note", "warning", "permalink", "task")}
-
-
-def destination(reference):
-    is_usable = reference.text.isalpha() or is_safe_link(reference.text)
-    return Destination(reference.text if is_usable else None, is_image=True)
-
-
-def rendered(markdown, title="Title"):
-    body = render_body(markdown, title=title, sources=(), destination=destination, words=LABELS)
-    return lxml.html.fragment_fromstring(body.html, create_parent="main")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +55,9 @@ def test_markdown(markdown, selector, texts):
         "[a](https://[oops/)",
         "<p style='position:fixed'>a</p>",
         "<div class='okf-banner' data-okf-banner data-okf-html='<b>'>a</div>",
-        "<div data-okf-code='0'></div>",
+        "<div data-okf-slot='0'></div>",
+        ':::note[<img src=x onerror=go()>]\n> [!x"onclick=go()] <script>go()</script>',
+        "$\\href{javascript:go()}{x}$ $\\text{</math><script>go()</script>}$",
         "<p id='__config'>a</p><a name='__okf-note-1'></a>",
         '```"><script>go()</script>\nx\n```',
         '[a](x "\\" onclick=go()")',

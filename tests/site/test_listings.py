@@ -1,5 +1,7 @@
 """Indexes, pages by tag and type, and the navigation."""
 
+import pytest
+
 from tests.sites import concept
 
 NAV = ".md-sidebar--primary"
@@ -84,3 +86,43 @@ def test_a_folder_is_named_by_its_index_unless_a_generator_headed_that(build):
         "Web pages",
     ]
     assert site.page("web-pages/").texts("article h1, article h2") == ["/web-pages: a listing"]
+
+
+def test_tags_and_types_that_differ_only_in_case_are_one(build):
+    files = {
+        "a.md": concept(type="metric", tags=["SQL", "sql"]),
+        "b.md": concept(type="Metric", tags=["SQL"]),
+        "c.md": concept(type="Metric", tags=["sql", "SQL"]),
+    }
+    site = build(files)
+    assert site.page("_okf/tags/").texts(".okf-chips li") == ["SQL 3"]
+    assert site.page("_okf/types/").texts(".okf-chips li") == ["Metric 3"]
+    assert site.page("a/").links(".okf-labels") == {
+        "metric": "_okf/types/metric/",
+        "SQL": "_okf/tags/sql/",
+    }
+    assert site.concepts["a"]["type"] == "metric"
+
+
+def test_numbers_in_titles_sort_by_value(build):
+    site = build({f"{name}.md": concept(title=f"Page {name}") for name in (10, 2, 1)})
+    assert site.page("").texts(".okf-rows a") == ["Page 1", "Page 2", "Page 10"]
+
+
+@pytest.mark.parametrize(
+    ("head", "entry"), [("", "- [E{0}](a.md)\n"), ("| Name |\n|-|\n", "| [E{0}][r] |\n")]
+)
+def test_a_long_index_is_paged(build, head, entry):
+    first, second = ("".join(map(entry.format, r)) for r in (range(300), range(300, 450)))
+    index = f"# Kb\n\n## One\n\n{head}{first}\n## Two\n\n{head}{second}\n[r]: a.md\n"
+    site = build({"index.md": index, "a.md": concept("[two](/#two)"), "b.md": concept()})
+    pages = [site.page(url) for url in ("", "page-2/", "page-3/")]
+    entries = [page.texts("[data-okf-body] :is(li, td) a") for page in pages]
+    assert [len(each) for each in entries] == [200, 200, 50]
+    assert [name for each in entries for name in each] == [f"E{n}" for n in range(450)]
+    assert [page.texts("article h2") for page in pages] == [
+        *(["One"], ["One", "Two"], ["Two", "Also in this folder"])
+    ]
+    assert pages[0].links(".okf-pager") == {"1": "", "2": "page-2/", "3": "page-3/"}
+    assert site.page("a/").links("[data-okf-body]") == {"two": "page-2/#two"}
+    assert site.dead_links() == []

@@ -11,12 +11,22 @@ from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.links.originals import Originals
 from mkdocs_okf.bundle.links.sections import Sections
 from mkdocs_okf.bundle.model import Document, Fault, Link, Reference, Role, Target, TargetKind
-from mkdocs_okf.bundle.paths import ancestors, from_root, index_of, nfc, parent, without_suffix
+from mkdocs_okf.bundle.paths import (
+    ancestors,
+    from_root,
+    index_of,
+    is_markdown,
+    nfc,
+    parent,
+    without_suffix,
+)
 from mkdocs_okf.markdown.anchors import anchor_of
 from mkdocs_okf.markdown.syntax import Syntax
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
+_WITH_HASH = re.compile(r"(.+)[-_ ](?=[a-f]*\d)(?:[0-9a-f]{8}|[0-9a-f]{32})")
+"""Exporters add a hash to a file's name, which the pages that cite it leave out."""
 _RELATIONS = frozenset({Role.DEPENDENCY, Role.RELATION})
 _MAY_BE_PROSE = _RELATIONS | {Role.RESOURCE, Role.SOURCE}
 
@@ -98,6 +108,8 @@ class Resolver:
             return _at(found._replace(loose=False) if is_id else found, unquote(fragment))
         if role in _RELATIONS and (found := self._by_name(text)):
             return found
+        if role is Role.SOURCE and is_markdown(text) and (found := self._by_name(text)):
+            return found._replace(loose=True)
         if role in _MAY_BE_PROSE and not _LOOKS_LIKE_PATH.fullmatch(text):
             return Target(TargetKind.PROSE, text)
         return Target(TargetKind.MISSING, from_root(folder, path))
@@ -166,7 +178,7 @@ class Resolver:
 
     @cached_property
     def _names(self) -> tuple[Mapping[str, Collection[str]], ...]:
-        files, titles, aliases = (defaultdict[str, set[str]](set) for _ in range(3))
+        files, titles, aliases, unhashed = (defaultdict[str, set[str]](set) for _ in range(4))
         for path in (*self._documents, *self._assets):
             name = posixpath.basename(path)
             for spelling in (name, without_suffix(name)):
@@ -176,7 +188,10 @@ class Resolver:
                 titles[nfc(document.title).casefold()].add(document.path)
             for alias in document.meta.aliases:
                 aliases[nfc(alias).casefold()].add(document.path)
-        return files, titles, aliases
+            if stem := _WITH_HASH.fullmatch(posixpath.basename(document.id)):
+                for spelling in (stem[1], f"{stem[1]}.md"):
+                    unhashed[nfc(spelling).casefold()].add(document.path)
+        return files, titles, aliases, unhashed
 
 
 def _wiki_anchor(heading: str) -> str:

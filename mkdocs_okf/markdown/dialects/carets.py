@@ -23,8 +23,7 @@ def _find(source: Source) -> Iterator[Construct]:
         if len(match[0]) > _MOST_BYTES:
             continue
         files = list(_FILE.finditer(source.data, match.end("mark"), match.end()))
-        if files and files[0].start() == match.end("mark"):
-            source.take(*match.span())
+        if files and files[0].start() == match.end("mark") and source.take_if_free(*match.span()):
             yield [inline(match.span(), *_cited(match, files))]
         elif not _CHARACTER_CLASS.fullmatch(match["inside"]):  # as in the pattern `^[a-z]`
             label, last = f"{UNLABELLED}{match.start()}", (match.end() - 1, match.end())

@@ -89,10 +89,11 @@ class _Nesting:
         self.out.append(container)
 
     def is_left_by(self, token: Token) -> bool:
-        if not self._containers or token[2:4] != self._containers[-1][2:4]:
+        if not self._containers:
             return False
-        is_closing = token.kind is CLOSE and token.text == self._containers[-1].text
-        return is_closing or token.kind is TokenKind.NOTE_CLOSE
+        if self._containers[-1].kind is TokenKind.NOTE_OPEN:
+            return token.kind is TokenKind.NOTE_CLOSE
+        return token.kind is CLOSE and token[1:4] == self._containers[-1][1:4]
 
     def leave(self, closing: Token) -> None:
         self.close_all()

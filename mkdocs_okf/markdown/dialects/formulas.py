@@ -13,16 +13,16 @@ _ON_ITS_LINES = re.compile(
 )
 _DOUBLE_DOLLARS = re.compile(rb"(?P<mark>\$\$)(?<![$\w]..)(?P<tex>[^$]++)\$\$(?![$\w])")
 _DOLLARS = re.compile(
-    rb"(?P<mark>\$)(?<![$\w].)(?P<tex>[^\s$](?:[^$\\]|\\.)*+)(?<=\S)\$(?![$\w{(])", re.S
+    rb"(?P<mark>\$)(?<![$\w\\].)(?P<tex>[^\s$](?:[^$\\]|\\.)*+)(?<=\S)\$(?![$\w{(])", re.S
 )
-_BRACKETS = re.compile(rb"(?P<mark>\\\[)(?<!\w..)(?P<tex>(?:[^\\]|\\[^\[\]])++)\\\]")
-_PARENTHESES = re.compile(rb"(?P<mark>\\\()(?<!\w..)(?P<tex>(?:[^\\]|\\[^()])++)\\\)")
+_BRACKETS = re.compile(rb"(?P<mark>\\\[)(?<![\w\\]..)(?P<tex>(?:[^\\]|\\[^\[\]])++)\\\]")
+_PARENTHESES = re.compile(rb"(?P<mark>\\\()(?<![\w\\]..)(?P<tex>(?:[^\\]|\\[^()])++)\\\)")
 
 _COMMAND = re.compile(r"(?<!\\)(?:\\[a-zA-Z]{2,}|[_^]\{)")
 _OPERATOR = re.compile(r"(?<!\\)[_^=<>+]|^\s*[A-Za-z]\s*$")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _NOT_MATHS = re.compile(
-    r"^[\d.,]++[kKmMbB]?\W*+\s\w*[^\W\d_]{2}"  # a price and more words
+    r"^[\d.,]++[kKmMbB]?[^\w\s]*+\s\w*[^\W\d_]{2}"  # a price and more words
     r"|[^\W\d_]{3}\s++[^\W\d_]{2,}+\s++[^\W\d_]{2}|[\u3000-\u9fff\uff00-\uffef]"  # a sentence
     r"|^\{?[A-Z][A-Z_]{3}|^[\d.,]*+[-–/:,.]*+$|`"  # a variable, half a range of prices, or code
 )
@@ -40,8 +40,8 @@ def _find(source: Source) -> Iterator[Construct]:
     ):
         for match in source.matches(pattern, partial(is_maths, source)):
             span = match.start("mark"), match.end()
-            source.take(*span)
-            yield [inline(span, Token(CODE, _tex(match), *span, {FORMULA: display}))]
+            if source.take_if_free(*span):
+                yield [inline(span, Token(CODE, _tex(match), *span, {FORMULA: display}))]
 
 
 def _tex(match: Match) -> str:

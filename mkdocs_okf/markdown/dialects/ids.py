@@ -1,10 +1,13 @@
-"""Anchors that an author names: `{#id}` after a heading, and `^id` after any other block."""
+"""Anchors that an author names: `{#id}` after a heading, and `^id` after any other block.
+
+A page that was saved from a website has them as a link with no text in each heading, `[](#id)`.
+"""
 
 import re
 from collections.abc import Iterator
 
 from mkdocs_okf.markdown.dialects.rewrite import Construct, inline
-from mkdocs_okf.markdown.dialects.source import Dialect, Match, Source
+from mkdocs_okf.markdown.dialects.source import Dialect, Match, Source, Use
 from mkdocs_okf.markdown.tokens import CLOSE, HEADINGS, OPEN, TEXT, Token
 
 _HEADING_ID = re.compile(
@@ -16,6 +19,9 @@ _HEADING_ID = re.compile(
 _BLOCK_ID = re.compile(
     rb"(?P<id>(?P<mark>\^)(?<!\S.)(?!\d{1,5}\b)[A-Za-z0-9][A-Za-z0-9-]++)(?=[ \t]*+$)", re.M
 )
+_PERMALINK = re.compile(
+    rb'\[(?:\xe2\x80\x8b|\xc2\xb6|#)?\]\(#(?P<id>[\w.:-]++)(?: "[^\n]{0,400}?")?\)'
+)
 _PENDING = "pending id"
 _BLOCKS = frozenset({*HEADINGS, "blockquote", "li", "ol", "p", "table", "ul"})
 
@@ -25,9 +31,13 @@ def _find(source: Source) -> Iterator[Construct]:
         return source.is_in_heading(match.start())
 
     for match in (*source.matches(_HEADING_ID, is_in_heading), *source.matches(_BLOCK_ID)):
-        source.take(*match.span())
-        mark = Token(TEXT, "", *match.span(), {_PENDING: match["id"].decode()})
-        yield [inline(match.span(), mark)]
+        if source.take_if_free(*match.span()):
+            mark = Token(TEXT, "", *match.span(), {_PENDING: match["id"].decode()})
+            yield [inline(match.span(), mark)]
+    for link in _PERMALINK.finditer(source.data):
+        if is_in_heading(link) and source.use_of(link.start()) == Use.MARKUP:
+            anchor = Token(OPEN, "span", *link.span(), {"id": link["id"].decode()})
+            yield [inline(link.span(), anchor, Token(CLOSE, "span", *link.span()))]
 
 
 def _finish(stream: list[Token]) -> list[Token]:
@@ -56,4 +66,4 @@ def _finish(stream: list[Token]) -> list[Token]:
     return out
 
 
-DIALECT = Dialect(("{#", "{ #", "{:", " ^", "\n^"), _find, _finish)
+DIALECT = Dialect(("{#", "{ #", "{:", " ^", "\n^", "](#"), _find, _finish)

@@ -69,6 +69,12 @@ def _finish(stream: list[Token]) -> list[Token]:
             out.pop()
         else:
             out.append(token)
+    lists = []
+    for index, token in enumerate(out):  # a list that a block has cut in two must still pair up
+        if token[:2] == (OPEN, "ol"):
+            lists.append(token)
+        elif token[:2] == (CLOSE, "ol") and lists:
+            out[index] = Token(CLOSE, "ol", *lists.pop()[2:4])
     return out
 
 

@@ -8,7 +8,7 @@ from mkdocs_okf.markdown.dialects.rewrite import Construct, Rewrite, StandIn
 from mkdocs_okf.markdown.dialects.source import Dialect, Source
 
 _OPENING = re.compile(
-    rb">[ \t]*+(?P<mark>\[!(?P<kind>[^\s\[\]|]{1,40})(?:\|[^\[\]\n]*+)?\](?P<fold>[+-]?))"
+    rb">[ \t]*+(?P<mark>\[!(?P<kind>[^\s\[\]|%<]{1,40})(?:\|[^\[\]\n]*+)?\](?P<fold>[+-]?))"
     rb"(?![(\[])(?P<title>.*)"
 )
 _FOLDS = {b"": "", b"+": "open", b"-": "closed"}

@@ -54,6 +54,13 @@ class Source:
     def take(self, start: int, end: int) -> None:
         self._uses[start:end] = bytes([Use.TAKEN]) * (end - start)
 
+    def take_if_free(self, start: int, end: int) -> bool:
+        """For a dialect that shows the bytes as they are, which must hold no comment."""
+        is_free = self._uses.find(Use.TAKEN, start, end) < 0
+        if is_free:
+            self.take(start, end)
+        return is_free
+
     def matches(
         self, pattern: re.Pattern[bytes], accept: Callable[[Match], object] = lambda _: True
     ) -> Iterator[Match]:

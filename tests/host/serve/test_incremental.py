@@ -27,7 +27,9 @@ def random_page(rng):
         "verified": [{"by": "human:owner", "at": "2026-01-01"}],
     }
     fields = {key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.4}
-    return concept(f"- [one]({link})\n- [[Beta]] ![picture](/i.png)\n", **fields)
+    other = rng.choice(NAMES)
+    dialect = rng.choice(["", f"![[/{other}]]", f"[two](/{other}#more-1)", f"^[/{other}]"])
+    return concept(f"- [one]({link})\n- [[Beta]] ![picture](/i.png)\n\n{dialect}\n", **fields)
 
 
 def edit(root, rng):
@@ -35,7 +37,7 @@ def edit(root, rng):
     file, name = rng.choice(existing), rng.choice(NAMES)
     kind = rng.choice(["body", "body", "rewrite", "add", "delete", "rename", "half", "asset"])
     if kind == "body":
-        file.write_text(f"{file.read_text()}\n\n## More {rng.randrange(999)}\n")
+        file.write_text(f"{file.read_text()}\n\n## More {rng.randrange(2)}\n")
     elif kind in ("rewrite", "add"):
         write_files(root, {name if kind == "add" else file: random_page(rng)})
     elif kind == "half":
