@@ -14,8 +14,9 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 _SPECIAL = re.compile(
     r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
     # These start dialects.
-    r"|%(?=%)|(?<=%)%|(?<![A-Za-z0-9])=(?==\S)|\$(?=[^\s$][^$]*+(?<=\S)\$(?!\w)|\$)|(?<!\S)\^(?=[\w-]+$)"
+    r"|%(?=%)|(?<=%)%|(?<![A-Za-z0-9])=(?==\S)|(?<!\S)\^(?=[\w-]+$)"
 )
+_MAY_END_FORMULA = re.compile(r"(?<!\s)\$(?![A-Za-z0-9])")
 
 
 def one_line(text: str) -> str:
@@ -28,7 +29,8 @@ def one_line(text: str) -> str:
 
 def escaped(text: str) -> str:
     """On one line, for use inside a paragraph, a list item or a table's cell."""
-    return _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    line = _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    return line.replace("$", "\\$") if _MAY_END_FORMULA.search(line.partition("$")[2]) else line
 
 
 def unescaped(markdown: str) -> str:
