@@ -6,7 +6,6 @@ from datetime import datetime
 from mkdocs_okf.attest.runtimes import runtime_of
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding
-from mkdocs_okf.render.diagram import diagram_findings
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.verdicts import judge
 
@@ -24,6 +23,8 @@ def check(
 
 def code_findings(bundle: Bundle) -> Iterator[Finding]:
     """A site's build leaves out those about SQL."""
+    from mkdocs_okf.render.diagram import diagram_findings  # every command imports this module
+
     yield from diagram_findings(bundle)
     for path, computation in bundle.computations.items():
         concept = bundle.documents[path]

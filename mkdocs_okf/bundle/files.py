@@ -3,7 +3,7 @@
 import codecs
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mkdocs_okf.bundle.findings import Finding, Report, UnreadableError, finding, printable, quoted
@@ -35,6 +35,8 @@ class Inventory:
     markdown: tuple[str, ...]
     assets: tuple[str, ...]
     findings: tuple[Finding, ...]
+    folders: tuple[str, ...] = field(default=(), compare=False)
+    """Those that were looked into, each with a slash after it, but for the root."""
 
 
 def nothing_excluded(_path: str) -> bool:
@@ -56,8 +58,7 @@ def take_inventory(
     paths: list[str] = []
     findings: list[Finding] = []
     folders = [""]
-    while folders:
-        folder = folders.pop()
+    for folder in folders:
         try:
             entries = _entries(root, folder)
         except UnreadableError as error:
@@ -88,6 +89,7 @@ def take_inventory(
         markdown=tuple(sorted(markdown.values())),
         assets=tuple(sorted(path for path in paths if not is_markdown(path))),
         findings=tuple(sorted(findings)),
+        folders=tuple(folders),
     )
 
 

@@ -22,11 +22,11 @@ from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
-from mkdocs_okf.cli.site_config import NO_SITE, Settings
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.history.git import HistoryError, configured_user
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.load import with_history
+from mkdocs_okf.trust.settings import NO_SITE, Settings
 from mkdocs_okf.workers import WorkerError, parallel_map
 
 

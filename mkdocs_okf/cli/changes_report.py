@@ -9,11 +9,11 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.cli.site_config import Settings
 from mkdocs_okf.cli.terminal import print_json, say, word_diff_lines
-from mkdocs_okf.export.manifest import verdict_keys
+from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.trust.changes import Change, Changes
 from mkdocs_okf.trust.policy import Policy, publish
+from mkdocs_okf.trust.settings import Settings
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
 
 

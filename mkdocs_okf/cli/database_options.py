@@ -1,9 +1,11 @@
-"""The options by which `okf run` and `okf attest` reach a database."""
+"""The options by which commands reach a database, and limit what runs on it."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
 import click
+
+from mkdocs_okf.trust.verdicts import Tier
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -37,9 +39,33 @@ _OPTIONS = (
         help="How long the query may take.",
     ),
 )
+_LIMITS = (
+    click.option(
+        "--max-bytes",
+        metavar="N",
+        type=click.IntRange(1, 2**63 - 1),
+        default=10**10,
+        help="The most bytes that BigQuery may bill. Default: 10 GB.",
+    ),
+    click.option(
+        "--min-trust",
+        type=click.Choice([tier.value for tier in Tier]),
+        default=Tier.UNVERIFIED.value,
+        show_default=True,
+        help="Refuse a computation below this tier.",
+    ),
+    click.option("--allow-deprecated", is_flag=True, help="Run it even if it is deprecated."),
+    click.option("--allow-stale", is_flag=True, help="Run it even if it is stale."),
+)
 
 
 def access_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def limit_options(command: Command) -> Command:
+    for option in reversed(_LIMITS):
         command = option(command)
     return command

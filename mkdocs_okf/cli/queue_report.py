@@ -7,13 +7,13 @@ from mkdocs_okf.bundle.actors import is_named
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.paths import without_suffix
-from mkdocs_okf.cli.site_config import Settings
 from mkdocs_okf.cli.terminal import WrongUsage, counted, print_json, say
-from mkdocs_okf.export.manifest import verdict_keys
+from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.policy import publish
 from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
+from mkdocs_okf.trust.settings import Settings
 from mkdocs_okf.trust.verdicts import judge, stale_from
 
 _SHOWN = 15

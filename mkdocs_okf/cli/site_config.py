@@ -1,39 +1,19 @@
 """Reads from a mkdocs.yml what it says about one bundle, just as a build would."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from mkdocs_okf.bundle.files import BundleError, Excluded, nothing_excluded
-from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
+from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.paths import nfc
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.history.git import HistoryError, Repository
-from mkdocs_okf.markdown.syntax import Syntax
-from mkdocs_okf.trust.policy import Policy
+from mkdocs_okf.trust.settings import NO_SITE, Settings
 
 tracked_option = click.option(
     "--tracked", is_flag=True, help="Leave out files that git has neither committed nor staged."
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    """What a mkdocs.yml says about one bundle."""
-
-    excluded: Excluded = nothing_excluded
-    rules: Mapping[str, str] = field(default_factory=dict)
-    policy: Policy = field(default_factory=Policy)
-    now: datetime | None = None
-    history: bool = True
-    syntax: Syntax = Syntax.DIALECTS
-    host: HostFiles = NO_HOST
-
-
-NO_SITE = Settings()
 
 
 def find_settings(file: str | None, root: Path) -> Settings:

@@ -22,7 +22,8 @@ def data_files(
 
     def markdown(bundle: MountedBundle, path: str) -> str:
         concept = bundle.publication.documents[path]
-        return ConceptMarkdown(bundle, concept, site.exports, text).write(now)
+        root = site.exports[bundle.entries[path].url].root
+        return ConceptMarkdown(bundle, concept, site.exports, text, root).write(now)
 
     return {
         ".nojekyll": str,  # or GitHub Pages would drop `_okf/` and convert the Markdown

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.site.plan import SitePlan
-from mkdocs_okf.site.summaries import TrustSummary
-from mkdocs_okf.trust.policy import Publication
 
 MANIFEST_FILE = "okf.json"
 FORMAT = 1
@@ -13,11 +11,6 @@ FORMAT = 1
 
 def manifest(site: SitePlan) -> dict[str, object]:
     return {"format": FORMAT, "concepts": list(_concepts(site))}
-
-
-def verdict_keys(concept: Document, publication: Publication) -> dict[str, object]:
-    """Whatever gives a verdict to a program gives these."""
-    return {**TrustSummary.of(concept, publication).as_json(), "status": concept.status}
 
 
 def _concepts(site: SitePlan) -> Iterator[dict[str, object]]:

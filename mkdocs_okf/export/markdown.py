@@ -17,6 +17,8 @@ from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.banner import banner
 
+_EMPTY: tuple[object, ...] = (None, (), [], {})
+
 
 class ConceptMarkdown:
     def __init__(
@@ -25,37 +27,57 @@ class ConceptMarkdown:
         concept: Document,
         exports: Mapping[str, OutputPath],
         text: Text,
+        root: str,
     ) -> None:
+        """`root` leads from the copy to the site's root."""
         self._bundle, self._concept, self._text = bundle, concept, text
         self._entry = bundle.entries[concept.path]
-        root, embeds = exports[self._entry.url].root, Embeds(bundle.publication, concept)
+        embeds = Embeds(bundle.publication, concept)
         self._linker = ExportLinker(bundle, exports, text, root, embeds, embeds.page)
 
     def write(self, now: datetime) -> str:
-        concept = self._concept
+        fields = {
+            "title": self._entry.title,
+            **self._entry.standing.as_json(),
+            "status": self._concept.status,
+            "judged_at": now.date().isoformat(),
+            **self.details(),
+        }
         head = "".join(
             f"{key}: {json.dumps(value, ensure_ascii=False)}\n"
-            for key, value in self._frontmatter(now).items()
-            if value not in (None, (), [], {})
+            for key, value in fields.items()
+            if value not in _EMPTY
         )
-        body = relink(concept, self._linker)
-        verdict = "\n".join(f"> {line}" for line in self._verdict(now))
+        said = in_words(self._entry.standing, self._text)
+        opening = fill_plain(
+            self._text["export"]["verdict"], date=now.date().isoformat(), verdict=said
+        )
+        verdict = "\n".join(f"> {line}" for line in (opening, *self.notices()))
         parts = [
             f"---\n{head}---",
             verdict,
-            *self._before_body(),
-            body.strip("\n"),
-            *self._sources(),
+            self.text(),
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def _frontmatter(self, now: datetime) -> dict[str, object]:
+    def text(self, part: range | None = None) -> str:
+        """The body with its sources, or a `part` of the body's bytes with what that cites."""
+        body = relink(self._concept, self._linker, part).strip("\n")
+        if part is None:
+            pieces: tuple[str, ...] = (
+                *self._before_body(),
+                body,
+                *self._source_list(),
+                self._footnotes(body),
+            )
+        else:
+            pieces = (body, self._footnotes(body))
+        return "\n\n".join(filter(None, pieces))
+
+    def details(self) -> dict[str, object]:
+        """What the frontmatter says, besides the verdict."""
         meta, contract = self._concept.meta, self._concept.meta.contract
         fields: dict[str, object] = {
-            "title": self._entry.title,
-            **self._entry.standing.as_json(),
-            "status": meta.status,
-            "judged_at": now.date().isoformat(),
             "type": meta.type,
             "description": meta.description,
             "tags": meta.tags,
@@ -72,12 +94,12 @@ class ConceptMarkdown:
         for each in meta.relations:
             target = self._linker.url(each.reference) or each.reference.label
             relations.setdefault(each.key, []).append(target)
-        return fields | {"other": {**meta.extra, **relations}}
+        fields["other"] = {**meta.extra, **relations}
+        return {key: value for key, value in fields.items() if value not in _EMPTY}
 
-    def _verdict(self, now: datetime) -> Iterator[str]:
+    def notices(self) -> Iterator[str]:
+        """What the banner says besides the verdict, a sentence each."""
         words, meta = self._text["banner"], self._concept.meta
-        said = in_words(self._entry.standing, self._text)
-        yield fill_plain(self._text["export"]["verdict"], date=now.date().isoformat(), verdict=said)
         notices = banner(self._bundle, self._concept)
         if notices.successor:
             successor = ResolvedLink(notices.successor.url, entry=notices.successor)
@@ -111,21 +133,24 @@ class ConceptMarkdown:
             fence = ticks_around(computation.code, 3)
             yield f"{fence}{computation.language}\n{computation.code.rstrip()}\n{fence}"
 
-    def _sources(self) -> Iterator[str]:
+    def _source_list(self) -> Iterator[str]:
         """After the body, which says what is cited."""
-        sources, body, cited = self._concept.meta.sources, self._concept.body, self._linker.cited
+        sources, cited = self._concept.meta.sources, self._linker.cited
         listed = list(map(self._source, sources))
         listed += [entry for entry in cited if entry not in listed]
         if listed:
             yield f"# {self._text['page']['sources']['title']}"
             yield "\n".join(f"{number}. {entry}" for number, entry in enumerate(listed, 1))
+
+    def _footnotes(self, body: str) -> str:
+        sources, cited = self._concept.meta.sources, self._linker.cited
         notes = [
             (source.id, self._source(source))
             for source in sources
             if source.id and f"[^{source.id}]" in body and f"[^{source.id}]:" not in body
         ]
         notes += [(label, entry) for entry, label in cited.items()]
-        yield "\n".join(f"[^{label}]: {entry}" for label, entry in notes)
+        return "\n".join(f"[^{label}]: {entry}" for label, entry in notes)
 
     def _source(self, source: Source) -> str:
         return self._linker.described(source.resource, source.title)

@@ -1,10 +1,12 @@
-"""A verdict in words, for programs that read text."""
+"""A verdict as programs get it: in words, and as keys."""
 
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.status import STABLE
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.render.relink import as_text
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.text import Text, fill_plain
+from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness
 
 
@@ -23,3 +25,8 @@ def in_words(standing: TrustSummary, text: Text) -> str:
     if due and standing.freshness is Freshness.FRESH:
         marks.append(fill_plain(text["export"]["fresh"], date=rfc_3339(due)))
     return as_text(", ".join(mark for mark in marks if mark))
+
+
+def verdict_keys(concept: Document, publication: Publication) -> dict[str, object]:
+    """Whatever gives a verdict to a program gives these."""
+    return {**TrustSummary.of(concept, publication).as_json(), "status": concept.status}

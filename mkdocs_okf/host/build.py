@@ -37,6 +37,7 @@ from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
 from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.load import bundle_of
 from mkdocs_okf.trust.verdicts import resolve_now
 from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
@@ -77,7 +78,7 @@ class Build:
         self._progress.say("")
         config.docs_dir, config.exclude_docs = self._docs_settings
         self._bundles = {
-            mount: snapshot.as_bundle(mount, history=options.history)
+            mount: bundle_of(snapshot, history=options.history)
             for mount, snapshot in self.snapshots.items()
         }
         if not options.overlay:

@@ -13,7 +13,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_okf.host.repo_links import RepoLinks
 from mkdocs_okf.render.headings import Heading
-from mkdocs_okf.search.documents import search_text
+from mkdocs_okf.search.documents import search_text_of
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.view import View
@@ -115,9 +115,8 @@ class ViewPage(Page):
             sign_off=context.repo_links.sign_off(view, context.signs_as),
         )
         text = b""
-        if context.has_own_search and body and view.is_searched and (document := view.document):
-            is_listing = not document.is_content
-            text = search_text(view.entry, body.html, document.tags, is_listing=is_listing)
+        if context.has_own_search and body and view.is_searched:
+            text = search_text_of(view, body.html)
         return Article(
             inputs,
             rendered.html,

@@ -7,7 +7,7 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_okf.host.overlay.pages import without_trust
 from mkdocs_okf.host.pages import ViewPage
-from mkdocs_okf.search.documents import search_text
+from mkdocs_okf.search.documents import search_text, search_text_of
 from mkdocs_okf.search.records import Record
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.views.view import View
@@ -25,8 +25,8 @@ def search_records(
         search, view = other.meta.get("search"), overlaid.get(other.file.src_uri)
         if isinstance(search, dict) and search.get("exclude"):
             continue
-        if view and view.document:
-            yield from _record(view, search_text(view.entry, html, view.document.tags))
+        if view:
+            yield from _record(view, search_text_of(view, html))
         else:
             entry = PageSummary(Markup(other.title or "").striptags(), other.url)
             yield Record(entry=entry, text=search_text(entry, html))

@@ -7,8 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.host.options import Options
-from mkdocs_okf.site.templates import THEME_DIR
-from mkdocs_okf.site.text import Text
+from mkdocs_okf.site.text import THEME_DIR, Text
 
 SETTINGS_FILE = "assets/okf/settings.js"
 SIGNING_FOLDER = "assets/okf/signing/"

@@ -1,11 +1,13 @@
 """Reduce a page to the bare document that Pagefind reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from html import escape, unescape
 
+from mkdocs_okf.search.labels import labels_of
 from mkdocs_okf.search.words import END, segment
 from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.views.view import View
 
 LISTING_LIMIT = 200_000
 """Characters of a listing's HTML. The rest repeats other pages, and an excerpt loads it all."""
@@ -17,7 +19,8 @@ _CHROME = re.compile(
     r".*?(?:</\1>|\Z)|(script|style|svg|template)\b.*?(?:</\2>|\Z)|!--.*?(?:-->|\Z))",
     re.DOTALL,
 )
-_HEADING = re.compile(r"</?h[1-6]\b[^<>]*>")
+_HEADING = re.compile(r"(</?h[1-6]\b[^<>]*>)")
+_ID = re.compile(r' id="([^"]+)"')
 _BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div|dt|dd|summary|caption|figcaption)>")
 _GAP = re.compile(r"<(?:t[dh]|br|hr|[uo]l|img)\b[^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -29,26 +32,39 @@ _MARKUP = {_BREAK: "</p><p>", _HEAVY: '<b data-pagefind-weight="9">', _HEAVY_END
 
 
 def search_text(
-    entry: PageSummary, html: str, tags: Sequence[str] = (), *, is_listing: bool = False
+    entry: PageSummary, html: str, labels: Iterable[str] = (), *, is_listing: bool = False
 ) -> bytes:
     """The description and the body's `html`, and then the words that excerpts leave out."""
     if is_listing and len(html) > LISTING_LIMIT:
         html = html[:LISTING_LIMIT].rpartition("<")[0]
-    parts = [_element("p", entry.description or "")]
+    parts = [_element("p", entry.description or "", ' data-pagefind-weight="3"')]
     html = _ROW_NAME.sub(lambda name: f" {_HEAVY}{name[1]}{_HEAVY_END}", _CHROME.sub("", html))
-    for position, part in enumerate(_HEADING.split(html)):
+    pieces = _HEADING.split(html)
+    for opening, part in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         text = unescape(_TAG.sub("", _GAP.sub(" ", _BLOCK_END.sub(_BREAK, part))))
-        if position % 2 == 0:
+        if not opening.startswith("<h"):
             parts.append(_element("p", text))
         elif text.strip() != entry.title:
-            parts.append(_element("h4", text))  # one weight for all levels, below the title's
-    labels = " ".join((entry.type or "", *tags))
-    parts += [f"<p>{END}</p>", _element("h1", entry.title), _element("h5", labels)]
+            anchor = _ID.search(opening)
+            more = f' id="{escape(unescape(anchor[1]))}"' if anchor else ""
+            parts.append(_element("h6", text, more))  # one weight for all levels
+    parts += [f"<p>{END}</p>", _element("h4", entry.title), _element("h6", " ".join(labels))]
     return f"<html><body>{''.join(parts)}</body></html>".encode(errors="replace")
 
 
-def _element(tag: str, text: str) -> str:
+def plain_text(document: bytes) -> str:
+    return unescape(_TAG.sub(" ", document.decode()))
+
+
+def _element(tag: str, text: str, attributes: str = "") -> str:
     html = escape(segment(text), quote=False)
     for character, markup in _MARKUP.items():
         html = html.replace(character, markup)
-    return f"<{tag}>{html}</{tag}>"
+    return f"<{tag}{attributes}>{html}</{tag}>"
+
+
+def search_text_of(view: View, html: str) -> bytes:
+    if not (view.bundle and view.document):
+        return b""
+    labels = labels_of(view.document, view.bundle.publication)
+    return search_text(view.entry, html, labels, is_listing=not view.document.is_content)

@@ -11,9 +11,11 @@ from pathlib import Path
 from threading import Event
 
 from mkdocs_okf.search.catalog import catalog
+from mkdocs_okf.search.documents import plain_text
 from mkdocs_okf.search.pagefind import CancelledError, PagefindError, write_index
 from mkdocs_okf.search.records import Record
 from mkdocs_okf.search.shards import split
+from mkdocs_okf.search.vocabulary import vocabulary_file
 
 log = logging.getLogger("mkdocs.plugins.okf")
 
@@ -35,6 +37,8 @@ class Indexer:
             content = catalog(records, ids)
             # Not named .gz, which some hosts would unpack on the way and others not.
             (folder / "catalog.bin").write_bytes(content)
+            words = vocabulary_file(plain_text(record.text) for record in records)
+            (folder / "words.bin").write_bytes(words)
             version = hashlib.sha256(content + "".join(shards).encode()).hexdigest()[:10]
             _announce(folder, state="ready", version=version, shards=shards)
         except CancelledError:

@@ -15,7 +15,7 @@ END = "~`~`"
 
 # Thai, kana and Han: scripts that put no space between words.
 _UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_RUN = re.compile(f"[{_UNSPACED}]+")
+UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Punctuation between words. An underscore or an apostrophe is part of one, as is the dot in 3.5.
 _JOINT = re.compile(
     r"[!-&(-/:-@\[-^`{-~\u2010-\u2018\u201a-\u2027\u2190-\u22ff\u3001-\u3004\u3008-\u301f\u30fb"
@@ -27,7 +27,11 @@ _INVISIBLE = re.compile("[\u200b\ufeff]")  # Pagefind and the browser would coun
 def segment(text: str) -> str:
     if text.isascii():
         return _JOINT.sub(_part, text)
-    return _RUN.sub(_pairs, _JOINT.sub(_part, _INVISIBLE.sub("", text)))
+    return in_pairs(_JOINT.sub(_part, _INVISIBLE.sub("", text)))
+
+
+def in_pairs(text: str) -> str:
+    return text if text.isascii() else UNSPACED_RUN.sub(_pairs, text)
 
 
 def _part(joint: re.Match[str]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
-from pathlib import Path
 from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
@@ -24,11 +23,6 @@ from mkdocs_okf.site.text import Text, fill, fill_plain
 from mkdocs_okf.site.views.changes import shown_changes
 from mkdocs_okf.site.views.view import View
 
-_PACKAGE = Path(__file__).parents[1]
-# The wheel carries the folder inside the package; a checkout has it alongside.
-THEME_DIR = next(
-    folder for base in (_PACKAGE, _PACKAGE.parent) if (folder := base / "theme_overrides").is_dir()
-)
 _NO_SECTION = Markup('<span class="okf-mark okf-mark--other"> {}</span>')
 
 

@@ -18,6 +18,12 @@ Phrase = str | Mapping[str, str]
 _BLANK = re.compile(r"\{(\w+)\}")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
+_PACKAGE = Path(__file__).parents[1]
+# The wheel carries the folder inside the package; a checkout has it alongside.
+THEME_DIR = next(
+    folder for base in (_PACKAGE, _PACKAGE.parent) if (folder := base / "theme_overrides").is_dir()
+)
+
 
 class TextError(Exception):
     """A file of words can't be read."""

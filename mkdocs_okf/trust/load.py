@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from mkdocs_okf.bundle.bundle import Bundle, History
 from mkdocs_okf.bundle.files import bundle_root
-from mkdocs_okf.bundle.load import load
+from mkdocs_okf.bundle.load import assemble, load
+from mkdocs_okf.bundle.snapshot import BundleSnapshot
 from mkdocs_okf.history.git import HistoryError, NoRepositoryError, Repository, checkout_of
 from mkdocs_okf.history.past import Past
 from mkdocs_okf.history.reviews import needs_history, read_history
@@ -46,3 +47,8 @@ def with_history(
     except HistoryError as error:
         history = History(gap=str(error))
     return replace(bundle, history=history)
+
+
+def bundle_of(snapshot: BundleSnapshot, *, history: bool) -> Bundle:
+    bundle = assemble(snapshot.root, snapshot.inventory, snapshot.documents, snapshot.host)
+    return with_history(bundle, in_parallel=True) if history else bundle

@@ -138,7 +138,7 @@ def test_a_successor_is_offered_and_not_faulted_for_what_it_replaces(page, root)
     ("name", "value", "titles"),
     [
         ("Type", "Metric", ["Revenue", "Margin", "Sales"]),
-        ("Trust", "human-reviewed", ["Revenue"]),
+        ("Tier", "human-reviewed", ["Revenue"]),
         ("Status", "deprecated", ["Sales"]),
     ],
 )
@@ -147,7 +147,7 @@ def test_filters_narrow_the_list_and_the_map_and_survive_a_reload(explorer, name
     explorer.page.reload()
     expect(explorer.names).to_have_text(titles)
     assert {label["text"] for label in explorer.labels()} == set(titles)
-    explorer.page.get_by_role("button", name="Reset").click()
+    explorer.page.get_by_role("button", name="Clear filters").click()
     expect(explorer.names).to_have_count(len(BUNDLE))
     assert explorer.query == {}
 
@@ -173,7 +173,7 @@ def test_the_keyboard_finds_selects_and_moves(explorer, page):
     page.keyboard.press("Escape")
     expect(explorer.side.get_by_role("button", name="Margin")).to_be_focused()
 
-    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("button", name="Clear filters").click()
     before, spread = explorer.point("Revenue"), explorer.spread()
     explorer.canvas.press("ArrowLeft")
     assert explorer.point("Revenue")["x"] > before["x"]
@@ -206,6 +206,7 @@ def test_a_phone_taps_and_pinches(new_page, root):
     explorer = Explorer(page, root + GRAPH)
     explorer.canvas.tap(position=explorer.point("Orders"))
     expect(explorer.heading).to_have_text("Orders")
+    expect(page.get_by_role("link", name="Open the page")).to_be_in_viewport(ratio=1)
     span, box = explorer.span, explorer.canvas.bounding_box()
     session = page.context.new_cdp_session(page)
     for kind, gap in (("touchStart", 100), ("touchMove", 75), ("touchEnd", 0)):
@@ -247,6 +248,56 @@ def test_a_garbled_url_shows_the_whole_graph(page, root):
     explorer = Explorer(page, f"{root}{GRAPH}?concept=gone&show=constructor&at=1_x_-3")
     assert explorer.point("Revenue")
     expect(explorer.names).to_have_count(len(BUNDLE))
+    expect(explorer.side.get_by_role("alert")).to_contain_text("No published concept is at “gone”")
+
+
+def test_lineage_opens_from_a_page_and_shows_where_a_warning_comes_from(page, root, axe):
+    page.goto(root + "margin/")
+    page.get_by_role("link", name="See its lineage").click()
+    lineage = page.get_by_role("region", name="Lineage")
+    layers = lineage.locator(".okf-lineage__layer")
+    expect(layers).to_contain_text([re.compile("Orders.*Sales"), "Revenue", "Margin"])
+    expect(lineage.locator("[data-trouble]")).to_have_text([re.compile("Sales.*Deprecated")])
+    expect(lineage.locator("path")).to_have_count(3)
+    expect(lineage.locator("path[data-warning]")).to_have_count(1)
+    lefts = [layer.bounding_box()["x"] for layer in layers.all()]
+    assert lefts == sorted(set(lefts))
+    assert axe(page) == []
+    lineage.get_by_role("button", name="Orders").click()
+    expect(layers.locator(".okf-graph__name")).to_have_text(["Orders", "Revenue", "Margin"])
+    expect(lineage.locator("[aria-current]")).to_contain_text("Orders")
+
+
+def test_back_returns_through_selections_to_the_place_in_the_list(large, page):
+    large.side.get_by_role("button", name="Next").click()
+    last = large.names.last.text_content()
+    large.names.last.click()
+    large.names.first.click()
+    expect(large.heading).not_to_have_text(last)
+    page.go_back()
+    expect(large.heading).to_have_text(last)
+    page.go_back()
+    expect(large.side).to_contain_text("31–60 of 10,000")
+    expect(large.names.last).to_be_in_viewport()
+
+
+def test_find_knows_paths_in_any_script(build, serve, page):
+    explorer = Explorer(page, serve(build({**BUNDLE, "指标/café.md": concept(title="X")})) + GRAPH)
+    explorer.find.fill("指标/cafe")
+    expect(explorer.names).to_have_text(["X"])
+
+
+def test_no_label_of_fifty_concepts_lies_over_a_node(build, serve, page):
+    files = {
+        f"c{n}.md": concept(f"[a](c{n // 7}.md) [b](c0.md)", title=f"Concept number {n}")
+        for n in range(50)
+    }
+    page.add_init_script(
+        "CanvasRenderingContext2D.prototype.fillRect = () => { window.isCovering = true }"
+    )
+    explorer = Explorer(page, serve(build(files)) + GRAPH)
+    assert len(explorer.labels()) > 10
+    assert not page.evaluate("window.isCovering")
 
 
 def test_the_map_on_a_page_opens_the_explorer_under_instant_navigation(build, serve, page):

@@ -1,5 +1,6 @@
 """Search, as a reader uses it."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mkdocs_okf.search import shards
+from tests.search import ranking
 from tests.sites import concept, write_files
 
 AUGUST, JANUARY = "2026-08-01T00:00:00Z", "2027-01-15T00:00:00Z"
@@ -146,7 +148,7 @@ def test_what_is_found(visit, language):
     for query, pages, excerpt in [
         ("order_id", ["orders", "count"], "order_id STRING"),
         ("COUNT(o.order_id)", ["count"], "SELECT COUNT(o.order_id) FROM o"),
-        ("知识格式", ["说明"], "开放知识格式是一种规范，OKF由生产者编写。"),
+        ("知识格式", ["说明", "apart"], "开放知识格式是一种规范，OKF由生产者编写。"),
         ("optimizat", ["prose"], "Order by id"),
         ("okf 产", ["说明"], "生产者"),
         ('"report the gross"', ["policy"], "We report"),
@@ -160,6 +162,74 @@ def test_what_is_found(visit, language):
         expect(search.status).to_contain_text("pages")
         search.find(query)
         expect(search.status).to_contain_text("No page matches")
+
+
+def test_ranking(visit):
+    search = visit(ranking.FILES)
+    for case in ranking.CASES:
+        search.find("")
+        expect(search.status).to_contain_text("pages")
+        search.find(case["query"])
+        expect(search.status).to_contain_text(re.compile("result|No page"))
+        expect(search.dialog.locator("[aria-busy]")).to_have_count(0)
+        links = search.page.locator("[data-okf-result]").evaluate_all("all => all.map(a => a.href)")
+        found = [
+            re.sub("/(#|$)", r"\1", link.removeprefix(search.root)) or "index" for link in links
+        ]
+        corrected = re.search("results for “(.*)”", search.status.text_content())
+        ranking.assert_answers(case, found, corrected and corrected[1])
+
+
+@pytest.mark.parametrize("features", [[], ["navigation.instant"]])
+def test_the_address_holds_the_search_and_back_returns_to_it(build, serve, page, features):
+    root = serve(build(BUNDLE))  # Material navigates instantly only within `site_url`
+    build(BUNDLE, material(features=features) | {"site_url": root}, search=True)
+    search = Search(page).visit(root)
+    search.find("gross margin")
+    search.shows("margin", "trend", "region", "old", "policy", "", "log")
+    search.filter("Tag", "finance")
+    expect(page).to_have_url(f"{root}?q=gross+margin&tag=finance")
+    search.results.get_by_role("link", name="Reporting").click()
+    expect(page.locator("h1")).to_contain_text("Reporting")
+    expect(search.dialog).to_be_hidden()
+    page.go_back()
+    expect(search.input).to_have_value("gross margin")
+    search.shows("margin", "policy")
+
+    page.goto(f"{root}orders/?q=margin&status=deprecated")
+    search.shows("old")
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(f"{root}orders/")
+
+
+def test_on_a_phone_back_closes_search(build, serve, new_page):
+    page = new_page(viewport={"width": 375, "height": 800}, has_touch=True, is_mobile=True)
+    search = Search(page).visit(serve(build(BUNDLE, search=True)))
+    search.find("margin")
+    expect(page).to_have_url(f"{search.root}?q=margin")
+    page.go_back()
+    expect(search.dialog).to_be_hidden()
+    expect(page).to_have_url(search.root)
+
+
+def test_enter_leads_to_the_section(visit, page):
+    search = visit(ranking.FILES)
+    page.keyboard.press("/")
+    page.keyboard.type("when are invoices due\n")
+    expect(page).to_have_url(f"{search.root}policy/#deadlines")
+
+
+def test_a_network_failure_is_not_taken_for_no_match(build, serve, browser):
+    site = build(BUNDLE, search=True)
+    (folder,) = site.path.glob("_okf/search/*/index")
+    away = folder.rename(folder.with_name("away"))
+    with browser.new_context() as context:  # in which an error on the console fails no test
+        search = Search(context.new_page()).visit(serve(site))
+        search.find("monthly")
+        expect(search.status).to_contain_text("could not be loaded")
+        away.rename(folder)
+        search.input.press("Enter")
+        expect(search.page).to_have_url(f"{search.root}policy/")
 
 
 def test_bundle_text_stays_text(visit):

@@ -5,8 +5,7 @@ import lxml.html
 from mkdocs_okf.render.body import render_body
 from mkdocs_okf.render.links import Destination
 from mkdocs_okf.render.safety import is_safe_link
-from mkdocs_okf.site.templates import THEME_DIR
-from mkdocs_okf.site.text import load_text
+from mkdocs_okf.site.text import THEME_DIR, load_text
 
 LABELS = load_text([str(THEME_DIR)], "en")["page"]["body"]
 

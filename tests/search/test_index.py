@@ -104,6 +104,7 @@ def test_only_the_files_in_use_are_written(tmp_path: Path) -> None:
     assert {path.name for path in files(tmp_path) if ".pf_" not in path.name} == {
         "status.json",
         "catalog.bin",
+        "words.bin",
         "pagefind.js",
         "pagefind-entry.json",
         "wasm.pt-0.pagefind",

@@ -3,8 +3,7 @@
 from mkdocs_okf.bundle.paths import ancestors, folded
 from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.planning import HostSite, plan_site
-from mkdocs_okf.site.templates import THEME_DIR
-from mkdocs_okf.site.text import load_text
+from mkdocs_okf.site.text import THEME_DIR, load_text
 from mkdocs_okf.trust.policy import Policy
 from tests.bundle.samples import NOW
 from tests.sites import concept

@@ -14,6 +14,7 @@ from mkdocs.structure.files import set_exclusions
 from mkdocs.structure.nav import get_navigation
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.snapshot import Stamp
 from mkdocs_okf.host.build import Build
 from mkdocs_okf.host.build_log import log
 from mkdocs_okf.host.builtin_search import INDEX_FILE
@@ -25,8 +26,9 @@ from mkdocs_okf.host.serve.changes import edited_prose
 from mkdocs_okf.host.serve.lazy_site import LazySite
 from mkdocs_okf.host.serve.review_api import ReviewApi
 from mkdocs_okf.host.serve.watch import Watcher, stamps_outside
-from mkdocs_okf.host.snapshots import Snapshots, Stamp
+from mkdocs_okf.host.snapshots import Snapshots
 from mkdocs_okf.host.state import PluginState
+from mkdocs_okf.trust.load import bundle_of
 
 
 class IncrementalBuilder:
@@ -60,7 +62,7 @@ class IncrementalBuilder:
         """A bundle as its files are at this moment."""
         snapshots = self._state.read(self.build.options, self.build.config, Progress())
         mount = next(mount for mount in snapshots if mount.root == root)
-        return snapshots[mount].as_bundle(mount, history=self.build.options.history)
+        return bundle_of(snapshots[mount], history=self.build.options.history)
 
     def stop(self) -> None:
         self._watcher.stop()

@@ -112,4 +112,5 @@ def _wording(page: ViewPage) -> tuple[object, ...]:
     view = page.view
     links = view.bundle.publication.links.get(view.path or "") if view.bundle else None
     has_embeds = any(reference.role is Role.EMBED for reference, _ in links or ())
-    return view.document, view.entry.title, links, has_embeds and page
+    owners = view.bundle and view.path and view.bundle.publication.owners(view.path)
+    return view.document, view.entry.title, owners, links, has_embeds and page

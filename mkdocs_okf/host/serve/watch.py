@@ -12,9 +12,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from mkdocs_okf.bundle.snapshot import Stamp, stamp
 from mkdocs_okf.host.build_log import log
 from mkdocs_okf.host.serve import mkdocs_internals
-from mkdocs_okf.host.snapshots import Stamp, stamp
 from mkdocs_okf.site.mounts import Mount
 
 MAX_POLLED_FILES = 500

@@ -32,13 +32,14 @@ class Neighbourhood:
     """The links in the page's frontmatter, each with its name."""
     backlinks_url: str | None
     is_in_graph: bool
+    has_lineage: bool
 
 
 def neighbourhood(
     bundle: MountedBundle, page: Document, backlinks_url: str | None, words: Mapping[str, Any]
 ) -> Neighbourhood | None:
     """No page is shown twice, unless the frontmatter names one that links back."""
-    publication, path = bundle.publication, page.path
+    publication, verdicts, path = bundle.publication, bundle.publication.verdicts, page.path
     backlinks, linked = publication.backlinks.get(path, ()), publication.linked[path]
     relations = [
         (_key_name(each.key, words), each.reference, bundle.lead(path, each.reference))
@@ -68,7 +69,12 @@ def neighbourhood(
         side(outgoing, len(others), names_out),
         relations,
         backlinks_url,
-        is_in_graph=path in publication.verdicts,
+        is_in_graph=path in verdicts,
+        has_lineage=path in verdicts
+        and bool(
+            verdicts[path].relies_on
+            or any(path in verdicts[p].relies_on for p in backlinks if p in verdicts)
+        ),
     )
 
 

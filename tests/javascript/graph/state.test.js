@@ -8,7 +8,14 @@ import {
 import { graphOf } from "../support/graph.js";
 
 const { graph, trips } = graphOf({ trips: { url: "caf%C3%A9/trips/" } });
-const BLANK = { ...NO_FILTERS, selected: undefined, relation: "links", view: undefined };
+const BLANK = {
+  ...NO_FILTERS,
+  selected: undefined,
+  unknown: undefined,
+  page: 1,
+  relation: "links",
+  view: undefined,
+};
 
 function visit(query) {
   globalThis.location = new URL(`http://127.0.0.1/graph/${query}`);
@@ -30,6 +37,8 @@ test("a link gives the selection, the filters and the view", () => {
     find: "net cost",
     tier: "unverified",
     selected: trips,
+    unknown: undefined,
+    page: 1,
     relation: "dependants",
     view: { x: -5, y: 0, span: 300 },
   });
@@ -37,10 +46,19 @@ test("a link gives the selection, the filters and the view", () => {
 
 test("what a link gets wrong is ignored", () => {
   const views = ["", "1_2", "1_2_0", "1_2_-3", "a_2_3", "1_2_Infinity"].map((at) => `?at=${at}`);
-  for (const query of ["", "?concept=gone/", "?show=constructor", ...views]) {
+  for (const query of ["", "?page=-3", "?show=constructor", ...views]) {
     visit(query);
     assert.deepEqual(readState(graph), BLANK, query);
   }
+});
+
+test("a concept may be named by its path or its id, and an unknown one is kept", () => {
+  for (const name of ["café/trips", "/café/trips.md", "caf%25C3%25A9/trips/"]) {
+    visit(`?concept=${name}`);
+    assert.equal(readState(graph).selected, trips, name);
+  }
+  visit("?concept=gone/");
+  assert.deepEqual(readState(graph), { ...BLANK, unknown: "gone/" });
 });
 
 test("what is written is read back, with the view rounded", () => {

@@ -13,13 +13,10 @@ const shown = (parts) =>
 function quote(indexed, fromStart = false) {
   const words = `${indexed} ${END}`.split(/\s+/);
   const locations = words.flatMap((word, at) => (word.startsWith("*") ? [at] : []));
-  return shown(
-    excerpt(
-      words.map((word) => word.replace("*", "")),
-      locations,
-      { fromStart },
-    ),
-  );
+  const ofTerm = (start) => locations.filter((at) => words[at].toLowerCase().startsWith(start));
+  const terms = new Set(locations.map((at) => words[at].toLowerCase().slice(0, 4)));
+  const plain = words.map((word) => word.replace("*", ""));
+  return shown(excerpt(plain, locations, fromStart ? [] : [...terms].map(ofTerm)).parts);
 }
 
 const filler = (count) => "word ".repeat(count);
@@ -53,13 +50,13 @@ test("of two passages that are as good, the first is quoted", () => {
   assert.equal(quote(`*cost ${filler(100)}*cost`), `[cost] ${filler(37)}…`);
 });
 
-test("fromStart quotes the opening wherever the match is", () => {
+test("the opening is quoted if the title has every word", () => {
   assert.equal(quote(`${filler(100)}*cost`, true), `${filler(38)}…`);
 });
 
 test("what follows the end of the text is never quoted", () => {
-  assert.equal(shown(excerpt(["Body.", END, "tag"], [2], {})), "Body.");
-  assert.deepEqual(excerpt([END, "tag"], [1], {}), []);
+  assert.equal(shown(excerpt(["Body.", END, "tag"], [2], [[2]]).parts), "Body.");
+  assert.deepEqual(excerpt([END, "tag"], [1], [[1]]).parts, []);
 });
 
 test("one huge word is cut", () => {

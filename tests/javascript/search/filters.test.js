@@ -34,9 +34,8 @@ test("a bundle's own status is shown as it is written", () => {
   ]);
 });
 
-test("only the 200 commonest values are offered", () => {
+test("every value is offered, however rare", () => {
   const rare = Array.from({ length: 300 }, (_, i) => `rare-${i}`);
   const offered = labels("tag", [{ tags: [...rare, "usual"] }, { tags: ["usual"] }]);
-  assert.equal(offered.length, 200);
-  assert.equal(offered.at(-1), "usual (2)");
+  assert.deepEqual(offered.slice(-2), ["rare-299 (1)", "usual (2)"]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { rank } from "../../../theme_overrides/assets/okf/search/rank.js";
-import { fold } from "../../../theme_overrides/assets/okf/search/words.js";
+import { fold, isPhrase, termsOf } from "../../../theme_overrides/assets/okf/search/words.js";
 import { DEPRECATED, DRAFT, STABLE, STALE } from "../support/standings.js";
 
 /** The titles found among `{ title: properties }`. A `score` says that Pagefind found the page. */
@@ -12,7 +12,9 @@ function found(query, properties) {
     pages.set(title, { id: title, title, folded: fold(title), standing: STABLE, ...rest });
     if (score) scores.set(title, score);
   }
-  return rank(pages, query, scores).map(({ page }) => page.title);
+  const texts = isPhrase(query) ? [query] : termsOf(query);
+  const terms = texts.map((text) => ({ text, scores }));
+  return rank(pages, query, terms).map(({ page }) => page.title);
 }
 
 test("where the words are counts for more than any score", () => {
@@ -33,15 +35,15 @@ test("where the words are counts for more than any score", () => {
   ]);
 });
 
-test("drafts, stale pages and deprecated pages follow current ones, in that order", () => {
+test("a draft or a stale page loses a close contest, and a deprecated page any", () => {
   const pages = {
     Deprecated: { standing: DEPRECATED, score: 9 },
     Stale: { standing: STALE, score: 8 },
     Draft: { standing: DRAFT, score: 7 },
     Fair: { score: 1 },
-    Good: { score: 2 },
+    Good: { score: 7 },
   };
-  assert.deepEqual(found("x", pages), ["Good", "Fair", "Draft", "Stale", "Deprecated"]);
+  assert.deepEqual(found("x", pages), ["Good", "Stale", "Draft", "Fair", "Deprecated"]);
 });
 
 test("an exact title leads unless its page is deprecated", () => {
@@ -55,9 +57,9 @@ test("punctuation decides between titles that are otherwise the same", () => {
   assert.deepEqual(found("?", { Cost: {}, "!": {}, "?": {} }), ["?"]);
 });
 
-test("a title must hold the start of every word", () => {
+test("a title with the start of every word comes before one with only some", () => {
   const pages = { "Query optimization": {}, "Query deoptimization": {}, Optimization: {} };
-  assert.deepEqual(found("optimizat query", pages), ["Query optimization"]);
+  assert.deepEqual(found("optimizat query", pages)[0], "Query optimization");
 });
 
 test("a plural finds the singular, but not every last s is a plural", () => {

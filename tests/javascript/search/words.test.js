@@ -35,8 +35,8 @@ test("folding drops case, accents and punctuation", () => {
 });
 
 test("a term may shrink to a stem, but only in its last part", () => {
-  assert.equal(leastOf("Policies"), "poli");
-  assert.equal(leastOf("tax"), "ta");
+  assert.equal(leastOf("Policies"), "pol");
+  assert.equal(leastOf("tensorboard"), "tensorboa");
   assert.equal(leastOf("order_id"), "orderid");
 });
 

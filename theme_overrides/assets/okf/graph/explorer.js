@@ -2,6 +2,7 @@
 import { format, h, siteUrl, text } from "../site.js";
 import { FILTERS, matching, options } from "./filters.js";
 import { legend } from "./legend.js";
+import { createLineage } from "./lineage.js";
 import { conceptList } from "./list.js";
 import { createMap } from "./map.js";
 import { readGraph, surroundings } from "./model.js";
@@ -10,6 +11,7 @@ import { panel } from "./panel.js";
 import { NO_FILTERS, readState, writeState } from "./state.js";
 
 const CONTROLS = Object.keys(NO_FILTERS);
+const PHONE = matchMedia("(max-width: 760px)");
 /** Safari throws if the URL is replaced as often as a drag would ask. */
 const URL_DELAY_MS = 250;
 
@@ -38,7 +40,10 @@ function explore(parts, graph, signal) {
   const save = urlKeeper(state, signal);
   const on = (target, type, handler) => target.addEventListener(type, handler, { signal });
   const isFiltered = () => CONTROLS.some((name) => state[name]);
+  const showLineage = createLineage(parts.canvas.parentElement, select);
+  const controls = CONTROLS.filter((name) => parts[name]); // a site's own template may lack one
   let matches = matching(graph, state);
+  let listScroll = 0;
 
   const map = createMap(
     parts,
@@ -55,20 +60,30 @@ function explore(parts, graph, signal) {
   );
 
   /** Returns the nodes that the map now picks out. */
-  function update(changes) {
+  function update(changes, { isNewEntry = hasOtherSelection(changes) } = {}) {
+    if (!state.selected) listScroll = parts.side.scrollTop;
+    if (isNewEntry) Object.assign(state, { unknown: undefined });
     Object.assign(state, changes);
     const { selected, relation } = state;
+    showLineage(relation === "lineage" && selected);
     const focus = selected && surroundings(selected, relation);
     map.show({ selected, focus, matches: isFiltered() ? new Set(matches) : undefined });
     parts.side.replaceChildren(
       selected ? panel(selected, relation, { select, relate }) : results(),
     );
-    parts.side.scrollTop = 0;
+    parts.side.scrollTop = selected ? 0 : listScroll;
+    parts.frame.toggleAttribute("data-selected", Boolean(selected));
+    // There the panel covers the lower part of the screen.
+    if (selected && PHONE.matches) parts.canvas.parentElement.scrollIntoView();
     parts.reset.hidden = !isFiltered();
     parts.frame.toggleAttribute("data-finding", Boolean(state.find) && !selected);
     parts.spoken.textContent = selected ? format(text.graph.panel.selected, selected) : summary();
-    save.now();
+    save.now(isNewEntry);
     return focus ? [...focus.nodes] : isFiltered() ? matches : [];
+  }
+
+  function hasOtherSelection(changes) {
+    return Object.hasOwn(changes, "selected") && changes.selected !== state.selected;
   }
 
   function summary() {
@@ -76,13 +91,29 @@ function explore(parts, graph, signal) {
     return format(matches.length ? (isFiltered() ? some : all) : none, { count: matches.length });
   }
 
-  const results = () =>
-    h("div", {}, h("h2", { class: "okf-graph__count" }, summary()), conceptList(matches, select));
+  function results() {
+    const { page, unknown: name } = state;
+    const turned = (page) => {
+      state.page = page;
+      save.now();
+    };
+    const notice = { class: "okf-graph__notice okf-icon okf-mark--unreadable", role: "alert" };
+    return h(
+      "div",
+      {},
+      name && h("p", notice, format(text.graph.list.unknown, { name: name.slice(0, 200) })),
+      h("h2", { class: "okf-graph__count" }, summary()),
+      conceptList(matches, select, { page, turned }),
+    );
+  }
 
   // The side is rebuilt, so whatever had the keyboard's focus is gone.
   function select(selected) {
+    const left = state.selected;
     map.frame(update({ selected, view: undefined }));
-    parts.side.querySelector(selected ? "h2" : "button")?.focus();
+    const rows = [...parts.side.querySelectorAll("button")];
+    const row = rows.find((each) => each.firstChild.textContent === left?.title) ?? rows[0];
+    (selected ? parts.side.querySelector("h2") : row)?.focus();
   }
 
   function relate(relation) {
@@ -91,11 +122,24 @@ function explore(parts, graph, signal) {
   }
 
   function filter(changes) {
-    Object.assign(state, changes);
-    for (const name of CONTROLS)
+    applyFilters(changes);
+    map.frame(update({ selected: undefined, unknown: undefined, view: undefined, page: 1 }));
+    parts.side.scrollTop = 0;
+  }
+
+  function applyFilters(values) {
+    for (const name of CONTROLS) state[name] = values[name] ?? state[name];
+    for (const name of controls)
       if (parts[name].value !== state[name]) parts[name].value = state[name];
     matches = matching(graph, state);
-    map.frame(update({ selected: undefined, view: undefined }));
+  }
+
+  function restore(earlier) {
+    const { view } = earlier;
+    applyFilters(earlier);
+    const picked = update(earlier, { isNewEntry: false });
+    if (view) map.keep(view);
+    else map.frame(picked);
   }
 
   function recolour() {
@@ -104,18 +148,20 @@ function explore(parts, graph, signal) {
     parts.legend.replaceChildren(...legend(graph, palette));
   }
 
-  for (const name of FILTERS) {
+  for (const name of FILTERS.filter((each) => parts[each])) {
     for (const { value, label } of options(graph, name, state[name])) {
       parts[name].append(h("option", { value }, label));
     }
   }
   // The reader may have started typing while the data loaded.
-  if (parts.find.value && !state.find)
-    matches = matching(graph, Object.assign(state, { find: parts.find.value }));
-  for (const name of CONTROLS) {
-    parts[name].value = state[name];
+  state.find ||= parts.find.value;
+  for (const name of controls)
     on(parts[name], "input", () => filter({ [name]: parts[name].value }));
-  }
+  const { pathname } = location;
+  on(window, "popstate", () => {
+    const isOurs = location.pathname === pathname && !new URLSearchParams(location.search).has("q");
+    if (isOurs) restore(readState(graph));
+  });
   on(parts.reset, "click", () => {
     filter(NO_FILTERS);
     parts.find.focus();
@@ -134,18 +180,16 @@ function explore(parts, graph, signal) {
   });
   onPaletteChange(recolour, signal);
   recolour();
-  const picked = update({});
-  if (state.view) map.keep(state.view);
-  else map.frame(picked);
+  restore({ ...state });
 }
 
 function urlKeeper(state, signal) {
   const { pathname } = location;
   let timer;
-  const now = () => {
+  const now = (isNewEntry) => {
     clearTimeout(timer);
     // Instant navigation changes the URL well before it unmounts this page.
-    if (location.pathname === pathname) writeState(state);
+    if (location.pathname === pathname) writeState(state, isNewEntry);
   };
   signal.addEventListener("abort", () => clearTimeout(timer));
   return {

@@ -12,6 +12,7 @@ const FACETS = {
     isStale(standing) && "stale",
     standing.review_outdated && "review-outdated",
   ],
+  freshness: ({ standing }) => [isStale(standing) ? "stale" : "not-stale"],
 };
 
 const NAMES = {
@@ -21,6 +22,10 @@ const NAMES = {
     ...Object.entries(trust.status),
     ["stale", trust.stale],
     ["review-outdated", trust.review_outdated],
+  ]),
+  freshness: new Map([
+    ["not-stale", text.search.filters.not_stale],
+    ["stale", trust.stale],
   ]),
 };
 
@@ -34,6 +39,7 @@ export function options(graph, filter, chosen) {
       counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   if (!counts.has(chosen)) counts.set(chosen, 0);
+  if (filter === "status" && chosen !== "stale") counts.delete("stale"); // it is for old links
   const offered = [...counts].filter(([value, count]) => value && (count || value === chosen));
   if (filter === "type") offered.sort(([a], [b]) => a.localeCompare(b));
   return offered.map(([value, count]) => ({
@@ -61,8 +67,9 @@ export function matching(graph, state) {
   const ranks = [[], [], [], [], []];
   for (const node of nodes) {
     node.foldedTitle ??= folded(node.title);
+    node.foldedPath ??= folded(node.path);
     const title = node.foldedTitle;
-    if (!holds(`${title} ${node.url.toLowerCase()}`)) continue;
+    if (!holds(`${title} ${node.foldedPath}`)) continue;
     const fit = [title === phrase, title.startsWith(phrase), holds(title), true].indexOf(true);
     ranks[node.standing.status === "deprecated" && fit > 0 ? 4 : fit].push(node);
   }

@@ -93,6 +93,10 @@ export class Labels {
         [x + aside, y],
         [x - aside, y],
         [middle, y - below],
+        [x + across, y + below],
+        [x - across, y + below],
+        [x + across, y - below],
+        [x - across, y - below],
       ]
         .map(([x, y]) => ({ ...around({ x, y }, across, down), lines }))
         .filter((box) => this.#isFree(box));

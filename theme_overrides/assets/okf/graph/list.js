@@ -29,14 +29,17 @@ function row(node, select) {
   );
 }
 
-export function conceptList(nodes, select) {
+/** It starts on `place.page`, and tells `place.turned` of each other page. */
+export function conceptList(nodes, select, place = { page: 1, turned() {} }) {
   const words = text.graph.list;
   const rows = h("ul", { class: "okf-graph__list" });
   const range = h("span");
-  let first = 0;
+  let first =
+    Math.max(Math.min(place.page, Math.ceil(nodes.length / PAGE_SIZE)) - 1, 0) * PAGE_SIZE;
 
   const turn = (pages) => {
     first += pages * PAGE_SIZE;
+    place.turned(first / PAGE_SIZE + 1);
     fill();
     rows.querySelector("button").focus();
   };

@@ -141,7 +141,10 @@ export function createMap(parts, graph, { select, open, moved }, signal) {
 
   return {
     frame,
-    keep,
+    keep(view) {
+      if (canvas.dataset.level) camera.glide(view);
+      keep(view);
+    },
     show(changes) {
       Object.assign(scene, changes, { preview: undefined });
       if (canvas.dataset.level) redraw();

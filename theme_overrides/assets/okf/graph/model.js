@@ -1,11 +1,28 @@
 // The graph that mkdocs_okf/site/graph/data.py writes, and the questions asked of it.
 import { isStale } from "../site.js";
 
+function decoded(url) {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}
+
+/** The concept with that URL, which may be written decoded, or as its file's path or its id. */
+export function conceptAt(graph, name) {
+  const bare = (path) => path.replace(/^\/|(\/|\.html|\.md)$/g, "");
+  return (
+    graph.byUrl.get(name) ?? graph.nodes.find((node) => bare(node.path) === bare(decoded(name)))
+  );
+}
+
 export function readGraph(data) {
   const columns = data.nodes;
   const nodes = columns.url.map((url, index) => ({
     index,
     url,
+    path: decoded(url),
     title: columns.title[index],
     description: columns.description[index],
     kind: columns.type[index],
@@ -85,7 +102,7 @@ export function weakFoundations(node) {
   return reach(node, "foundations").filter((other) => isWeak(other) && !replaced.has(other));
 }
 
-export const RELATIONS = ["links", "foundations", "dependants"];
+export const RELATIONS = ["links", "foundations", "dependants", "lineage"];
 
 /** A node, with the nodes and the [from, to] edges of one of its RELATIONS. */
 export function surroundings(node, relation) {
@@ -95,6 +112,13 @@ export function surroundings(node, relation) {
       ...node.incoming.map((from) => [from, node]),
     ];
     return { nodes: new Set([node, ...ranked([...node.outgoing, ...node.incoming])]), edges };
+  }
+  if (relation === "lineage") {
+    const sides = ["foundations", "dependants"].map((each) => surroundings(node, each));
+    return {
+      nodes: new Set(sides.flatMap((each) => [...each.nodes])),
+      edges: sides.flatMap((each) => each.edges),
+    };
   }
   const nodes = [node, ...reach(node, relation)];
   const edge = relation === "foundations" ? (near, far) => [near, far] : (near, far) => [far, near];

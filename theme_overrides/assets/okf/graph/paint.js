@@ -9,6 +9,7 @@ const MAX_PLAIN_NODES = 250;
 const MAX_EDGES = 1000;
 const MAX_ARROWS = 120;
 const MAX_LABELS_TRIED = 350;
+const CROWD = 150;
 const FADED = 0.16;
 
 /**
@@ -177,8 +178,9 @@ function labelClusters({ camera, lit }, labels, clusters) {
 
 function labelNodes(labels, spots) {
   spots.slice(0, MAX_LABELS_TRIED).forEach(([node, spot], rank) => {
-    // A hub sits in the thick of its cluster, and would never find a spot free of glyphs.
     const isHub = node === node.cluster.members[0] && node.degree > 1;
-    labels.beside(node, spot, { bold: isHub, insistent: isHub || rank < 3 });
+    // In a crowd, a hub would never find a spot free of glyphs.
+    const insistent = spots.length > CROWD && (isHub || rank < 3);
+    labels.beside(node, spot, { bold: isHub, insistent });
   });
 }

@@ -17,7 +17,7 @@ export function panel(node, relation, { select, relate }) {
     h("h3", {}, heading),
     conceptList(nodes, select),
   ]);
-  const hasHidden = relation === "foundations" && node.reliesOnHidden;
+  const hasHidden = ["foundations", "lineage"].includes(relation) && node.reliesOnHidden;
   const remark = hasHidden ? words.hidden : !lists.length && words.nothing[relation];
   return h(
     "div",
@@ -40,6 +40,11 @@ export function panel(node, relation, { select, relate }) {
 
 /** The [heading, nodes] of each list that a relation fills. */
 function related(node, relation) {
+  if (relation === "lineage") {
+    const sides = ["foundations", "dependants"];
+    const groups = sides.map((name) => [words.relation[name], reach(node, name)]);
+    return groups.filter(([, nodes]) => nodes.length);
+  }
   const groups =
     relation === "links"
       ? [

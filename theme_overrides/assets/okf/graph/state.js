@@ -1,25 +1,31 @@
 // What the reader is looking at, kept in the URL so that it can be shared and returned to.
-import { RELATIONS } from "./model.js";
+import { conceptAt, RELATIONS } from "./model.js";
 
-export const NO_FILTERS = { find: "", type: "", tier: "", status: "" };
+export const NO_FILTERS = { find: "", type: "", tier: "", status: "", freshness: "" };
 
 export function readState(graph) {
   const query = new URLSearchParams(location.search);
   const [x, y, span] = (query.get("at") ?? "").split("_").map(Number);
+  const concept = query.get("concept");
+  const selected = concept === null ? undefined : conceptAt(graph, concept);
   return {
     ...Object.fromEntries(Object.keys(NO_FILTERS).map((name) => [name, query.get(name) ?? ""])),
-    selected: graph.byUrl.get(query.get("concept")),
+    selected,
+    unknown: selected ? undefined : (concept ?? undefined),
+    page: Math.max(Number.parseInt(query.get("page"), 10) || 1, 1),
     relation: RELATIONS.find((name) => name === query.get("show")) ?? RELATIONS[0],
     view: [x, y, span].every(Number.isFinite) && span > 0 ? { x, y, span } : undefined,
   };
 }
 
-export function writeState({ selected, relation, view, ...filters }) {
+/** Another selection is another entry of the history, so that Back returns to the one before. */
+export function writeState({ selected, unknown, relation, view, page, ...filters }, isNewEntry) {
   const url = new URL(location.href);
   const values = {
-    concept: selected?.url,
+    concept: selected?.url ?? unknown,
     show: selected && relation !== RELATIONS[0] && relation,
     ...filters,
+    page: page > 1 && page,
     at: view && [view.x, view.y, view.span].map(Math.round).join("_"),
   };
   for (const [name, value] of Object.entries(values)) {
@@ -27,5 +33,6 @@ export function writeState({ selected, relation, view, ...filters }) {
     else url.searchParams.delete(name);
   }
   // Material keeps the scroll position in history.state.
-  if (url.href !== location.href) history.replaceState(history.state, "", url);
+  if (url.href !== location.href)
+    history[isNewEntry ? "pushState" : "replaceState"](history.state, "", url);
 }

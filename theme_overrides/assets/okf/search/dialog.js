@@ -1,5 +1,6 @@
 // The search dialog: its parts, its states and its keys.
 import { format, h, text } from "../site.js";
+import { forgetEntry, readSearch, removeSearch, writeSearch } from "./address.js";
 import { indexStatus, openIndex } from "./engine.js";
 import { createFilters } from "./filters.js";
 import { rank } from "./rank.js";
@@ -90,34 +91,51 @@ function fail() {
 
 async function update() {
   clearTimeout(pause);
+  if (!dialog.open) return;
+  remember();
   if (!index) return connect();
   const mine = ++turn;
   const query = input.value.trim();
-  const scores = await index.scores(query).catch(() => null);
+  const terms = await index.terms(query).catch(() => null);
   if (mine !== turn) return;
-  if (!scores) {
+  if (!terms) {
     // The site may have been rebuilt under this page.
     const current = await indexStatus().catch(() => null);
     if (mine !== turn) return;
     return current && current.version !== index.version ? connect() : fail();
   }
 
-  const found = rank(index.pages, query, scores);
+  const found = rank(index.pages, query, terms);
   const hits = filters.apply(found);
   const isIdle = !query && !filters.isSet();
   results.show(isIdle ? [] : hits, index);
   if (isIdle) say("idle", index.pages.size);
   else if (hits.length) say("found", hits.length);
   else say(found.length ? "filtered_out" : "none", found.length);
+  if (terms.some((term) => term.isCorrected)) {
+    const meant = terms.map((term) => term.text).join(" ");
+    status.prepend(h("strong", {}, format(words.status.corrected, { query: meant })), " ");
+  }
   isSettled = true;
   if (opensFirst) openFirst();
 }
 
 /** Enter can come before the results do. It then opens the first of those still to come. */
-function openFirst() {
+async function openFirst() {
   opensFirst = !isSettled;
-  if (!isSettled) update();
-  else if (dialog.open) results.stops()[0]?.click();
+  if (!isSettled) return update();
+  const [first] = results.stops();
+  await first?.isReady; // and so leads to its section
+  if (dialog.open && first?.isConnected) first.click();
+}
+
+function remember() {
+  writeSearch({ query: input.value.trim(), filters: filters.values() });
+}
+
+function dismiss() {
+  dialog.close();
+  removeSearch();
 }
 
 function step(by) {
@@ -136,7 +154,7 @@ function onKey(event) {
   // Safari ends a composition before it reports the Enter that ended it.
   if (event.isComposing || event.keyCode === 229) return;
   const hasModifier = event.ctrlKey || event.metaKey;
-  if (key === "Escape") dialog.close();
+  if (key === "Escape") dismiss();
   else if (hasModifier && key === "k") input.select();
   else if (target.matches("select") || hasModifier) return;
   else if (key === "ArrowDown" || key === "ArrowUp") step(key === "ArrowDown" ? 1 : -1);
@@ -151,14 +169,17 @@ input.addEventListener("input", () => {
   clearTimeout(pause);
   pause = setTimeout(update, TYPING_PAUSE);
 });
-close.addEventListener("click", () => dialog.close());
+close.addEventListener("click", dismiss);
+dialog.addEventListener("cancel", dismiss); // as by Android's Back
 dialog.addEventListener("keydown", onKey);
 dialog.addEventListener("click", (event) => {
   const staysHere = event.ctrlKey || event.metaKey || event.shiftKey;
-  if (event.target.closest("a") && !staysHere) dialog.close();
+  if (!event.target.closest("a") || staysHere) return;
+  dialog.close(); // the address keeps the search, for Back
+  forgetEntry();
 });
 // Not on click, which also ends a selection dragged out of the input.
-dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
+dialog.addEventListener("mousedown", ({ target }) => target === dialog && dismiss());
 
 /** `typed` and `entered` are what the reader did while this module was loading. */
 export function open({ typed, entered }) {
@@ -169,5 +190,19 @@ export function open({ typed, entered }) {
   else input.select();
   isSettled = false;
   opensFirst = entered;
+  remember();
   connect();
+}
+
+/** Opens or closes the dialog, as the address says. */
+export function followAddress() {
+  const search = readSearch();
+  if (!search) {
+    forgetEntry();
+    dialog.close();
+  } else if (!dialog.open) {
+    filters.set(search.filters);
+    input.value = search.query.slice(0, input.maxLength);
+    open({ typed: input.value, entered: false });
+  }
 }

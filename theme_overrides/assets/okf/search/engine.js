@@ -1,5 +1,5 @@
 // The site's search index, as the dialog uses it.
-import { siteUrl } from "../site.js";
+import { siteUrl, text } from "../site.js";
 import { loadCatalog } from "./catalog.js";
 
 const FOLDER = siteUrl("_okf/search/");
@@ -42,18 +42,18 @@ export async function openIndex({ version, shards }) {
   try {
     const [pages] = await Promise.all([
       loadCatalog(`${FOLDER}catalog.bin?v=${version}`),
-      ask(
-        "open",
-        shards.map((name) => `${FOLDER}${name}/`),
+      ask("open", {
         version,
-      ),
+        shards: shards.map((name) => `${FOLDER}${name}/`),
+        words: `${FOLDER}words.bin?v=${version}`,
+        stopWords: text.search.stop_words.split(/\s+/),
+      }),
     ]);
     return {
       version,
       pages,
-      /** Pagefind's score for each id that matches. */
-      scores: async (query) => new Map(await ask("search", query)),
-      excerpt: (id, options) => ask("excerpt", id, options),
+      terms: (query) => ask("search", query),
+      excerpt: (id, titled) => ask("excerpt", id, titled),
       close: stop,
     };
   } catch (error) {

@@ -1,13 +1,16 @@
 // Chooses the passage to quote from a page. It yields plain text: Pagefind's own excerpts are HTML.
-import { END, fold, isUnspaced, restore } from "./words.js";
+import { END, isUnspaced, restore } from "./words.js";
 
 const LENGTH = 190; // about two lines
 const LEAD = 40;
 
-/** The passage as `{ text, isMatch }` parts. `locations` are the positions of matched words. */
-export function excerpt(words, locations, { fromStart }) {
+/**
+ * The passage as `{ text, isMatch }` `parts`, and the position `at` which its best match lies.
+ * `locations` are those of all matched words. `sought` has those of each term that is to be shown.
+ */
+export function excerpt(words, locations, sought) {
   const end = words.findLastIndex((word) => word.startsWith(END));
-  const matched = new Set(locations.filter((at) => at < end).sort((a, b) => a - b));
+  const matched = new Set(locations.filter((at) => at < end));
   const width = (at) => (isUnspaced(words[at]) ? 2 : words[at].length + 1);
   const reach = (from, step, room) => {
     let at = from;
@@ -18,11 +21,13 @@ export function excerpt(words, locations, { fromStart }) {
     return at;
   };
 
+  const termAt = new Map(sought.flatMap((places, term) => places.map((at) => [at, term])));
+  const starts = sought.flatMap((places) => places.filter((at) => at < end).slice(0, 50));
   let best = { at: 0, variety: 0 };
-  for (const at of fromStart ? [] : [...matched].slice(0, 200)) {
+  for (const at of starts.sort((a, b) => a - b)) {
     const seen = new Set();
-    for (let i = at, stop = reach(at, 1, LENGTH / 2); i < stop; i++) {
-      if (matched.has(i)) seen.add(fold(words[i]).slice(0, 4));
+    for (let i = at, stop = reach(at, 1, LENGTH - LEAD); i < stop; i++) {
+      if (termAt.has(i)) seen.add(termAt.get(i));
     }
     if (seen.size > best.variety) best = { at, variety: seen.size };
   }
@@ -44,5 +49,5 @@ export function excerpt(words, locations, { fromStart }) {
     isCovered = Boolean(overlaps) && matched.has(at);
   }
   if (stop < end) add("…", false);
-  return parts;
+  return { parts, at: best.at };
 }

@@ -1,7 +1,7 @@
 // The row of filters. Each offers the values that the other filters leave, with their counts.
 import { format, h, isStale, text } from "../site.js";
 
-const MOST_OPTIONS = 200;
+const ORDER = new Intl.Collator(undefined, { numeric: true });
 const words = text.search.filters;
 
 const named = (names) => (value) => (Object.hasOwn(names, value) ? names[value] : value);
@@ -17,6 +17,8 @@ const FACETS = {
   },
 };
 
+export const FILTERS = Object.keys(FACETS);
+
 /** What a filter offers for these hits, in the order of the labels. It always holds `chosen`. */
 export function options(name, hits, chosen) {
   const { valuesOf, label = String } = FACETS[name];
@@ -24,10 +26,9 @@ export function options(name, hits, chosen) {
   for (const { page } of hits) {
     for (const value of valuesOf(page)) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   }
-  const values = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
-  const offered = new Set([...values.slice(0, MOST_OPTIONS), chosen].filter(Boolean));
+  const offered = new Set([...counts.keys(), chosen].filter(Boolean));
   return [...offered]
-    .sort((a, b) => label(a).localeCompare(label(b)))
+    .sort((a, b) => ORDER.compare(label(a), label(b)))
     .map((value) => ({
       value,
       label: format(words.option, { label: label(value), count: counts.get(value) ?? 0 }),
@@ -78,6 +79,13 @@ export function createFilters(onChange) {
   return {
     element,
     isSet: () => chosen().length > 0,
+    values: () => Object.fromEntries(chosen().map(({ name, select }) => [name, select.value])),
+    set(values) {
+      for (const { name, select } of facets) {
+        if (values[name]) select.append(new Option(values[name], values[name]));
+        select.value = values[name] ?? "";
+      }
+    },
     /** The hits that pass. */
     apply(hits) {
       for (const facet of facets) offer(facet, narrow(hits, facet));

@@ -18,6 +18,12 @@ async function launch() {
   open({ typed: early.value, entered });
 }
 
+async function followAddress() {
+  const isWanted = new URLSearchParams(location.search).has("q");
+  if (isWanted || document.querySelector(".okf-search[open]"))
+    (await import("./dialog.js")).followAddress();
+}
+
 function onKey(event) {
   if (event.isComposing || document.querySelector(".okf-search[open], .okf-search-early")) return;
   const [target] = event.composedPath();
@@ -40,6 +46,9 @@ function place(button) {
 
 export function mount() {
   addEventListener("keydown", onKey, { capture: true }); // adding it again does nothing
+  addEventListener("popstate", followAddress);
+  addEventListener("pageshow", followAddress); // when Back restores the page as it was left
+  followAddress();
   if (document.querySelector(".okf-search-button")) return;
   const button = h(
     "button",

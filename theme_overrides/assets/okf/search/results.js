@@ -12,14 +12,21 @@ export function folderOf(url) {
   }
 }
 
-function row({ page, inTitle }, index) {
+function row({ page, titled }, index) {
   const { title, url, type, standing, successor, isListing } = page;
+  const link = h(
+    "a",
+    { class: "okf-search__title", href: siteUrl(url), "data-okf-result": true },
+    title,
+  );
   const quote = h("p", { class: "okf-search__excerpt", "aria-busy": "true" });
-  // A match in the title needs no proof, and a page's start says what it is.
-  index
-    .excerpt(page.id, { fromStart: inTitle })
+  link.isReady = index
+    .excerpt(page.id, titled)
     .then(
-      (parts) => quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text))),
+      ({ parts, anchor }) => {
+        quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text)));
+        if (anchor) link.hash = encodeURIComponent(anchor);
+      },
       () => {}, // the result is still good without it
     )
     .finally(() => quote.removeAttribute("aria-busy"));
@@ -27,7 +34,7 @@ function row({ page, inTitle }, index) {
   return h(
     "li",
     { class: "okf-search__result" },
-    h("a", { class: "okf-search__title", href: siteUrl(url) }, title),
+    link,
     " ",
     marks(standing),
     h("p", { class: "okf-search__place" }, place.join(" · ")),

@@ -4,6 +4,8 @@ fresh: due for a check on {date}
 relies: It relies on {link}, which is stale or deprecated.
 will_rely: It relies on {link}, which is not stale now, and is due for a check on {date}.
 source_changed: Its source {link} changed after the review.
+no_tier: Not a concept, so never reviewed
+unreadable: Its file or its frontmatter can't be read, so its status is unknown.
 embedded: "From {link}:"
 about: Each link leads to a concept as Markdown, which states at its top how far to trust it.
 concepts: Concepts

@@ -10,15 +10,16 @@ by_type: Browse the concepts by type
 loading: Loading the graph…
 
 find: Find a concept
+# The page takes its filters' words from search.yml. Those that are named here serve older templates.
 filter:
   type: Type
-  tier: Trust
+  tier: Tier
   status: Status
-  any_type: All types
-  any_tier: Any trust
+  any_type: Any type
+  any_tier: Any tier
   any_status: Any status
   option: "{name} ({count})"
-  reset: Reset
+  reset: Clear filters
 
 map:
   label: Map of concepts
@@ -51,6 +52,7 @@ list:
     one: "{count} concept matches"
     other: "{count} concepts match"
   none: No concept matches.
+  unknown: No published concept is at “{name}”. It may have been moved, or be hidden.
   range: "{first}–{last} of {count}"
   previous: Previous
   next: Next
@@ -72,6 +74,7 @@ panel:
     links: Links
     foundations: Relies on
     dependants: Relied on by
+    lineage: Lineage
   outgoing: Links to
   incoming: Linked from
   direct: Directly
@@ -80,6 +83,15 @@ panel:
     links: No concept links here, and this one links to none.
     foundations: This relies on no other concept.
     dependants: No concept relies on this.
+    lineage: This relies on no other concept, and none relies on it.
+
+lineage:
+  label: Lineage
+  about: Each concept relies on those that point to it. A thick arrow carries a warning.
+  nothing: This relies on no other concept, and none relies on it.
+  more:
+    foundations: "The list has {count} more that it relies on."
+    dependants: "The list has {count} more that rely on it."
 
 neighbourhood:
   incoming: Linked from
@@ -88,3 +100,4 @@ neighbourhood:
   none: No other page
   more: "and {count} more"
   open: Explore in the graph
+  lineage: See its lineage

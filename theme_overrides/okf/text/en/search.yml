@@ -12,11 +12,12 @@ status:
     other: Search {count} pages. Put "quotes" around an exact phrase.
   loading: Loading…
   building: The search index is being built. Results will appear when it is ready.
-  failed: Search is not available, because its index could not be loaded.
+  failed: Search is not available, because its index could not be loaded. Check your connection, and press Enter to try again.
   found:
     one: "{count} result"
     other: "{count} results"
-  none: No page matches. Try fewer or shorter words.
+  none: No page matches. Try other words.
+  corrected: Showing results for “{query}”.
   filtered_out:
     one: No page matches these filters. Without them, {count} does.
     other: No page matches these filters. Without them, {count} do.
@@ -34,3 +35,11 @@ keys:
   - { key: "↑ ↓", does: Move }
   - { key: Enter, does: Open }
   - { key: Esc, does: Close }
+# A query's other words are searched for. These count only if it has no others.
+stop_words: >-
+  a about after all am an and any are as at be because been before between but by can cannot cant
+  could did didnt do does doesnt dont for from get give had has have how i if im in inside into is
+  isnt it its many me mean means much must my need of on or our out over own see several should so
+  some than that the their them then there these they this those to us use versus vs want was we
+  were what whats when where which who whom whose why will with would you your
+  如何 怎么 怎样 什么 为什么 哪些 哪个 是否 可以 请问 吗 呢

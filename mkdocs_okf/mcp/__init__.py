@@ -1,0 +1,1 @@
+"""The server for agents, on the Model Context Protocol's official SDK."""

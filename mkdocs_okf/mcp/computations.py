@@ -1,0 +1,78 @@
+"""The tools that run a computation's approved query, and attest its result."""
+
+import json
+from collections import OrderedDict
+from itertools import count
+from typing import Any
+
+from mcp.types import CallToolResult
+
+from mkdocs_okf.attest import attester
+from mkdocs_okf.attest.approved_query import ContractError
+from mkdocs_okf.attest.parameters import ParameterError
+from mkdocs_okf.attest.running import RunLimits, RunRefusedError, run_computation
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.lookup.published import PublishedBundle, clipped
+from mkdocs_okf.mcp.server import BundleServer, refusal, result
+from mkdocs_okf.warehouse.errors import WarehouseError
+
+_MOST_CHARACTERS = 6_000
+_MOST_KEPT = 50
+
+
+def add_computation_tools(server: BundleServer, access: attester.Access, limits: RunLimits) -> None:
+    kept: OrderedDict[str, str] = OrderedDict()
+    """Receipts that were too long to send, by the names that were sent instead."""
+    numbers = count(1)
+
+    def computation(id_: str) -> tuple[PublishedBundle, Document]:
+        with server.bundle() as live:
+            published = live.published()
+            page, _ = published.find(id_)
+        if page.path not in published.publication.computations:
+            raise refusal(
+                f"{quoted(page.id)} has no computation; search for an Attested Computation."
+            )
+        return published, page
+
+    @server.tool
+    def run(
+        id: str, parameters: dict[str, str | int | float | bool] | None = None
+    ) -> CallToolResult:
+        """Run an Attested Computation's approved query, read-only, and get its rows in a receipt.
+
+        get_concept gives its parameters. Pass the receipt to `attest` before you report a figure.
+        """
+        (published, page), notices = computation(id), list[str]()
+        values = {
+            k: v if isinstance(v, str) else json.dumps(v) for k, v in (parameters or {}).items()
+        }
+        try:
+            receipt = run_computation(
+                published.bundle, page, values, access, limits, published.now, notices.append
+            )
+        except (RunRefusedError, ContractError, ParameterError, WarehouseError) as error:
+            raise refusal(error) from error
+        answer = published.about(page) | {"notices": notices[:12]}
+        compact = json.dumps(json.loads(receipt), ensure_ascii=False, separators=(",", ":"))
+        if len(compact) <= _MOST_CHARACTERS:
+            return result(answer | {"receipt": json.loads(receipt)})
+        name = f"receipt-{next(numbers)}"
+        kept[name] = receipt
+        if len(kept) > _MOST_KEPT:
+            kept.popitem(last=False)
+        rows = json.dumps(json.loads(receipt)["result"], ensure_ascii=False, separators=(",", ":"))
+        return result(answer | {"receipt": name, "result_start": clipped(rows, _MOST_CHARACTERS)})
+
+    @server.tool
+    def attest(id: str, receipt: dict[str, Any] | str, value: str | None = None) -> CallToolResult:
+        """Check with the database that a receipt came from the approved query.
+
+        `value` is the figure that you will report. Report it only if the verdict is "attested".
+        """
+        published, page = computation(id)
+        text = kept.get(receipt, receipt) if isinstance(receipt, str) else json.dumps(receipt)
+        claim = attester.Claim(text.encode(errors="replace"), "The receipt", value)
+        verdict = attester.attest(published.bundle, page, claim, access, published.now)
+        return result(published.about(page) | {"attestation": json.loads(verdict.as_json())})

@@ -1,0 +1,72 @@
+"""The tools that read a bundle. An agent is shown each one's name, arguments and docstring."""
+
+from typing import Annotated, Literal
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from mkdocs_okf.lookup import lists
+from mkdocs_okf.lookup.show import show
+from mkdocs_okf.mcp.server import BundleServer, result
+
+MOST_RESULTS = 20
+
+Offset = Annotated[int, Field(ge=0)]
+TierName = Literal["unverified", "machine-confirmed", "human-reviewed"]
+Freshness = Literal["stale", "not-stale"]
+
+
+def add_reading_tools(server: BundleServer) -> None:
+    @server.tool
+    def search(
+        query: str,
+        limit: Annotated[int, Field(ge=1)] = 5,
+        type: str | None = None,
+        tag: str | None = None,
+        tier: TierName | None = None,
+        status: str | None = None,
+        freshness: Freshness | None = None,
+    ) -> CallToolResult:
+        """Find the pages that answer a question, each with its verdict and best section.
+
+        Put "quotes" around an exact phrase. Read a result with get_concept("ID#SECTION").
+        """
+        filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
+        with server.bundle() as live:
+            return result(live.search().answer(query, filters, min(limit, MOST_RESULTS)))
+
+    @server.tool
+    def get_concept(id: str, offset: Offset = 0) -> CallToolResult:
+        """Read a page, or one section as "ID#SECTION", with its verdict.
+
+        A long text is cut: pass `next_offset` as `offset`, or ask for one of `other_sections`.
+        """
+        with server.bundle() as live:
+            return result(show(live.published(), id, offset=offset))
+
+    @server.tool
+    def list_concepts(
+        folder: str = "",
+        type: str | None = None,
+        tag: str | None = None,
+        tier: TierName | None = None,
+        status: str | None = None,
+        freshness: Freshness | None = None,
+        offset: Offset = 0,
+    ) -> CallToolResult:
+        """List concepts with their verdicts, 30 at a time, and count those in each subfolder."""
+        filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
+        with server.bundle() as live:
+            return result(lists.list_concepts(live.published(), folder, filters, offset))
+
+    @server.tool
+    def get_neighbors(id: str) -> CallToolResult:
+        """List what a page relies on, what relies on it, and its other links, with verdicts."""
+        with server.bundle() as live:
+            return result(lists.neighbours(live.published(), id))
+
+    @server.tool
+    def check(id: str | None = None, offset: Offset = 0) -> CallToolResult:
+        """List the problems of one page or of all, such as broken links and outdated reviews."""
+        with server.bundle() as live:
+            return result(lists.findings(live.published(), id, offset))
