@@ -64,10 +64,17 @@ class Search:
         ranked = rank(self._pages, query, terms, matches)
         pages = published.passing((self._bodies[each.id][0] for each in ranked), filters)
         is_corrected = any(term.is_corrected for term in terms)
+        # Of two sections with one word each, the one with the rarer word is meant.
+        weights = {
+            pattern: 1 + 1 / len(found)
+            for term, found in zip(terms, matches, strict=True)
+            if found and (pattern := _pattern(term))
+        }
+        results = [published.about(page) | _place(page, weights) for page in pages[:limit]]
         return {
             "corrected": " ".join(term.text for term in terms) if is_corrected else None,
             "total": len(pages),
-            "results": [published.about(page) | self._place(page, terms) for page in pages[:limit]],
+            "results": results,
         }
 
     def _terms(self, query: str) -> list[Term]:
@@ -85,17 +92,17 @@ class Search:
             body if page.is_content else body[:_LISTING_LIMIT],
         )
 
-    def _place(self, page: Document, terms: Sequence[Term]) -> Answer:
-        """A word that the title has says little about which section is meant."""
-        patterns = [pattern for term in terms if (pattern := _pattern(term))]
-        wanted = [pattern for pattern in patterns if not pattern.search(page.title)]
-        sections = sections_of(page) if wanted or not page.description else []
-        scores = [_section_score(each, wanted) for each in sections]
-        if not any(scores):
-            opening = page.description or next((each.text for each in sections if each.text), "")
-            return {"section": None, "excerpt": _excerpt(opening, [])}
-        best = sections[scores.index(max(scores))]
-        return {"section": best.anchor, "excerpt": _excerpt(best.text, wanted)}
+
+def _place(page: Document, weights: Mapping[re.Pattern[str], float]) -> Answer:
+    """A word that the title has says little about which section is meant."""
+    wanted = {each: weight for each, weight in weights.items() if not each.search(page.title)}
+    sections = sections_of(page) if wanted or not page.description else []
+    scores = [_section_score(each, wanted) for each in sections]
+    if not any(scores):
+        opening = page.description or next((each.text for each in sections if each.text), "")
+        return {"section": None, "excerpt": _excerpt(opening, [])}
+    best = sections[scores.index(max(scores))]
+    return {"section": best.anchor, "excerpt": _excerpt(best.text, list(wanted))}
 
 
 def _wording(page: Document) -> str:
@@ -122,11 +129,14 @@ def _pattern(term: Term) -> re.Pattern[str] | None:
     return re.compile(start + r"[\W_]*+".join(map(re.escape, (*words[:-1], stem(words[-1])))), re.I)
 
 
-def _section_score(section: Section, patterns: Sequence[re.Pattern[str]]) -> float:
+def _section_score(section: Section, weights: Mapping[re.Pattern[str], float]) -> float:
     """Most for a word in its heading, and then for many different words."""
-    counts = (len(pattern.findall(section.text)) for pattern in patterns)
-    in_heading = sum(bool(pattern.search(section.heading)) for pattern in patterns)
-    return 1.5 * in_heading + sum(1 + min(count, 5) / 10 for count in counts if count)
+    score = 0.0
+    for pattern, weight in weights.items():
+        count = len(pattern.findall(section.text))
+        in_heading = 1.5 * bool(pattern.search(section.heading))
+        score += weight * (in_heading + bool(count) + min(count, 5) / 10)
+    return score
 
 
 def _excerpt(text: str, patterns: Sequence[re.Pattern[str]]) -> str:

@@ -7,9 +7,11 @@ characters, so that an excerpt can be put together again.
 
 import re
 
-# Both are ASCII punctuation, the only thing that Pagefind keeps in the text and out of the index.
+# These are ASCII punctuation, the only thing that Pagefind keeps in the text and out of the index.
 SEAM = "`~"
 """Says that the space after it is not the author's."""
+GLUE = "`^"
+"""Stands for the space before a lone dash, which as a word of its own would break a phrase."""
 END = "~`~`"
 """Ends the text that excerpts may quote."""
 
@@ -21,13 +23,13 @@ _JOINT = re.compile(
     r"[!-&(-/:-@\[-^`{-~\u2010-\u2018\u201a-\u2027\u2190-\u22ff\u3001-\u3004\u3008-\u301f\u30fb"
     r"\uff01-\uff0f\uff1a-\uff20](?=\w)(?<!\s.)(?!(?<=\d[.,])\d)"
 )
+_BEFORE_LONE_MARK = re.compile(r"[ \n](?=[^\w\s]++(?!\S))(?<=\S.)", re.S)
 _INVISIBLE = re.compile("[\u200b\ufeff]")  # Pagefind and the browser would count words differently
 
 
 def segment(text: str) -> str:
-    if text.isascii():
-        return _JOINT.sub(_part, text)
-    return in_pairs(_JOINT.sub(_part, _INVISIBLE.sub("", text)))
+    words = in_pairs(_JOINT.sub(_part, text if text.isascii() else _INVISIBLE.sub("", text)))
+    return _BEFORE_LONE_MARK.sub(GLUE, words).replace(SEAM + GLUE, "")
 
 
 def in_pairs(text: str) -> str:

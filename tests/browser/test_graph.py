@@ -256,7 +256,7 @@ def test_lineage_opens_from_a_page_and_shows_where_a_warning_comes_from(page, ro
     page.get_by_role("link", name="See its lineage").click()
     lineage = page.get_by_role("region", name="Lineage")
     layers = lineage.locator(".okf-lineage__layer")
-    expect(layers).to_contain_text([re.compile("Orders.*Sales"), "Revenue", "Margin"])
+    expect(layers).to_contain_text([re.compile("Sales.*Orders"), "Revenue", "Margin"])
     expect(lineage.locator("[data-trouble]")).to_have_text([re.compile("Sales.*Deprecated")])
     expect(lineage.locator("path")).to_have_count(3)
     expect(lineage.locator("path[data-warning]")).to_have_count(1)

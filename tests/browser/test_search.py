@@ -147,7 +147,7 @@ def test_what_is_found(visit, language):
     search = visit(config=material(language=language))
     for query, pages, excerpt in [
         ("order_id", ["orders", "count"], "order_id STRING"),
-        ("COUNT(o.order_id)", ["count"], "SELECT COUNT(o.order_id) FROM o"),
+        ("COUNT(o.order_id)", ["count", "orders"], "SELECT COUNT(o.order_id) FROM o"),
         ("知识格式", ["说明", "apart"], "开放知识格式是一种规范，OKF由生产者编写。"),
         ("optimizat", ["prose"], "Order by id"),
         ("okf 产", ["说明"], "生产者"),
@@ -371,6 +371,7 @@ def test_serve_indexes_each_edit(tmp_path, page):
             search.shows("a")
             with page.expect_event("load"):
                 write_files(tmp_path / "docs", {"b.md": concept("Narwhal.\n", title="B")})
+            expect(search.input).to_have_value("walrus")
             search.find("narwhal")
             search.shows("b")
             page.close()

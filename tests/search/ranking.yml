@@ -64,4 +64,4 @@ cases:
   - {query: quokka wombat, finds: []}
   - {query: xyzzy, finds: []}
   - {query: order_total, finds: []}
-  - {query: 'NOT ( * "', finds: []}
+  - {query: 'NEAR ( * "', finds: []}

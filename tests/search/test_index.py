@@ -123,7 +123,7 @@ def test_the_catalog_names_each_pages_fragment(
     assert len(written["pages"]) == 13
     for id_, (title, *_) in zip(written["ids"], written["pages"], strict=True):
         (fragment,) = tmp_path.rglob(f"{id_}.pf_fragment")
-        assert f'"title":"{title}"'.encode() in gzip.decompress(fragment.read_bytes())
+        assert f' {title}."'.encode() in gzip.decompress(fragment.read_bytes())
     assert written["successors"]["old/"]["standing"]["status"] == "draft"
 
 

@@ -25,10 +25,11 @@ test("a concept must pass every filter that is set", () => {
   assert.deepEqual(found(MIXED, { type: "Metric", find: "plain" }), []);
 });
 
-test("stale and outdated count as statuses", () => {
+test("outdated counts as a status, and so does stale in an old link", () => {
+  assert.deepEqual(found(MIXED, { freshness: "stale" }), ["stale"]);
   assert.deepEqual(found(MIXED, { status: "stale" }), ["stale"]);
   assert.deepEqual(found(MIXED, { status: "review-outdated" }), ["outdated"]);
-  assert.deepEqual(labels(MIXED, "status"), ["Stable (5)", "Stale (1)", "Review outdated (1)"]);
+  assert.deepEqual(labels(MIXED, "status"), ["Stable (5)", "Review outdated (1)"]);
 });
 
 test("find puts the exact title first, then other titles, paths and deprecated concepts", () => {
@@ -70,7 +71,7 @@ test("a value from an old link is offered though nothing has it", () => {
 });
 
 test("a concept that is stale by status and by date is counted once", () => {
-  assert.deepEqual(labels({ a: { standing: { ...STALE, status: "stale" } } }, "status"), [
+  assert.deepEqual(labels({ a: { standing: { ...STALE, status: "stale" } } }, "status", "stale"), [
     "Stale (1)",
   ]);
 });

@@ -3,6 +3,7 @@ import { END, isUnspaced, restore } from "./words.js";
 
 const LENGTH = 190; // about two lines
 const LEAD = 40;
+const WORD_AND_MARKS = /^(\p{P}*)(.*?)(\p{P}*(?: .*)?)$/su;
 
 /**
  * The passage as `{ text, isMatch }` `parts`, and the position `at` which its best match lies.
@@ -42,7 +43,7 @@ export function excerpt(words, locations, sought) {
   if (start > 0) add("… ", false);
   for (let at = start, isCovered = false; at < stop; at++) {
     const { text, gap, overlaps } = restore(words[at]);
-    const [, before, word, after] = text.slice(0, LENGTH).match(/^(\p{P}*)(.*?)(\p{P}*)$/su);
+    const [, before, word, after] = text.slice(0, LENGTH).match(WORD_AND_MARKS);
     add(before, false);
     add(word, matched.has(at) || isCovered);
     add(after + gap, false);

@@ -1,6 +1,7 @@
 // Reads a query as mkdocs_okf/search/query.py does, and puts a page's words together again.
 
 const SEAM = "`~";
+const GLUE = "`^";
 export const END = "~`~`";
 
 const UNSPACED =
@@ -74,6 +75,7 @@ export function leastOf(term) {
 /** An indexed word as its author wrote it, and what stood between it and the next. */
 export function restore(word) {
   if (PAIR.test(word)) return { text: [...word][0], gap: "", overlaps: true };
-  if (word.endsWith(SEAM)) return { text: word.slice(0, -SEAM.length), gap: "" };
-  return { text: word, gap: " " };
+  const text = word.replaceAll(GLUE, " ");
+  if (text.endsWith(SEAM)) return { text: text.slice(0, -SEAM.length), gap: "" };
+  return { text, gap: " " };
 }
