@@ -17,6 +17,7 @@ import psutil
 import yaml
 
 from benchmarks import bundles
+from benchmarks.dbt import dbt_times
 from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
@@ -167,6 +168,7 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
         compare("Shape", cases, 1)
     if "produce" in parts:
         table(("1,000 tables from SQLite", "Wall s"), produce_times(BIN / "okf", repeats).items())
+        table(("2,000 models from dbt", "Wall s"), dbt_times(BIN / "okf", repeats).items())
     if "huge" in parts:
         compare("Pages", {"60,000": generated(OKF, 60_000)}, 1)
 

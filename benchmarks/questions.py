@@ -42,7 +42,9 @@ def in_browser(site: Path, queries: Sequence[str]) -> Iterator[Result]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for query in queries:
             page = browser.new_page()
-            page.goto(f"http://127.0.0.1:{server.server_port}/_okf/types/", wait_until="networkidle")
+            page.goto(
+                f"http://127.0.0.1:{server.server_port}/_okf/types/", wait_until="networkidle"
+            )
             page.get_by_role("button", name="Search").wait_for()
             started = time.monotonic()
             page.evaluate(

@@ -2,31 +2,46 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import read_document
 from mkdocs_okf.bundle.files import Inventory, take_inventory
 from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
 from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import start_root_index, update_indexes
+from mkdocs_okf.edit.log import Note
+from mkdocs_okf.edit.move import stage_move
 from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.trust.verdicts import Tier, judge
 from producer.file_names import candidates, file_stem
 from producer.merge.base import Base, read_base
 from producer.merge.page import Page
-from producer.merge.staging import NotOursError, Outcome, Result, stage_page, stage_retirement
+from producer.merge.staging import (
+    NotOursError,
+    Outcome,
+    Result,
+    stage_identity,
+    stage_page,
+    stage_retirement,
+)
 
 Job = Callable[[Writer], Outcome | None]
+Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
+"""Shows progress through some items, given a label and their number."""
 
 _BATCH_PAGES, _BATCH_SECONDS = 50, 2
 
@@ -35,7 +50,7 @@ class ProducerRun:
     """The lock is held only while a batch is written, so people can sign off during a long run."""
 
     def __init__(self, root: Path, *, dry_run: bool = False, now: datetime | None = None) -> None:
-        self.root = root.resolve()
+        self.root, self.name = root.resolve(), str(root)
         self.outcomes: dict[str, Outcome] = {}
         self.failures: list[str] = []
         self.notices: list[str] = []
@@ -49,7 +64,7 @@ class ProducerRun:
         )
         self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
-        self._placed: set[str] = set()
+        self._placed: dict[str, dict[str, str]] = defaultdict(dict)
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._catch_up(self._inventory())
         self._set_copies_aside()
@@ -57,8 +72,11 @@ class ProducerRun:
     @cached_property
     def reviewed(self) -> Set[str]:
         """The paths of the concepts that were human-reviewed when this was first asked."""
-        verdicts = judge(assemble(self.root, self._inventory(), self.documents), self._now)
+        verdicts = judge(self.bundle(), self._now)
         return {f"{id_}.md" for id_, each in verdicts.items() if each.tier is Tier.HUMAN_REVIEWED}
+
+    def bundle(self) -> Bundle:
+        return assemble(self.root, self._inventory(), dict(self.documents))
 
     def would_change(self, page: Page) -> bool:
         try:
@@ -66,6 +84,9 @@ class ProducerRun:
                 return stage_page(writer, page).result is not Result.UNCHANGED
         except RefusedError:
             return False
+
+    def origins(self) -> set[str]:
+        return {base.origin for base in self.bases.values()}
 
     def pages_of(self, origin: str) -> dict[str, str]:
         """Paths by name."""
@@ -76,8 +97,9 @@ class ProducerRun:
 
         A person's file keeps its place too, and is reported when the page is put.
         """
-        known = self.pages_of(origin)
-        taken = self._placed | {folded(path) for path in self.bases}
+        known = self._placed[origin] | self.pages_of(origin)
+        placed = (path for paths in self._placed.values() for path in paths.values())
+        taken = set(map(folded, (*self.bases, *placed)))
         theirs = {folded(path): path for path in self.documents}
         paths = {name: known[name] for name in wishes if name in known}
         # A name that is a file name as it stands chooses first.
@@ -86,12 +108,33 @@ class ProducerRun:
             choices = candidates(folder, f"{origin} {name}", wishes[name])
             path = next(path for path in choices if folded(path) not in taken)
             taken.add(folded(path))
-            paths[name] = theirs.get(folded(path), path)
-        self._placed = taken
+            paths[name] = self._placed[origin][name] = theirs.get(folded(path), path)
         return {name: paths[name] for name in wishes}
 
-    def put(self, page: Page) -> None:
-        self.apply(page.path, partial(stage_page, page=page))
+    def put(self, page: Page, note: Note | None = None) -> None:
+        self.apply(page.path, partial(stage_page, page=page, note=note))
+
+    def identify(self, path: str, origin: str, name: str) -> None:
+        """`pages_of` gives the page under its new name after the next flush."""
+        self.apply(path, partial(stage_identity, path=path, origin=origin, name=name))
+
+    def move(self, old: str, new: str) -> None:
+        """As `okf move` does. If that is refused, the page stays where it is."""
+        self.flush()
+        if self._rehearsal:
+            self.notice(f"{old} would be moved to {new}.")
+            return
+        try:
+            with self._writing() as writer:
+                self._catch_up(self._inventory())
+                bundle = with_history(self.bundle())
+                stage_move(writer, bundle, judge(bundle, writer.now), Move(old, new))
+        except RefusedError as error:
+            self.notice(f"{old} was not moved to {new}. {error}")
+            return
+        self._catch_up(self._inventory())
+        if old in self.outcomes:
+            self.outcomes[new] = self.outcomes.pop(old)
 
     def retire(self, path: str, reason: str) -> None:
         self.apply(path, partial(stage_retirement, path=path, reason=reason))
@@ -109,7 +152,8 @@ class ProducerRun:
         self.failures.append(str(message))
 
     def notice(self, message: object) -> None:
-        self.notices.append(str(message))
+        if str(message) not in self.notices:
+            self.notices.append(str(message))
 
     def flush(self) -> None:
         """Write what is queued. If one file can't be written, the others still are."""

@@ -23,4 +23,5 @@ plugins:
         - path: ../bundles/tidewater
           mount: ""
         - path: ../bundles/toolshed
+        - path: ../bundles/bakery
         - path: ../bundles/invoice-dates

@@ -10,7 +10,7 @@ from mkdocs.config import load_config
 from mkdocs_okf import load_bundle
 from tests.sites import NOW, Site, write_files
 
-pytest_plugins = ["tests.commands", "tests.model_server", "tests.postgres"]
+pytest_plugins = ["tests.commands", "tests.mariadb", "tests.model_server", "tests.postgres"]
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ model_server.questions[0].material
 
 import json
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,7 +37,7 @@ def model_server(monkeypatch):
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", server.url)
         monkeypatch.setenv("GOOGLE_VERTEX_BASE_URL", server.url)
         monkeypatch.setenv("GEMINI_API_KEY", KEY)
-        monkeypatch.setattr(structured_client, "PAUSES", [0] * len(structured_client.PAUSES))
+        monkeypatch.setattr(structured_client, "time", SimpleNamespace(sleep=server.pauses.append))
         monkeypatch.setattr("google.auth.default", lambda **_: pytest.fail("A credentials lookup"))
         yield server
 
@@ -58,7 +59,7 @@ class ModelServer(JsonServer):
 
     def __init__(self):
         super().__init__()
-        self.questions, self._replies = [], []
+        self.questions, self.pauses, self._replies = [], [], []
         self.default = refusal(400, "The test scripted no more replies")
         self.options = ("--model", "openai:scripted", "--model-url", self.url)
 

@@ -47,6 +47,8 @@ def run_warnings(bundle: Bundle, concept: Document, now: datetime) -> RunWarning
         doubts.append(f"The human review of {name} is outdated.")
     for source in verdict.changed_source_names:
         doubts.append(f"Its source {quoted(source)} changed after the review.")
+    if verdict.disagreements:
+        doubts.append(f"The source of {name} disagrees with it.")
     if bundle.history.gap and any(not each.digest for each in verdict.current):
         doubts.append(f"An edit since its review may have gone unnoticed: {bundle.history.gap}")
     if weak := verdict.foundations.weak:

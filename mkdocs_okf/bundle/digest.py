@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
 from pathlib import Path
 
@@ -64,9 +64,14 @@ def digest_v2(
     """`read` gives the bytes at a path from the root."""
     meaning = meaning_of(concept)
     images = (image_hash(path, read(path)) for path in embedded(concept.path, meaning, resolver))
+    return digest_of(meaning, computation, filter(None, images))
+
+
+def digest_of(meaning: Meaning, computation: str | None = None, images: Iterable[str] = ()) -> str:
+    """Version 2, given the hashes of the images."""
     content = {
         "computation": None if computation is None else computation.rstrip("\n"),
-        "images": sorted(set(filter(None, images))),
+        "images": sorted(set(images)),
         "page": meaning.hash,
     }
     return V2 + hash_of(content)

@@ -175,6 +175,20 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True)
+class Disagreement:
+    """A part of a produced page that a person and the page's source have both changed."""
+
+    part: str
+    source: str
+    """The source's version, as Markdown. It is empty if the source has none."""
+    row: str | None
+    """The name in the first cell of its row, if the part is a cell."""
+    was: str
+    """The hash of the source's version that the person started from."""
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
     type: str
@@ -231,6 +245,8 @@ class Metadata:
     sources: tuple[Source, ...] = ()
     rejections: tuple[Rejection, ...] = ()
     contract: Contract | None = None
+    disagreements: tuple[Disagreement, ...] = ()
+    failed_tests: tuple[str, ...] = ()
 
     @property
     def is_computation(self) -> bool:

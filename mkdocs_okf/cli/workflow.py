@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
+from mkdocs_okf.cli.nightly import nightly_values
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
 from mkdocs_okf.history.git import HistoryError, Repository
@@ -27,6 +28,14 @@ _NEXT_STEPS = {
     "github": 'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
     "gitlab": "Under Build > Pipeline schedules, add a daily schedule for the default branch.",
 }
+_NIGHTLY = {
+    "github": (
+        ".github/workflows/okf-produce.yml",
+        "Allow workflows to create pull requests, and add the secrets that the source needs.",
+    ),
+    "gitlab": (".gitlab-ci.yml", "Add OKF_PUSH_TOKEN, and the variables that the source needs."),
+}
+"""Where the job that produces goes, and what is left to do."""
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)/?(.+)")
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
 
@@ -37,7 +46,9 @@ class Workflow:
     advice: tuple[str, ...]
 
 
-def plan_workflow(host: str, root: Path, config: Path, install_from: str | None) -> Workflow:
+def plan_workflow(
+    host: str, root: Path, config: Path, install_from: str | None, produce: str | None
+) -> Workflow:
     try:
         top = Repository.around(config.parent).top
     except HistoryError:
@@ -53,7 +64,12 @@ def plan_workflow(host: str, root: Path, config: Path, install_from: str | None)
     advice = f"It installs mkdocs-okf from {source}"
     if os.path.isabs(source) or "file://" in source:
         advice += ", which a hosted runner won't have: set OKF_INSTALL_FROM in it to a git URL"
-    return Workflow(files, (f"{advice}.", _NEXT_STEPS[host]))
+    if produce is None:
+        return Workflow(files, (f"{advice}.", _NEXT_STEPS[host]))
+    file, step = _NIGHTLY[host]
+    job = _filled(f"{host}-produce.yml", values | nightly_values(produce), config)
+    files[top / file] = f"{files.get(top / file, '')}\n{job}".lstrip()
+    return Workflow(files, (f"{advice}.", _NEXT_STEPS[host], step))
 
 
 def _filled(name: str, values: Mapping[str, str], config: Path) -> str:

@@ -36,7 +36,7 @@ def verify(
     """Stage the sign-off. False if it would only repeat one of the same day."""
     draft = as_loaded(writer, concept)
     _refuse_conflict_in_code(bundle, concept)
-    at, content = _time_of_signing(concept, writer.now), digest(bundle, concept)
+    at, content = time_of_signing(concept, writer.now), digest(bundle, concept)
     if if_digest is not None and if_digest.strip().lower() not in digests(bundle, concept):
         raise ChangedError(concept.path, "It has changed since you read it; read it again.")
     detail = f"was signed off by {escaped(by)}"
@@ -90,7 +90,7 @@ def with_digest(draft: Draft, verifications: Collection[Verification], content: 
     return set_in_items(draft, "verified", "x-okf-digest", content, is_wanted) if wanted else draft
 
 
-def _time_of_signing(concept: Document, now: datetime) -> datetime:
+def time_of_signing(concept: Document, now: datetime) -> datetime:
     generated, at = concept.meta.generated_at, now.replace(microsecond=0)
     if generated is None:
         return at

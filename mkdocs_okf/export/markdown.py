@@ -113,6 +113,11 @@ class ConceptMarkdown:
         for source in notices.changed_sources:
             link = self._linker.link(source.lead, source.name or words["foundations"]["hidden"])
             yield fill_plain(self._text["export"]["source_changed"], link=link)
+        for part, text in notices.disagreements:
+            phrase = words["disagrees"]["has" if text else "lacks"]
+            yield fill_plain(phrase, part=as_text(part), source=as_text(" ".join(text.split())))
+        if meta.failed_tests:
+            yield fill_plain(words["failed_tests"], names=as_text(", ".join(meta.failed_tests)))
         for each in notices.foundations:
             name = each.lead.entry.title if each.lead.entry else words["foundations"]["hidden"]
             phrase = self._text["export"]["relies" if each.is_weak else "will_rely"]

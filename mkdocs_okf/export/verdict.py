@@ -19,6 +19,8 @@ def in_words(standing: TrustSummary, text: Text) -> str:
         standing.freshness is Freshness.UNREADABLE and words["unreadable_date"],
         standing.review_outdated and words["review_outdated"],
         standing.source_changed and words["source_changed"],
+        standing.source_disagrees and words["source_disagrees"],
+        standing.tests_failed and words["tests_failed"],
         standing.is_weak and words["weak"],
         standing.tier and words["tier"][standing.tier],
     ]

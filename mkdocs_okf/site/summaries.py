@@ -35,6 +35,8 @@ class TrustSummary:
     """Whether it relies on something stale or deprecated."""
     weak_from: datetime | None = None
     """When that began or will begin. None if the clock makes no difference."""
+    source_disagrees: bool = False
+    tests_failed: bool = False
 
     @classmethod
     def of(cls, document: Document, publication: Publication) -> "TrustSummary":
@@ -54,6 +56,8 @@ class TrustSummary:
             verdict.source_changed,
             is_weak=bool(weak),
             weak_from=None if None in weak or risks.has_deprecated else min(dates, default=None),
+            source_disagrees=bool(verdict.disagreements),
+            tests_failed=bool(document.meta.failed_tests),
         )
 
     @property
@@ -69,6 +73,8 @@ class TrustSummary:
             "freshness": self.freshness,
             "stale_after": rfc_3339(self.stale_after) if self.stale_after else None,
             "source_changed": self.source_changed,
+            "source_disagrees": self.source_disagrees,
+            "tests_failed": self.tests_failed,
         }
 
     def for_scripts(self) -> dict[str, str | bool | None]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
+from mkdocs_okf.bundle.frontmatter.keys import DISAGREES
 from mkdocs_okf.bundle.model import Document, Role, TargetKind
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.conformance import off_spec_notes
@@ -54,6 +55,15 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
     for name in verdict.changed_source_names:
         message = f"Its source {quoted(name)} changed after the review; check it against that."
         report.add("source-changed", verdict.current[0].at.line, message)
+    for each in verdict.disagreements:
+        has = quoted(" ".join(each.source.split())) if each.source else "nothing"
+        message = (
+            f"For {each.part}, the source now has {has}; copy its version from `{DISAGREES}` into "
+            "the page, or sign off the page as it is."
+        )
+        report.add("source-disagrees", each.line, message)
+    for name in concept.meta.failed_tests:
+        report.add("failed-test", 1, f"The test {quoted(name)} failed; mend the data or the test.")
     if weak := verdict.foundations.weak:
         message = (
             f"It relies on {quoted(weak[0])}, which is stale or deprecated; "

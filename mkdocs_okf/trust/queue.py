@@ -18,6 +18,7 @@ NOTICE = timedelta(days=30)
 class ReviewReason(StrEnum):
     """A reason to look at a concept, from the most pressing to the least."""
 
+    SOURCE_DISAGREES = "source_disagrees"
     OUTDATED = "outdated"
     STALE = "stale"
     DUE = "due"
@@ -139,6 +140,8 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
 
 def _periods(concept: Document, verdict: Verdict) -> Iterator[ReasonPeriod]:
     review = verdict.last_review
+    if verdict.disagreements:
+        yield ReasonPeriod(ReviewReason.SOURCE_DISAGREES)
     if verdict.review_outdated:
         yield ReasonPeriod(ReviewReason.OUTDATED)
     if due := stale_from(concept):

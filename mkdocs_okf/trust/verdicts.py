@@ -8,8 +8,9 @@ from itertools import chain, islice
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V1, V2
-from mkdocs_okf.bundle.model import Document, Source, Verification
+from mkdocs_okf.bundle.model import Disagreement, Document, Source, Verification
 from mkdocs_okf.bundle.timestamps import Timestamp
+from mkdocs_okf.trust.disagreements import is_adopted
 from mkdocs_okf.trust.reliance import Edges, Reachability, direct_reliance, reversed_edges
 
 CLOCK_SKEW = timedelta(days=1)
@@ -86,6 +87,8 @@ class Verdict:
     """Other sources, whose `last_modified` says the same."""
     changed_words: int | None = None
     """About how many changed after the review, here or in those sources. None if git can't say."""
+    disagreements: tuple[Disagreement, ...] = ()
+    """Those on which no person has taken a side."""
 
     @property
     def source_changed(self) -> bool:
@@ -130,6 +133,11 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
             foundations=foundations.get(concept.path) or UpstreamRisks(),
             changed_sources=changed,
             changed_words=_changed_words(bundle, concept, review, changed, lapses),
+            disagreements=tuple(
+                each
+                for each in concept.meta.disagreements
+                if review is None and not is_adopted(each, concept)
+            ),
             modified_sources=tuple(
                 source
                 for source in concept.meta.sources

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -20,13 +21,23 @@ _CONNECT_SECONDS = 10
 _SECRET_KEY = re.compile(r"pass|pwd|secret|token|credential|key|odbc_connect", re.IGNORECASE)
 _SECRET_IN_TEXT = re.compile(r"(?i)(?<=password=)\S+|(?<=pwd=)\S+|(?<=:)[^\s:/\\]+(?=@)")
 _QUERY_CANCELED = "57014"
+_MYSQL = ("mysql", "mariadb")
+_PACKAGES = {
+    "psycopg": "'psycopg[binary]'",
+    "psycopg2": "psycopg2-binary",
+    "pymysql": "pymysql",
+    "mysqldb": "mysqlclient",
+    "mysqlconnector": "mysql-connector-python",
+    "mariadbconnector": "mariadb",
+}
+"""By the name of the driver that each provides."""
 
 
 @contextmanager
 def open_database(location: str, *, seconds: float) -> Iterator[Connection]:
     """`location` is a URL or a SQLite file's path. Each statement may take `seconds`.
 
-    SQLite and PostgreSQL enforce that limit, and refuse writes. On others, nothing is committed.
+    SQLite, PostgreSQL and MySQL enforce that, and refuse writes. On others, nothing is committed.
     """
     url = read_location(location)
     engine = _engine(url, seconds)
@@ -80,6 +91,8 @@ def read_location(location: str) -> URL:
         )
     if url.drivername in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
+    if url.drivername in _MYSQL and not find_spec("MySQLdb"):  # SQLAlchemy's choice needs compiling
+        return url.set(drivername=f"{url.drivername}+pymysql")
     return url
 
 
@@ -110,24 +123,29 @@ def _cause(error: Exception, url: URL) -> str:
 def _engine(url: URL, seconds: float) -> Engine:
     if _is_sqlite(url):
         return _sqlite_engine(url, seconds)
-    backend = url.get_backend_name()
-    if backend in ("postgresql", "mysql", "mariadb") and "connect_timeout" not in url.query:
+    backend, driver = url.get_backend_name(), url.drivername.partition("+")[2]
+    arguments = {}
+    if driver == "pg8000":  # its one limit is for every wait
+        arguments["timeout"] = seconds + _CONNECT_SECONDS
+    elif backend in ("postgresql", *_MYSQL) and "connect_timeout" not in url.query:
         url = url.update_query_dict({"connect_timeout": str(_CONNECT_SECONDS)})
     try:
-        engine = create_engine(url, poolclass=NullPool)
+        engine = create_engine(url, poolclass=NullPool, connect_args=arguments)
     except NoSuchModuleError:
         raise WarehouseError(
             f"SQLAlchemy has no dialect '{url.drivername}'; check the start of the URL, or "
             "install the package that provides it."
         ) from None
     except ImportError as error:
-        is_ours = url.drivername == "postgresql+psycopg"
-        remedy = "run `pip install 'psycopg[binary]'`" if is_ours else f"install '{error.name}'"
+        package = _PACKAGES.get(driver)
+        remedy = f"run `pip install {package}`" if package else f"install '{error.name}'"
         raise WarehouseError(f"{shown_location(url)} needs a driver; {remedy}.") from None
     except (SQLAlchemyError, ValueError, TypeError) as error:
         raise WarehouseError(f"The database URL can't be used: {_cause(error, url)}.") from None
     if backend == "postgresql":
         _restrain_postgres(engine, seconds)
+    elif backend in _MYSQL:
+        _restrain_mysql(engine, seconds)
     return engine
 
 
@@ -140,6 +158,17 @@ def _restrain_postgres(engine: Engine, seconds: float) -> None:
             f"SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = {milliseconds}; "
             "SET LOCAL standard_conforming_strings = on"
         )
+
+
+def _restrain_mysql(engine: Engine, seconds: float) -> None:
+    @event.listens_for(engine, "engine_connect")
+    def restrain(connection: Connection) -> None:
+        is_mariadb = getattr(connection.dialect, "is_mariadb", False)
+        limit = f"max_statement_time = {seconds}"
+        limit = limit if is_mariadb else f"max_execution_time = {math.ceil(seconds * 1000)}"
+        connection.exec_driver_sql("SET SESSION TRANSACTION READ ONLY")
+        connection.exec_driver_sql(f"SET SESSION {limit}")
+        connection.rollback()
 
 
 def _sqlite_engine(url: URL, seconds: float) -> Engine:

@@ -19,6 +19,7 @@ R = TypeVar("R", bound=rest.Described)
 
 SAMPLE_BYTES = 100 * 2**20
 _SAMPLE_SECONDS = 60
+_API = "https://bigquery.googleapis.com/v2"
 _MOST_FILES = 5
 _DAY_MS = 86_400_000
 _KINDS = {
@@ -40,9 +41,7 @@ class BigQuerySource:
         own = self._about.dataset_reference
         self._project, self._dataset = own.project_id, own.dataset_id
         self._reference = DatasetReference(self._project, self._dataset)
-        self._resource = (
-            f"https://bigquery.googleapis.com/v2/projects/{self._project}/datasets/{self._dataset}"
-        )
+        self._resource = self.resource_of(self._dataset)
 
     def dataset(self) -> Dataset:
         about = self._about
@@ -109,6 +108,13 @@ class BigQuerySource:
             location=self._about.location,
         )
         return [dict(row.items()) for row in bigquery.rows(job, seconds=_SAMPLE_SECONDS, most=rows)]
+
+    def resource_of(self, dataset: str) -> str:
+        project, _, name = dataset.rpartition(".")
+        return f"{_API}/projects/{project or self._project}/datasets/{name}"
+
+    def neighbour(self, resource: str) -> None:
+        """Another dataset has permissions of its own, so only its own run reads it."""
 
     @cached_property
     def _ids(self) -> Mapping[str, str]:

@@ -14,7 +14,7 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.markdown.formatting import unformatted
-from producer.merge.page import Part, Slot
+from producer.merge.page import Part, Slot, Unknown
 
 VERSION = "1"
 
@@ -72,6 +72,8 @@ def fingerprint(value: Value) -> str:
 
 def wanted(part: Part, old: Mark) -> tuple[Value, Mark]:
     """A part's new text and mark. The text is of use only if the hash differs from the old."""
+    if isinstance(part, Unknown):
+        return "", old
     if not isinstance(part, Slot):
         return part, Mark(fingerprint(part))
     if part.prose is None and old.by_model:

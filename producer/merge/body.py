@@ -7,9 +7,9 @@ from producer.merge.base import Base, Mark, Marks, mark_of, wanted
 from producer.merge.blocks import Blocks, Shape, blocks_of, gap
 from producer.merge.changes import Changes, label
 from producer.merge.grid import merge_grid, spelled, wanted_rows
-from producer.merge.page import Grid, Slot
+from producer.merge.page import BodyPart, Grid
 
-Body = Mapping[str, str | Slot | Grid]
+Body = Mapping[str, BodyPart]
 
 
 def new_body(body: Body) -> tuple[str, Marks, Mapping[str, Marks]]:
@@ -71,7 +71,9 @@ def _update(blocks: Blocks, name: str, text: str, old: Mark, new: Mark, changes:
         else:
             blocks.insert(text)
             changes.parts.append(label(name))
-    elif new.hash != old.hash and blocks.find(new) is None:
+    elif (same := blocks.find(new)) is not None:
+        blocks.cursor = same + new.blocks
+    else:
         changes.may_replace(label(name), text, old, new, found="?")
 
 

@@ -16,6 +16,12 @@ class Conflict:
     """Markdown."""
     wanted: str
     """What the source now has, which may be nothing."""
+    old_hash: str = ""
+    """Of what it had."""
+    row: str = ""
+    """The key of a table's row, if the part is a cell."""
+    is_fact: bool = False
+    """Whether the page now contradicts the source, as it doesn't by differing from a model."""
 
     def __str__(self) -> str:
         text = " ".join(self.wanted.split())
@@ -29,16 +35,33 @@ class Changes:
 
     added: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    superseded: set[tuple[str, str]] = field(default_factory=set)
+    """Each part that the source has changed, with the hash of what it said before."""
 
-    def may_replace(self, part: str, text: object, old: Mark, new: Mark, found: str) -> bool:
+    def may_replace(
+        self,
+        part: str,
+        text: object,
+        old: Mark,
+        new: Mark,
+        found: str,
+        *,
+        row: str = "",
+        is_fact: bool = True,
+    ) -> bool:
         """The three-way rule. `found` is the hash of what the file holds now."""
-        if new.hash in (old.hash, found):
+        if new.hash == old.hash:
+            return False
+        self.superseded.add((part, old.hash))
+        if new.hash == found:
             return False
         if found != old.hash:
-            self.conflicts.append(Conflict(part, str(text)))
+            is_fact = is_fact and not (old.by_model or new.by_model)
+            self.conflicts.append(Conflict(part, str(text), old.hash, row, is_fact))
         return found == old.hash
 
     def summary(self) -> str:
@@ -49,6 +72,7 @@ class Changes:
         clauses = {
             "added": self.added,
             "removed": self.removed,
+            "renamed": self.renamed,
             "changed": [*dict.fromkeys(self.changed), *parts],
             "kept a person's version of": list(kept),
         }

@@ -7,7 +7,7 @@ from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_item, get_value, remove_items, remove_key, set_value
 from producer.merge.base import Mark, Marks, fingerprint, mark_of, wanted
 from producer.merge.changes import Changes, label
-from producer.merge.page import Part
+from producer.merge.page import Part, Slot
 
 
 def wanted_fields(fields: Mapping[str, Part], old: Marks) -> tuple[dict[str, Value], Marks]:
@@ -33,7 +33,12 @@ def merge_fields(
         if isinstance(fields.get(key, found), tuple):
             draft = _merge_items(draft, key, _items(value), _hashes(old, key))
         elif changes.may_replace(
-            label(key), value, mark_of(old, key), mark_of(new, key), fingerprint(found)
+            label(key),
+            value,
+            mark_of(old, key),
+            mark_of(new, key),
+            fingerprint(found),
+            is_fact=not isinstance(fields.get(key), Slot),
         ):
             draft = set_value(draft, [key], value) if value else remove_key(draft, key)
         if draft is not before:

@@ -10,6 +10,7 @@ from producer.merge.base import Mark, Marks, fingerprint, mark_of, wanted
 from producer.merge.blocks import Blocks, Shape
 from producer.merge.changes import Changes, Conflict
 from producer.merge.page import Grid
+from producer.merge.renamed_rows import renamed_rows
 
 _BAR = re.compile(r"(?<!\\)\|")
 _NAME = re.compile(r"[*_\[]*`([^`]+)`")
@@ -44,6 +45,12 @@ def merge_grid(blocks: Blocks, grid: Grid, old: Marks | None, changes: Changes) 
         return marks
     number = _find(blocks, grid, old)
     table = _Table(blocks.text(number) if number is not None else spelled(grid, ()), grid)
+    renamed = renamed_rows(without_gone(old, grid), marks, {k: r.cells[1] for k, r in rows.items()})
+    renamed = {a: b for a, b in renamed.items() if a in table.rows and b not in table.rows}
+    for before, after in renamed.items():
+        table.rename(before, after)
+        changes.renamed.append(f"`{before}` to {rows[after].cells[0]}")
+    old = {renamed.get(key, key): each for key, each in old.items()}
     previous = None
     for key, row in rows.items():
         if key not in old:
@@ -61,6 +68,12 @@ def merge_grid(blocks: Blocks, grid: Grid, old: Marks | None, changes: Changes) 
     elif number is not None:
         blocks.cursor = number + 1
     return marks
+
+
+def without_gone(marks: Marks, grid: Grid) -> Marks:
+    """The rows that the source had, without those that stayed for a person's note."""
+    gone = Mark(fingerprint(grid.gone))
+    return {key: each for key, each in marks.items() if not gone.hash or each[:1] != (gone,)}
 
 
 class _Table:
@@ -85,6 +98,10 @@ class _Table:
         for column, text in enumerate(row.cells):
             self._set(key, column, text)
 
+    def rename(self, old: str, new: str) -> None:
+        self._set(old, 0, self._cell(_cells(self.rows[old]), 0).replace(old, new, 1))
+        self.rows = {new if key == old else key: line for key, line in self.rows.items()}
+
     def update(self, key: str, row: Row, old: Marks, changes: Changes) -> None:
         for column, new in enumerate(row.marks, start=1):
             before = mark_of(old, key, column - 1)
@@ -92,11 +109,12 @@ class _Table:
                 continue
             if key in old:
                 changes.changed.append(row.cells[0])
-            part = f"the {self._grid.header[column].lower()} of {row.cells[0]}"
+            part, text = self._part(column, row.cells[0]), row.cells[column]
             is_there = key in self.rows and self._places[column] is not None
             found = fingerprint(self._cell(_cells(self.rows[key]), column)) if is_there else "?"
-            if changes.may_replace(part, row.cells[column], before, new, found):
-                self._set(key, column, row.cells[column])
+            is_fact = is_there and bool(text)
+            if changes.may_replace(part, text, before, new, found, row=key, is_fact=is_fact):
+                self._set(key, column, text)
 
     def drop(self, key: str, old: Marks, changes: Changes) -> tuple[Mark, ...]:
         """The row's marks, if it has to stay."""
@@ -106,6 +124,9 @@ class _Table:
         cells = _cells(self.rows.get(key, ""))
         first = self._cell(cells, 0)
         changes.removed.append(name := first or code(key))
+        changes.superseded.update(
+            (self._part(n + 1, name), mark.hash) for n, mark in enumerate(old[key])
+        )
         ours = {place: mark_of(old, key, n).hash for n, place in enumerate(self._places[1:])}
         theirs = {
             place
@@ -117,11 +138,18 @@ class _Table:
         if not theirs:
             self.rows.pop(key, None)
             return ()
+        if self._places[1] in theirs:  # so the row can't say that it is gone
+            was = mark_of(old, key).hash
+            changes.conflicts.append(Conflict(self._part(1, name), "", was, key, is_fact=True))
+            return ()
         changes.conflicts.append(Conflict(name, ""))
-        if not gone.hash or self._places[1] in theirs:
+        if not gone.hash:
             return ()
         self._set(key, 1, self._grid.gone)
         return (gone, *old[key][1:])
+
+    def _part(self, column: int, name: str) -> str:
+        return f"the {self._grid.header[column].lower()} of {name}"
 
     def _cell(self, cells: Sequence[str], column: int) -> str:
         place = self._places[column]

@@ -18,7 +18,13 @@ class Slot:
     fallback: str = ""
 
 
-Part: TypeAlias = "Value | Slot"
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """A part that this run can't know, so the page keeps what it has."""
+
+
+Part: TypeAlias = "Value | Slot | Unknown"
+Cell: TypeAlias = str | Slot | Unknown
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +32,12 @@ class Grid:
     """A Markdown table whose cells are merged singly. A row's first cell identifies it."""
 
     header: tuple[str, ...]
-    rows: tuple[tuple[str | Slot, ...], ...]
+    rows: tuple[tuple[Cell, ...], ...]
     gone: str = ""
     """Takes the second cell of a row that is gone but has to stay, since a person wrote in it."""
+
+
+BodyPart: TypeAlias = Cell | Grid
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +51,7 @@ class Page:
     """Becomes `generated.by` when the content changes."""
     fields: Mapping[str, Part]
     """The frontmatter. A tuple is merged item by item, and an empty value is left out."""
-    body: Mapping[str, str | Slot | Grid]
+    body: Mapping[str, BodyPart]
     """Markdown, in order. A part is one or more whole blocks or list items, or else empty."""
     memo: Mapping[str, str] = field(default_factory=dict)
     """Short notes for the next run, such as the hash of what a model was shown."""

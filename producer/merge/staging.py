@@ -16,6 +16,7 @@ from mkdocs_okf.edit.yaml_text import pair_lines
 from producer.merge.base import Base, Mark, fingerprint, mark_of, read_base
 from producer.merge.body import merge_body, new_body
 from producer.merge.changes import Changes, Conflict
+from producer.merge.disagreements import with_disagreements, without_adopted
 from producer.merge.fields import merge_fields, wanted_fields
 from producer.merge.page import Page
 
@@ -60,13 +61,14 @@ def stage_page(writer: Writer, page: Page, note: Note | None = None) -> Outcome:
         cause = f"It describes {old.name} of {old.origin}" if old else f"It has no `{PRODUCED}`"
         message = f"{cause}, so it was left alone; move it away to have it produced."
         raise NotOursError(page.path, message)
-    changes = Changes()
+    changes, before = Changes(), draft.document
     draft, fields = merge_fields(draft, page.fields, old.fields, changes)
     draft, body, grids = merge_body(draft, page.body, old, changes)
     draft = _with_base(draft, old, Base(old.origin, old.name, fields, body, grids, page.memo))
     if not (summary := changes.summary()):
-        writer.stage(draft, UNLOGGED, author=page.author)
+        writer.stage(without_adopted(draft), UNLOGGED, author=page.author)
         return Outcome(Result.UNCHANGED)
+    draft = with_disagreements(draft, before, changes)
     writer.stage(draft, note or Note("Update", f"was updated: {summary}."), author=page.author)
     return Outcome(Result.UPDATED, summary, tuple(changes.conflicts))
 
@@ -81,6 +83,13 @@ def stage_retirement(writer: Writer, path: str, reason: str) -> Outcome:
     draft = _with_base(draft, old, replace(old, fields={**old.fields, "status": (_RETIRED,)}))
     writer.stage(draft, Note("Deprecation", f"was retired: {escaped(reason)}"))
     return Outcome(Result.DEPRECATED, reason)
+
+
+def stage_identity(writer: Writer, path: str, origin: str, name: str) -> None:
+    """Have a page describe its subject under another name, or as part of another source."""
+    draft = writer.read(path)
+    if old := read_base(draft.document):
+        writer.stage(_with_base(draft, old, replace(old, origin=origin, name=name)), UNLOGGED)
 
 
 def is_retired(base: Base) -> bool:

@@ -18,5 +18,9 @@ class BusyError(ModelError):
         """How long the service asked us to wait."""
 
 
+class RateLimitError(BusyError):
+    """Such limits are by the minute, so the client waits for longer."""
+
+
 class DeclinedError(Exception):
     """This question gets no reply, though others may. The client makes it a fault of the answer."""

@@ -1,11 +1,12 @@
 """Gemini, on AI Studio or Vertex AI, as the variables that Google's client reads decide."""
 
 import os
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from producer.models.errors import DeclinedError, ModelError
+from producer.models.errors import BusyError, DeclinedError, ModelError, RateLimitError
 from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
 
@@ -16,6 +17,8 @@ _CREDENTIALS = (
     "set GEMINI_API_KEY to a valid key, or for Vertex AI set GOOGLE_GENAI_USE_ENTERPRISE=true and "
     "GOOGLE_CLOUD_PROJECT, and run `gcloud auth application-default login`"
 )
+_BLOCKING = re.compile(r"safety|recitation|language|prohibited|spii|block|jailbreak", re.I)
+_RATE_LIMITS = ("rate_limit_exceeded", "too_many_requests")
 _ENDINGS = {
     "completed": Ending.COMPLETE,
     "failed": Ending.BLOCKED,
@@ -65,6 +68,8 @@ class GeminiModel:
                     store=False,  # or Google keeps the prompt
                     automatic_continuation=False,  # which would make calls that nobody counts
                 )
+            if interaction.status == "failed":
+                _raise_unless_blocked([each.code or "" for each in interaction.errors or ()])
             usage = interaction.usage
             return Reply(
                 interaction.output_text or "",
@@ -76,6 +81,17 @@ class GeminiModel:
             raise
         except Exception as error:  # the client's error classes are private
             raise _explained(error) from error
+
+
+def _raise_unless_blocked(codes: Sequence[str]) -> None:
+    """A failure that gives no reason is taken for a block."""
+    if not codes or any(map(_BLOCKING.search, codes)):
+        return
+    code = re.sub(r"\W", "", codes[0].rpartition("/")[2])[:50]
+    message = f"Gemini failed to reply ({code}); try again later."
+    if code == "quota_exceeded":
+        raise ModelError(message)
+    raise (RateLimitError if code in _RATE_LIMITS else BusyError)(message)
 
 
 def _tokens(usage: object, kind: str) -> int:

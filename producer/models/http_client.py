@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from producer.models.errors import BusyError, DeclinedError, ModelError
+from producer.models.errors import BusyError, DeclinedError, ModelError, RateLimitError
 
 CONNECT_SECONDS = 5.0
 ANSWER_SECONDS = 600.0  # a local model on a CPU takes minutes
@@ -19,6 +19,8 @@ _KEY_HEADERS = ("authorization", "x-goog-api-key")
 _BAD_KEY = re.compile(r"api[ _]key", re.IGNORECASE)
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|token count", re.IGNORECASE)
 _BLOCKED = re.compile(r"content[ _](filter|policy|management)|blocked|prohibited", re.IGNORECASE)
+_SPENT = re.compile(rb'"(?:quota_exceeded|insufficient_quota)"|PerDay')
+_DELAY = re.compile(rb'(?:"retryDelay": ?"|retry in |try again in )(\d{1,6}(?:\.\d+)?) ?s')
 
 
 class ModelHttpClient(httpx.Client):
@@ -54,7 +56,7 @@ class ModelHttpClient(httpx.Client):
                 "check the address, and that it is running."
             ) from error
         if not response.is_success:
-            raise self._explained(service, response, _plain(_message(body), request))
+            raise self._explained(service, response, body, _plain(_message(body), request))
         headers = {"content-type": "application/json"}
         return httpx.Response(200, headers=headers, content=body, request=request)
 
@@ -73,7 +75,9 @@ class ModelHttpClient(httpx.Client):
             response.close()
         return response, bytes(body)
 
-    def _explained(self, service: str, response: httpx.Response, words: str) -> Exception:
+    def _explained(
+        self, service: str, response: httpx.Response, body: bytes, words: str
+    ) -> Exception:
         status = response.status_code
         said = f"HTTP {status}: {words}" if words else f"HTTP {status}"
         if status == 401 or (status in (400, 403) and _BAD_KEY.search(words)):
@@ -83,13 +87,15 @@ class ModelHttpClient(httpx.Client):
             return DeclinedError(f"The question is too long for the model ({said}).")
         if status == 400 and _BLOCKED.search(words):
             return DeclinedError(f"The model's service blocked the question ({said}).")
-        if status in (408, 429) or status >= 500:
-            trouble = "is limiting requests" if status == 429 else "is failing"
-            wait = response.headers.get("retry-after", "")
-            return BusyError(
-                f"{service} {trouble} ({said}); try again later.",
-                float(wait) if wait.isdecimal() else 0,
+        if status == 429 and _SPENT.search(body):
+            return ModelError(f"{service} says that the quota is spent ({said}); try again later.")
+        wait = _seconds_to_wait(response, body)
+        if status == 429:
+            return RateLimitError(
+                f"{service} is limiting requests ({said}); try again later.", wait
             )
+        if status == 408 or status >= 500:
+            return BusyError(f"{service} is failing ({said}); try again later.", wait)
         if status == 404:
             return ModelError(
                 f"{service} has no model '{self._model}' at {response.url.path} ({said}); "
@@ -103,6 +109,11 @@ class ModelHttpClient(httpx.Client):
 def check_key(variable: str, key: str) -> None:
     if not re.fullmatch(r"[!-~]*", key.strip()):
         raise ModelError(f"{variable} has characters that no key has; set it again.")
+
+
+def _seconds_to_wait(response: httpx.Response, body: bytes) -> float:
+    header, delay = response.headers.get("retry-after", ""), _DELAY.search(body)
+    return float(header) if header.isdecimal() else float(delay[1]) if delay else 0
 
 
 def _message(body: bytes) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
-from producer.models.errors import BusyError, ModelError
+from producer.models.errors import BusyError, DeclinedError, ModelError
 from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
 
@@ -16,6 +16,7 @@ _PATH = "/chat/completions"
 _LIMIT = {"max_tokens": 4096}
 # Reasoning models refuse the name above, and count their thinking against this one.
 _REASONING_LIMIT = {"max_completion_tokens": 16384}
+_SHORTEST_CONTEXT = 256
 _ENDINGS = {"length": Ending.CUT_OFF, "content_filter": Ending.BLOCKED}
 
 
@@ -92,6 +93,11 @@ class OpenAIModel:
                 "check the address."
             ) from error
         choice, usage = completion.choices[0], completion.usage or _Usage()
+        if _was_cut(f"{system}\n{material}", usage.prompt_tokens or 0):
+            raise DeclinedError(
+                f"The model's server read only {usage.prompt_tokens:,} tokens of the question; "
+                "give the model a longer context, as with OLLAMA_CONTEXT_LENGTH=16384."
+            )
         ending = _ENDINGS.get(choice.finish_reason or "", Ending.COMPLETE)
         return Reply(
             choice.message.content or "",
@@ -99,3 +105,11 @@ class OpenAIModel:
             usage.prompt_tokens or 0,
             usage.completion_tokens or 0,
         )
+
+
+def _was_cut(prompt: str, tokens_read: int) -> bool:
+    """A word takes a token or more, and a token about four bytes. A context is a power of two."""
+    if tokens_read < _SHORTEST_CONTEXT:  # a server may leave out what it has cached
+        return False
+    fills_a_context = any(abs(tokens_read - 2**power) <= 8 for power in range(9, 21))
+    return tokens_read < (len(prompt.encode()) / 4 if fills_a_context else len(prompt.split()))

@@ -10,14 +10,15 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from producer.models.errors import BudgetSpentError, BusyError, DeclinedError
+from producer.models.errors import BudgetSpentError, BusyError, DeclinedError, RateLimitError
 from producer.models.model import Ending, Model, Reply
 
 T = TypeVar("T", bound=BaseModel)
 
 ATTEMPTS = 3
 PAUSES: Sequence[float] = (1, 2, 4)
-_MOST_WAIT = 15.0
+RATE_LIMIT_PAUSES: Sequence[float] = (2, 4, 8, 16, 32, 60)
+_MOST_WAIT = 180.0
 _MOST_FAULTS = 20
 _MOST_QUOTED = 12_000
 
@@ -79,13 +80,14 @@ class StructuredClient:
         return best
 
     def _call(self, instructions: str, material: str, schema: Mapping[str, object]) -> Reply:
-        pauses, waited = iter(PAUSES), 0.0
+        pauses, longer_pauses, waited = iter(PAUSES), iter(RATE_LIMIT_PAUSES), 0.0
         while True:
             self._spend()
             try:
                 reply = self._model.reply(_encodable(instructions), _encodable(material), schema)
             except BusyError as error:
-                pause = max(next(pauses, float("inf")), error.seconds)
+                planned = longer_pauses if isinstance(error, RateLimitError) else pauses
+                pause = max(next(planned, float("inf")), error.seconds)
                 waited += pause
                 if waited > _MOST_WAIT or self.calls >= self.max_calls:
                     raise

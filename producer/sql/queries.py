@@ -5,8 +5,16 @@ import sqlite3
 _CLASSES = "FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
 _THE_TABLE = "nspname = :schema AND relname = :name"
 
+
+def _names(numbers: str, table: str) -> str:
+    return f"""ARRAY(SELECT attname::text FROM unnest({numbers}) WITH ORDINALITY k (number, place)
+        JOIN pg_attribute ON attrelid = {table} AND attnum = number ORDER BY place)"""
+
+
 PLAIN_SEARCH_PATH = {"postgresql": "SELECT set_config('search_path', 'public', true)"}
 """Keys, views and types leave out the schema of whatever is on the path."""
+
+DATABASE_NAME = {"postgresql": "SELECT current_database()"}
 
 SCHEMA_COMMENT = {
     "postgresql": """SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace
@@ -43,6 +51,21 @@ DERIVED_KEYS = {
         WHERE {_THE_TABLE} AND conparentid != 0"""
 }
 """A foreign key to a partitioned table is repeated for each partition."""
+
+KEYS_OF_PARTITIONS = {
+    "postgresql": f"""SELECT DISTINCT {_names("conkey", "conrelid")}, other_schema.nspname::text,
+        other.relname::text, {_names("confkey", "confrelid")} {_CLASSES}
+        CROSS JOIN pg_partition_tree(c.oid) AS part
+        JOIN pg_constraint ON conrelid = part.relid AND contype = 'f' AND conparentid = 0
+        JOIN pg_class other ON other.oid = coalesce(pg_partition_root(confrelid), confrelid)
+        JOIN pg_namespace other_schema ON other_schema.oid = other.relnamespace
+        WHERE n.nspname = :schema AND c.relname = :name ORDER BY 1, 2, 3"""
+}
+
+COLUMN_CHECKS = {
+    "mariadb": """SELECT check_clause FROM information_schema.check_constraints
+        WHERE constraint_schema = :schema AND table_name = :name AND level = 'Column'"""
+}
 
 PARTS = {"postgresql": f"SELECT relname {_CLASSES} WHERE nspname = :schema AND relispartition"}
 """Partitions, which come and go, and the storage of a virtual table such as a full-text index."""

@@ -1,4 +1,4 @@
-"""One schema of a database that SQLAlchemy can reflect."""
+"""A database that SQLAlchemy can reflect, and one of its schemas."""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,51 +11,120 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, inspect, literal_column, select, table, text
 from sqlalchemy.dialects.postgresql.base import PGInspector
-from sqlalchemy.engine.interfaces import ReflectedForeignKeyConstraint
+from sqlalchemy.engine.interfaces import ReflectedColumn, ReflectedForeignKeyConstraint
 from sqlalchemy.exc import CompileError, NoSuchTableError, SAWarning, SQLAlchemyError
 from sqlglot import Dialect
 
 from mkdocs_okf.warehouse.database import explained
 from mkdocs_okf.warehouse.errors import WarehouseError
 from producer.sql import queries
-from producer.sql.ddl import query_of_view, sqlite_comments
+from producer.sql.database import Resources, require_schema, table_name
+from producer.sql.ddl import plain_default, query_of_view, rules_of, sqlite_comments
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
 from producer.tables.views import tables_read
 
 T = TypeVar("T")
 
-_PRODUCTS = {"sqlite": "SQLite", "postgresql": "PostgreSQL", "mysql": "MySQL"}
+_PRODUCTS = {"sqlite": "SQLite", "postgresql": "PostgreSQL", "mysql": "MySQL", "mariadb": "MariaDB"}
 _DIALECTS = {"postgresql": "postgres", "mssql": "tsql", "mariadb": "mysql"}
+_MYSQL_SCHEMAS = ("mysql", "performance_schema", "sys")
+
+
+class SqlDatabase:
+    def __init__(self, connection: Connection, name: str | None = None) -> None:
+        """`name` takes the place of the database's own."""
+        self.connection = connection
+        self.inspector = inspect(connection)
+        self.backend, url = connection.dialect.name, connection.engine.url
+        self.is_mysql = self.backend in ("mysql", "mariadb")
+        in_url = Path(url.database or "").stem if self.backend == "sqlite" else url.database or ""
+        is_told = in_url and "dbname" not in url.query
+        own = None if self.is_mysql else in_url if is_told else self._asked_name()
+        self.resources = Resources(self.backend, name or own)
+        self.former_resources = None if own == in_url else Resources(self.backend, in_url)
+
+    def schemas(self) -> Sequence[str]:
+        system = ("information_schema", *(_MYSQL_SCHEMAS if self.is_mysql else ()))
+        with self.reading():
+            return [name for name in self.inspector.get_schema_names() if name not in system]
+
+    def source(self, schema: str | None) -> "SqlSource":
+        if schema is None and self.is_mysql and not self.inspector.default_schema_name:
+            raise WarehouseError("The URL names no database; add one, or give --schema.")
+        return SqlSource(self, schema)
+
+    def rows(
+        self, query: Mapping[str, str], schema: str | None = "", name: str = ""
+    ) -> Sequence[Any]:
+        """Of the query for this kind of database, if there is one."""
+        kind = "mariadb" if getattr(self.connection.dialect, "is_mariadb", False) else self.backend
+        if kind not in query:
+            return []
+        return self.connection.execute(text(query[kind]), {"schema": schema, "name": name}).all()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", SAWarning)  # of types and indexes that we don't use
+                self.rows(queries.PLAIN_SEARCH_PATH)
+                yield
+        except NoSuchTableError:
+            raise WarehouseError("It was dropped during the run; run this again.") from None
+        except SQLAlchemyError as error:
+            raise explained(error, self.connection) from None
+        # A long transaction would hold up the database's own upkeep.
+        self.connection.rollback()
+
+    def _asked_name(self) -> str:
+        with self.reading():
+            return next((str(name) for (name,) in self.rows(queries.DATABASE_NAME)), "")
 
 
 class SqlSource:
     workers = 1
 
-    def __init__(self, connection: Connection, schema: str | None = None) -> None:
-        self._connection = connection
-        self._inspector = inspect(connection)
-        self._backend = connection.dialect.name
+    def __init__(self, database: SqlDatabase, schema: str | None = None) -> None:
+        self._database, self._reading = database, database.reading
+        self._connection, self._inspector = database.connection, database.inspector
+        self._backend = database.backend
         self._product = _PRODUCTS.get(self._backend, "SQL")
         default = self._inspector.default_schema_name
         # Not the role's own default, so that every role gets the same pages.
         self._implied = "public" if self._backend == "postgresql" else default
         self._schema = schema or default or self._implied
         self._is_default = self._schema == self._implied
+        self._resource = database.resources.of(self._schema)
         dialect = _DIALECTS.get(self._backend, self._backend)
         self._dialect = dialect if Dialect.get(dialect) else ""
 
     def dataset(self) -> Dataset:
         with self._reading():
-            schemas = self._inspector.get_schema_names()
-            if self._schema and self._schema not in schemas:
-                known = ", ".join(schemas)
-                raise WarehouseError(f"There is no schema '{self._schema}'; give one of {known}.")
+            if self._schema:
+                require_schema(self._schema, self._inspector.get_schema_names())
             comments = self._rows(queries.SCHEMA_COMMENT)
-        name = self._database if self._is_default else self._schema
+        name = (self._is_default and self._database.resources.database) or self._schema
         kind = f"{self._product} {'Database' if self._backend == 'sqlite' else 'Schema'}"
         comment = (comments[0][0] or "") if comments else ""
-        comment = "" if comment == "standard public schema" else comment
-        return Dataset(name or self._backend, kind, self._resource, self._dialect, comment)
+        former = self._database.former_resources and self._database.former_resources.of(
+            self._schema
+        )
+        return Dataset(
+            name or self._backend,
+            kind,
+            self._resource,
+            self._dialect,
+            "" if comment == "standard public schema" else comment,
+            is_default=self._is_default,
+            former_resource=former if former and former != self._resource else "",
+        )
+
+    def resource_of(self, dataset: str) -> str:
+        return self._database.resources.of(dataset)
+
+    def neighbour(self, resource: str) -> "SqlSource | None":
+        schema = self._database.resources.schema_in(resource)
+        return SqlSource(self._database, schema) if schema else None
 
     def table_names(self) -> Sequence[str]:
         with self._reading():
@@ -73,7 +142,13 @@ class SqlSource:
     def _table(self, name: str) -> Table:
         inspector, kind = self._inspector, self._kinds[name]
         where = (name, self._schema)
-        comment, notes = self._comments(name)
+        statement = next((sql or "" for (sql,) in self._rows(queries.STATEMENT, name)), None)
+        comment, notes = (
+            (self._comment(name), {}) if statement is None else sqlite_comments(statement)
+        )
+        checks, formulas = (
+            (self._checks(name), {}) if statement is None else rules_of(statement, "sqlite")
+        )
         types = dict(self._rows(queries.DECLARED_TYPES, name))
         columns = tuple(
             Column(
@@ -81,6 +156,9 @@ class SqlSource:
                 types[each["name"]] if each["name"] in types else self._spelled(each["type"]),
                 required=not each["nullable"],
                 comment=each.get("comment") or notes.get(each["name"], ""),
+                values=() if self._database.is_mysql else _enum_values(each["type"]),
+                default=plain_default(each.get("default")),
+                generated_as=formulas.get(each["name"]) or _formula(each),
             )
             for each in inspector.get_columns(*where)
         )
@@ -91,6 +169,7 @@ class SqlSource:
         derived = {constraint for (constraint,) in self._rows(queries.DERIVED_KEYS, name)}
         keys = (each for each in inspector.get_foreign_keys(*where) if each["name"] not in derived)
         key = self._partition_keys.get(name)
+        inherited = self._keys_of_partitions(name) if key else ()
         return Table(
             name,
             f"{self._product} {kind}",
@@ -100,7 +179,8 @@ class SqlSource:
             comment,
             primary_key=tuple(inspector.get_pk_constraint(*where)["constrained_columns"]),
             unique_keys=tuple(sorted(set(self._unique_keys(name)))),
-            foreign_keys=tuple(map(self._foreign_key, keys)),
+            foreign_keys=tuple(dict.fromkeys([*map(self._foreign_key, keys), *inherited])),
+            checks=tuple(sorted({" ".join(check.split()) for check in checks})),
             definition=query,
             reads=tuple(
                 self._name(parts[-1], ".".join(parts[:-1]))
@@ -132,23 +212,18 @@ class SqlSource:
     def _partition_keys(self) -> Mapping[str, str]:
         return dict(self._rows(queries.PARTITION_KEYS))
 
-    @cached_property
-    def _database(self) -> str:
-        name = self._connection.engine.url.database or ""
-        return Path(name).stem if self._backend in ("sqlite", "duckdb") else name
-
-    @cached_property
-    def _resource(self) -> str:
-        """With no host or folder, so that a replica or another machine gives the same bundle."""
-        schema = None if self._backend == "sqlite" else self._schema
-        parts = (quote(part, safe="") for part in (self._database, schema) if part)
-        return f"{self._backend}:{'/'.join(parts)}"
-
-    def _comments(self, name: str) -> tuple[str, Mapping[str, str]]:
-        if rows := self._rows(queries.STATEMENT, name):
-            return sqlite_comments(rows[0][0] or "")
+    def _comment(self, name: str) -> str:
         found = _if_supported(lambda: self._inspector.get_table_comment(name, self._schema))
-        return (found["text"] or "") if found else "", {}
+        return (found["text"] or "") if found else ""
+
+    def _checks(self, name: str) -> list[str]:
+        found = _if_supported(lambda: self._inspector.get_check_constraints(name, self._schema))
+        more = self._rows(queries.COLUMN_CHECKS, name)
+        return [*(each["sqltext"] for each in found or ()), *(check for (check,) in more)]
+
+    def _keys_of_partitions(self, name: str) -> Iterator[ForeignKey]:
+        for columns, schema, other, referred in self._rows(queries.KEYS_OF_PARTITIONS, name):
+            yield ForeignKey(tuple(columns), self._name(other, schema), tuple(referred))
 
     def _unique_keys(self, name: str) -> list[tuple[str, ...]]:
         if self._backend not in queries.UNIQUE_COLUMNS:
@@ -168,11 +243,7 @@ class SqlSource:
         return ForeignKey(tuple(key["constrained_columns"]), other, tuple(referred))
 
     def _name(self, name: str, schema: str | None) -> TableName:
-        schema = schema or self._implied
-        if (schema or "").casefold() != (self._schema or "").casefold():
-            return TableName(name, schema)
-        alike = (each for each in self._kinds if each.casefold() == name.casefold())
-        return TableName(name if name in self._kinds else next(alike, name))
+        return table_name(name, schema or self._implied, self._schema, self._kinds)
 
     def _sql_name(self, name: str) -> str:
         quoted = self._connection.dialect.identifier_preparer.quote
@@ -187,25 +258,17 @@ class SqlSource:
             return ""
 
     def _rows(self, query: Mapping[str, str], name: str = "") -> Sequence[Any]:
-        """Of the query for this kind of database, if there is one."""
-        if self._backend not in query:
-            return []
-        values = {"schema": self._schema, "name": name}
-        return self._connection.execute(text(query[self._backend]), values).all()
+        return self._database.rows(query, self._schema, name)
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", SAWarning)  # of types and indexes that we don't use
-                self._rows(queries.PLAIN_SEARCH_PATH)
-                yield
-        except NoSuchTableError:
-            raise WarehouseError("It was dropped during the run; run this again.") from None
-        except SQLAlchemyError as error:
-            raise explained(error, self._connection) from None
-        # A long transaction would hold up the database's own upkeep.
-        self._connection.rollback()
+
+def _enum_values(type_: Any) -> tuple[str, ...]:
+    """Also of an array of an enum, or a domain over one."""
+    inner = getattr(type_, "item_type", None) or getattr(type_, "data_type", None)
+    return _enum_values(inner) if inner is not None else tuple(getattr(type_, "enums", ()))
+
+
+def _formula(column: ReflectedColumn) -> str:
+    return column["computed"]["sqltext"] if "computed" in column else ""
 
 
 def _all_of(name: str, schema: str | None) -> Any:

@@ -13,8 +13,11 @@ class Catalog:
         self.source = source
         self.dataset = source.dataset()
         self.names = dict.fromkeys(source.table_names()).keys()
+        self.dataset_path = ""
         self.paths: Mapping[str, str] = {}
         """Of the tables that will have a page when the run ends."""
+        self.elsewhere: Mapping[str, Mapping[str, str]] = {}
+        """The same for other datasets, by their resources."""
         self._read: dict[str, Table | WarehouseError] = {}
 
     @property
@@ -40,12 +43,14 @@ class Catalog:
         return found if isinstance(found, Table) else None
 
     def path_of(self, name: TableName) -> str | None:
-        return None if name.dataset else self.paths.get(name.name)
+        if name.dataset:
+            return self.elsewhere.get(self.source.resource_of(name.dataset), {}).get(name.name)
+        return self.paths.get(name.name)
 
     def mention(self, name: TableName) -> str:
         """A link, if the table has a page."""
         path = self.path_of(name)
-        return link(name.name, f"/{path}") if path else code(str(name))
+        return link(str(name), f"/{path}") if path else code(str(name))
 
     def _table(self, name: str) -> Table | WarehouseError:
         if name not in self._read:

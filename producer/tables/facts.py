@@ -14,6 +14,10 @@ class Column:
     comment: str = ""
     fields: tuple["Column", ...] = ()
     """The members of a record."""
+    values: tuple[str, ...] = ()
+    """Those of an enum, unless its type spells them."""
+    default: str = ""
+    generated_as: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,7 @@ class Table:
     primary_key: tuple[str, ...] = ()
     unique_keys: tuple[tuple[str, ...], ...] = ()
     foreign_keys: tuple[ForeignKey, ...] = ()
+    checks: tuple[str, ...] = ()
     definition: str = ""
     """A view's query."""
     reads: tuple[TableName, ...] = ()
@@ -72,6 +77,10 @@ class Dataset:
     comment: str = ""
     details: Mapping[str, str] = field(default_factory=dict)
     tags: tuple[str, ...] = ()
+    is_default: bool = False
+    """Whether a query finds its tables by their bare names."""
+    former_resource: str = ""
+    """What an earlier release took for its `resource`, if that differs."""
 
 
 class Source(Protocol):
@@ -89,6 +98,12 @@ class Source(Protocol):
     def table(self, name: str) -> Table: ...
 
     def sample(self, table: Table, rows: int) -> Sequence[Mapping[str, object]]: ...
+
+    def resource_of(self, dataset: str) -> str:
+        """Of another dataset, as a `TableName` names it."""
+
+    def neighbour(self, resource: str) -> "Source | None":
+        """Another dataset that the same connection can read."""
 
 
 def _flattened(columns: Sequence[Column], prefix: str) -> Iterator[tuple[str, Column]]:

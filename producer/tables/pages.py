@@ -1,8 +1,6 @@
 """Writes the facts of a table or a dataset as a page, with slots for a model's prose."""
 
-import re
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
@@ -12,7 +10,9 @@ from sqlglot import Dialect, exp
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.edit.markup import code, code_in_cell, escaped, fenced, link, one_line, paragraph
-from producer.merge.page import Grid, Page, Part, Slot, author
+from producer.merge.base import fingerprint
+from producer.merge.page import BodyPart, Grid, Page, Part, Slot, author
+from producer.parts import COLUMNS, column_grid, fact_list, list_section, paragraphs, summary
 from producer.tables.catalog import Catalog
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
 
@@ -22,7 +22,7 @@ OVERVIEW, EXAMPLES = "overview", "Examples"
 EACH_EXAMPLE = tuple(f"{EXAMPLES}:{number}" for number in (1, 2, 3))
 
 _MOST_LISTED = 300
-_LONGEST_DESCRIPTION = 200
+_MOST_VALUES = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,65 +41,87 @@ def table_key(name: str) -> str:
     return f"table:{name}"
 
 
+def table_paths(pages: Mapping[str, str]) -> dict[str, str]:
+    """By the tables' names, from the paths of a dataset's pages by theirs."""
+    start = table_key("")
+    return {key.removeprefix(start): path for key, path in pages.items() if key.startswith(start)}
+
+
 def table_page(
-    table: Table, catalog: Catalog, dataset_path: str, related: Mapping[str, str], prose: Prose
+    table: Table, title: str, catalog: Catalog, related: Mapping[str, str], prose: Prose
 ) -> Page:
     """`related` has the titles, by path, of the metrics and joins that use the table."""
     dataset = catalog.dataset
-    columns = list(table.all_columns())
-    rows = tuple(
-        (
-            code_in_cell(name),
-            _type(name, column, table, catalog),
-            escaped(column.comment)
-            or Slot(None if prose.notes is None else prose.notes.get(name, "")),
-        )
-        for name, column in columns
-    )
+    columns = columns_of(table, catalog, prose.notes)
     details = {
-        "Dataset": link(dataset.name, f"/{dataset_path}"),
+        "Dataset": link(dataset.name, f"/{catalog.dataset_path}"),
         "Name in SQL": code(table.sql_name),
         "Primary key": _names(table.primary_key) if len(table.primary_key) > 1 else "",
         "Unique together": "; ".join(_names(key) for key in table.unique_keys if len(key) > 1),
         **{label: escaped(text) for label, text in table.details.items()},
     }
     joins = sorted(_join(table, key, catalog) for key in table.foreign_keys)
-    body: dict[str, str | Slot | Grid] = {
+    body: dict[str, BodyPart] = {
         "comment": _rest_of(table.comment),
         OVERVIEW: Slot(prose.overview),
-        **_facts(details),
+        **fact_list(details),
         "Schema": "# Schema",
-        "Schema:none": "" if rows else "The source lists no columns.",
-        "columns": Grid(("Column", "Type", "Description"), rows, gone="*No longer exists.*"),
-        **_section("Joins", dict(joins)),
+        "Schema:none": "" if columns.rows else "The source lists no columns.",
+        COLUMNS: columns,
+        **list_section("Checks", {fingerprint(each): code(each) for each in table.checks}),
+        **list_section("Joins", dict(joins)),
         "Definition": table.definition and "# Definition",
         "Definition:query": table.definition and fenced(table.definition, "sql"),
-        **_section("Used in", {path: link(title, f"/{path}") for path, title in related.items()}),
+        **list_section(
+            "Used in", {path: link(title, f"/{path}") for path, title in related.items()}
+        ),
         **{part: Slot(prose.examples.get(part)) for part in (EXAMPLES, *EACH_EXAMPLE)},
     }
     noun = "view" if table.kind.endswith("View") else "table"
     plain = f"A {noun} of {dataset.name}{_with_columns([c.name for c in table.columns])}."
-    fields = _fields(table, plain, prose)
+    fields = _fields(table, title, plain, prose)
     fields["sources"] = tuple(_source(name, catalog) for name in dict.fromkeys(table.reads))
     path, key = catalog.paths[table.name], table_key(table.name)
     return Page(path, dataset.resource, key, author(prose.memo), fields, body, prose.memo)
 
 
-def dataset_page(catalog: Catalog, path: str, folder: str, prose: Prose) -> Page:
+def columns_of(table: Table, catalog: Catalog, notes: Mapping[str, str] | None = None) -> Grid:
+    return column_grid(
+        (
+            code_in_cell(name),
+            _type(name, column, table, catalog),
+            escaped(column.comment) or Slot(None if notes is None else notes.get(name, "")),
+        )
+        for name, column in table.all_columns()
+    )
+
+
+def dataset_page(
+    catalog: Catalog, folder: str, diagrams: Mapping[str, BodyPart], prose: Prose
+) -> Page:
     """`folder` holds the tables, and lists them if there are too many to list here."""
     dataset = catalog.dataset
     tables = {name: catalog.mention(TableName(name)) for name in sorted(catalog.paths, key=_order)}
     if len(tables) > _MOST_LISTED:
         tables = {"": f"They are listed in {link(folder, f'/{folder}/index.md')}."}
-    body: dict[str, str | Slot | Grid] = {
+    body: dict[str, BodyPart] = {
         "comment": _rest_of(dataset.comment),
         OVERVIEW: Slot(prose.overview),
-        **_facts({label: escaped(text) for label, text in dataset.details.items()}),
-        **_section("Tables", tables),
+        **fact_list({label: escaped(text) for label, text in dataset.details.items()}),
+        **list_section("Tables", tables),
+        **diagrams,
     }
     product, _, noun = dataset.kind.rpartition(" ")
-    fields = _fields(dataset, f"The {product} {noun.lower()} {dataset.name}.", prose)
-    return Page(path, dataset.resource, DATASET, author(prose.memo), fields, body, prose.memo)
+    fields = _fields(dataset, dataset.name, f"The {product} {noun.lower()} {dataset.name}.", prose)
+    return Page(
+        catalog.dataset_path,
+        dataset.resource,
+        DATASET,
+        author(prose.memo),
+        fields,
+        body,
+        prose.memo,
+    )
 
 
 def short_name(table: str) -> str:
@@ -138,11 +160,11 @@ def _identifier(name: str, dialect: str) -> str:
     return exp.to_identifier(name, quoted=is_quoted).sql(dialect)
 
 
-def _fields(subject: Table | Dataset, plain: str, prose: Prose) -> dict[str, Part]:
+def _fields(subject: Table | Dataset, title: str, plain: str, prose: Prose) -> dict[str, Part]:
     return {
         "type": subject.kind,
-        "title": printable(subject.name).strip() or repr(subject.name),
-        "description": _summary(subject.comment) or Slot(prose.description, one_line(plain)),
+        "title": printable(title).strip() or repr(title),
+        "description": summary(subject.comment) or Slot(prose.description, one_line(plain)),
         "resource": subject.resource,
         "tags": tuple(tag.replace(",", " ") for tag in subject.tags),
     }
@@ -158,6 +180,15 @@ def _type(name: str, column: Column, table: Table, catalog: Catalog) -> str:
         notes.append("required")
     if (name,) in table.unique_keys:
         notes.append("unique")
+    if column.values:
+        more = f" and {len(column.values) - _MOST_VALUES} more" * (
+            len(column.values) > _MOST_VALUES
+        )
+        notes.append(f"one of {' '.join(map(code_in_cell, column.values[:_MOST_VALUES]))}{more}")
+    if column.generated_as:
+        notes.append(f"generated as {code_in_cell(one_line(column.generated_as))}")
+    elif column.default:
+        notes.append(f"default {code_in_cell(one_line(column.default))}")
     referred = sorted({key.table for key in table.foreign_keys if name in key.columns}, key=str)
     for other in referred:
         shown = catalog.mention(other) if catalog.path_of(other) else code_in_cell(str(other))
@@ -179,33 +210,11 @@ def _source(name: TableName, catalog: Catalog) -> Value:
     return {"resource": f"the table {printable(str(name))}, which has no page here"}
 
 
-def _facts(details: Mapping[str, str]) -> dict[str, str]:
-    return {label: f"* {escaped(label)}: {text}" for label, text in details.items() if text}
-
-
-def _section(heading: str, items: Mapping[str, str]) -> dict[str, str]:
-    parts = {f"{heading}:{name}": f"* {text}" for name, text in items.items()}
-    return {heading: f"# {heading}", **parts} if parts else {}
-
-
-def _summary(comment: str) -> str:
-    """The first paragraph or, if that is long, its first sentence."""
-    first = one_line(next(_paragraphs(comment), ""))
-    if len(first) > _LONGEST_DESCRIPTION:
-        first = re.split(r"(?<=[.!?]) |(?<=。)", first)[0]
-    shortened = textwrap.shorten(first, _LONGEST_DESCRIPTION, placeholder="…")
-    return shortened if shortened != "…" else f"{first[: _LONGEST_DESCRIPTION - 1]}…"
-
-
 def _rest_of(comment: str) -> str:
     """What the description leaves out."""
-    paragraphs = list(_paragraphs(comment))
-    is_said = paragraphs and one_line(paragraphs[0]) == _summary(comment)
-    return "\n\n".join(map(paragraph, paragraphs[1:] if is_said else paragraphs))
-
-
-def _paragraphs(text: str) -> Iterator[str]:
-    return (each for each in re.split(r"\n\s*\n", text) if each.strip())
+    texts = list(paragraphs(comment))
+    is_said = texts and one_line(texts[0]) == summary(comment)
+    return "\n\n".join(map(paragraph, texts[1:] if is_said else texts))
 
 
 def _with_columns(names: Sequence[str]) -> str:

@@ -20,6 +20,7 @@ from mkdocs_okf.render.headings import heading_at
 from producer.web import inline
 from producer.web.convert import Converter
 from producer.web.errors import NotAPageError, SkippedError
+from producer.web.formulas import mark_formulas
 from producer.web.layout import Layout, attribute
 from producer.web.parsing import markdown_as_html, parse_html
 from producer.web.urls import canonical
@@ -92,6 +93,7 @@ def _decoded(body: bytes, charset: str, *, is_html: bool) -> str:
 
 
 def _from_html(url: str, soup: BeautifulSoup, seconds: float) -> Content:
+    mark_formulas(soup)
     layout = Layout(soup, seconds)
     base = canonical(attribute(soup.find("base", href=True), "href"), url) or url
     converter = Converter(layout, inline.Addresses(url, base))

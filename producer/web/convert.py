@@ -13,6 +13,7 @@ from bs4.element import NavigableString
 
 from mkdocs_okf.edit.markup import fenced
 from producer.web import idioms, inline
+from producer.web.formulas import TEX
 from producer.web.inline import BREAK, HEADING, SPACE, Addresses
 from producer.web.layout import HEADINGS, Layout, attribute, is_text
 from producer.web.tables import holds_data, markdown_table
@@ -71,6 +72,11 @@ class Converter(markdownify.MarkdownConverter):
         if node is self._layout.title_heading:
             self._converted(node, parent_tags)  # for its ids
             return SPACE if is_inline else "\n\n"
+        if node.name == TEX:
+            is_block = node.has_attr("display") and not is_inline
+            return inline.formula(
+                node.get_text(), is_block=is_block, in_cell="_cell" in parent_tags
+            )
         if node.name in _CODE or (idioms.is_signature(node) and not is_inline):
             return self._code(node, parent_tags)
         if node.name in HEADINGS and parent_tags.isdisjoint(_NO_SECTIONS):
@@ -102,7 +108,7 @@ class Converter(markdownify.MarkdownConverter):
                 return SPACE if is_inline else "\n\n___\n\n"  # `---` could underline a heading
             case "img":
                 description = attribute(el, "alt")
-                sources = (self._addresses.image(attribute(el, a)) for a in ("data-src", "src"))
+                sources = map(self._addresses.image, idioms.image_sources(el))
                 source = next(filter(None, sources), None)
                 return inline.image(description, source) if source else inline.text(description)
             case "input" if el.get("type") == "checkbox" and "li" in parent_tags:

@@ -1,6 +1,7 @@
 """What documentation generators mean by their classes."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from bs4 import Tag
@@ -9,6 +10,12 @@ from producer.web.layout import attribute, classes
 
 _LANGUAGE = re.compile(r"(?:language|lang|highlight(?:-source)?)-(.+)")
 _NO_LANGUAGE = ("default", "none", "plain", "plaintext")
+_LAZY_SOURCES = (
+    *("data-src", "data-original", "data-lazy-src", "data-lazy", "data-actualsrc", "data-echo"),
+    *("data-original-src", "data-lazyload", "data-cfsrc", "nitro-lazy-src"),
+)
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset")
+_PLACEHOLDER = re.compile(r"placeholder|blank|spacer|loading|lazy|1x1", re.I)
 _CALLOUTS = frozenset({"admonition", "callout", "caution", "important", "note", "tip", "warning"})
 
 
@@ -21,6 +28,26 @@ def language_of(pre: Tag) -> str:
             if re.fullmatch(r"[\w+#.-]{1,30}", name):
                 return "" if name in _NO_LANGUAGE else name.lower()
     return ""
+
+
+def image_sources(image: Tag) -> Iterator[str]:
+    """The best first. Where a script loads an image, `src` is only a placeholder."""
+    yield from (attribute(image, name) for name in _LAZY_SOURCES)
+    fallback = image.find_next_sibling()
+    if fallback and fallback.name == "noscript":
+        yield attribute(fallback.find("img"), "src")
+    picture = image.find_parent("picture")
+    tags = [image, *(picture.find_all("source") if picture else ())]
+    yield from (_last_in(attribute(tag, name)) for tag in tags for name in _LAZY_SETS)
+    if not _PLACEHOLDER.search(attribute(image, "src")):
+        yield attribute(image, "src")
+    yield from (_last_in(attribute(tag, "srcset")) for tag in tags)
+    yield attribute(image, "src")
+
+
+def _last_in(source_set: str) -> str:
+    """The largest, as a rule."""
+    return next(iter(re.split(r",\s+|(?<=\d[wx]),", source_set.strip(", "))[-1].split()), "")
 
 
 def simplify(tag: Tag) -> None:

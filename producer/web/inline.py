@@ -11,6 +11,8 @@ from functools import partial
 from urllib.parse import quote
 
 from mkdocs_okf.edit.markup import code, code_in_cell, escaped
+from mkdocs_okf.markdown.syntax import Syntax, read_body
+from mkdocs_okf.markdown.tokens import CLOSE, FORMULA, OPEN
 from producer.web.urls import canonical, without_credentials
 
 SPACE = "\x08"
@@ -29,6 +31,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff
 _MAY_OPEN = re.compile(r"^(\d*(?=[.)](?: |$))|(?=[#>+=-]))")
 _LINE_START = re.compile(rf"^([ >*\d.]*+){_OPENER}", re.M)
 _ALERT = re.compile("^\x0e(Note|Tip|Important|Warning|Caution):?\x0f\n\n", re.I | re.A)
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
+_MARKUP = re.compile(r"<[a-zA-Z/!?][^<]*>|\]\(|\[[\[^]|`")
 _OTHER_SCHEME = re.compile(r"(?:mailto|tel):[^\s]+", re.I)
 
 
@@ -67,6 +71,18 @@ def code_span(source: str, *, in_cell: bool) -> str:
     before, words, after = _edges(cleaned(source))
     span = (code_in_cell if in_cell else code)(" ".join(words.split()))
     return f"{before}{span}{_CODE_END}{after}" if words else before
+
+
+def formula(source: str, *, is_block: bool, in_cell: bool) -> str:
+    """TeX that would not be read back as one formula is shown as code, since it could be markup."""
+    tex = " ".join(_TEX_COMMENT.sub("", cleaned(source)).split())
+    tex = tex.replace("\\|", "\\Vert ").replace("|", "\\vert ").strip() if in_cell else tex
+    markdown = f"$${tex}$$" if is_block else f"${tex}$"
+    found = [t for t in read_body(markdown, Syntax.DIALECTS).tokens if t.kind not in (OPEN, CLOSE)]
+    # Where a letter touches a dollar, it is no formula. So it must be harmless as Markdown too.
+    is_sound = len(found) == 1 and FORMULA in found[0].attributes and not _MARKUP.search(tex)
+    shown = markdown if is_sound else code_span(tex, in_cell=in_cell)
+    return f"\n\n{shown}\n\n" if is_block else shown
 
 
 def link(label: str, target: str) -> str:

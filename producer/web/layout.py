@@ -30,10 +30,14 @@ _CLASSES = frozenset(
     | {"breadcrumb", "breadcrumbs", "navbar", "navfooter", "navheader", "pagination", "skip-link"}
     | {"footnote-backref", "lineno", "linenos", "mw-editsection", "viewcode-link"}
     | {"screen-reader-text", "sr-only", "visually-hidden", "cookie-banner", "cookie-consent"}
+    | {"mathjax_preview"}
     | {"md-content__button", "md-source-file", "md-tags", "tabbed-labels"}
 )
 _AROUND_CONTENT = frozenset({"aside", "footer", "header", "menu", "nav", "navigation", "sidebar"})
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_LINE_NUMBER = re.compile(
+    r"^lnt?$|line-?n(?:o|um)|gutter|ln-n(?:um|$)|blob-num|^lineno|user-select\s*:\s*none", re.I
+)
 _MARKS = re.compile(r"\s*(?:[¶#§🔗⚓]|↩\W?\d*)\s*")  # permalinks, and ways back from footnotes
 
 
@@ -97,6 +101,7 @@ class Layout:
             or role in _ROLES
             or not _CLASSES.isdisjoint(classes(tag))
             or _is_own_contents(tag)
+            or _is_line_number(tag)
             or ("#" in attribute(tag, "href") and _MARKS.fullmatch(tag.get_text()) is not None)
         )
 
@@ -110,7 +115,7 @@ class Layout:
             elif isinstance(child, Tag) and not self.is_furniture(child):
                 yield from self._strings(child)
                 # Some highlighters give each line a block of its own.
-                is_line = child.name in ("div", "p") and not child.get_text().endswith("\n")
+                is_line = child.name in ("div", "p", "tr") and not child.get_text().endswith("\n")
                 if child.name == "br" or (is_line and not child.find(["br", "div"])):
                     yield "\n"
 
@@ -160,6 +165,16 @@ class Layout:
 def is_text(node: PageElement | None) -> bool:
     """Comments and declarations are strings too."""
     return isinstance(node, NavigableString) and not isinstance(node, PreformattedString)
+
+
+def _is_line_number(tag: Tag) -> bool:
+    """Or a column of them. Highlighters give the same names to a whole block that has them."""
+    names = (*classes(tag), attribute(tag, "style"), *(a for a in tag.attrs if "line-n" in a))
+    if not any(map(_LINE_NUMBER.search, names)):
+        return False
+    return all(text.rstrip(".:|").isdecimal() for text in " ".join(tag.strings).split()) and (
+        tag.name not in ("pre", "code")
+    )
 
 
 def _is_own_contents(tag: Tag) -> bool:

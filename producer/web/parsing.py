@@ -11,9 +11,10 @@ from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import normalise
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Scalar
-from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.markdown.tokens import CALLOUT, WIKI, Token, TokenKind
+from mkdocs_okf.markdown.syntax import Syntax, read_body
+from mkdocs_okf.markdown.tokens import CALLOUT, FORMULA, WIKI, Token, TokenKind
 from producer.web.errors import SkippedError
+from producer.web.formulas import TEX
 
 _MOST_DEPTH = 150
 """The conversion recurses, with four frames a level."""
@@ -58,14 +59,18 @@ def markdown_as_html(text: str) -> str:
     try:
         fields = normalise(parse_frontmatter(parts, Report("")), Report(""))
     except UnreadableError:
-        return f"<main>{''.join(map(_html, tokens(text)))}</main>"
+        return _main(text)
 
     def head() -> Iterator[str]:
         for key in ("title", "description"):
             if isinstance(value := fields.get(key), Scalar):
                 yield f'<meta property="og:{key}" content="{escape(value.text)}">'
 
-    return f"{''.join(head())}<main>{''.join(map(_html, tokens(parts.body)))}</main>"
+    return "".join(head()) + _main(parts.body)
+
+
+def _main(body: str) -> str:
+    return f"<main>{''.join(map(_html, read_body(body, Syntax.DIALECTS).tokens))}</main>"
 
 
 def _html(token: Token) -> str:
@@ -80,6 +85,8 @@ def _html(token: Token) -> str:
             return f"<{text}{pairs}>"
         case TokenKind.CLOSE:
             return f"</{text}>"
+        case TokenKind.CODE if FORMULA in attributes:
+            return f"<{TEX}{' display' * (attributes[FORMULA] == 'block')}>{text}</{TEX}>"
         case TokenKind.CODE:
             return f"<code>{text}</code>"
         case TokenKind.FENCED | TokenKind.INDENTED:

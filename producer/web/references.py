@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from urllib.parse import unquote, urlsplit
 
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
+from mkdocs_okf.edit.log import UNLOGGED
 from producer.merge.page import WEB, Page, author
 from producer.run import ProducerRun
 from producer.web import report
@@ -19,21 +20,36 @@ _INDEX = re.compile(r"(?<=/)index\.\w+$")
 _SUFFIX = re.compile(r"\.(?:aspx?|[sx]?html?|jsp|markdown|md|php|txt)$", re.I)
 
 
-def keep_references(run: ProducerRun, crawl: Crawl, into: str) -> None:
-    """The crawl need not have finished."""
-    references = _References(run, crawl, f"{into}/references".lstrip("/"))
-    pages = list(references.pages())
-    references.report()
-    references.retire()
+def keep_references(run: ProducerRun, crawl: Crawl, into: str, visits: Iterable[str]) -> None:
+    """Takes the crawl through `visits`. New pages are saved on the way, so a kill loses few."""
+    folder, earlier = f"{into}/references".lstrip("/"), set(run.documents)
+    titles = {run.documents[path].title for path in run.pages_of(WEB).values()}
     try:
+        saved = 0
+        for _ in visits:
+            # Each save looks at the whole crawl, so they grow rarer.
+            if len(crawl.pages) - saved > saved // 20:
+                saved = len(crawl.pages)
+                _put(run, _References(run, crawl, folder).new_pages(titles), earlier)
+    finally:
+        references = _References(run, crawl, folder)
+        pages = list(references.pages())
+        references.report()
+        references.retire()
+        _put(run, pages, earlier)
+
+
+def _put(run: ProducerRun, pages: Sequence[Page], earlier: Set[str]) -> None:
+    def put_all() -> None:
         for page in pages:
-            run.put(page)
+            is_first_draft = page.path in run.outcomes and page.path not in earlier
+            run.put(page, UNLOGGED if is_first_draft else None)
         run.flush()
+
+    try:
+        put_all()
     except KeyboardInterrupt:
-        # The pages link to one another, so a part of them would have broken links.
-        for page in pages:
-            if page.path not in run.outcomes:
-                run.put(page)
+        put_all()  # the pages link to one another, so a part of them would have broken links
         raise
 
 
@@ -48,12 +64,22 @@ class _References:
         self._homes = {memo.get("url", name): name for name, memo in self._memos.items()}
         self._originals = self._find_originals()
         self._names = self._find_names()
-        wishes = {name: _stem(url) for url, name in self._names.items()}
-        self._paths = self._stored | run.place(WEB, folder, wishes)
+        self._folder, self._paths = folder, dict(self._stored)
         earlier = {url: name for name in self._memos for url in (name, *self._aliases(name))}
         self._earlier = earlier | self._homes
 
+    def new_pages(self, earlier_titles: Set[str]) -> list[Page]:
+        """Of an unfinished crawl. One with a known title may yet prove to be a page that moved."""
+        self._names = {
+            url: name
+            for url, name in self._names.items()
+            if name not in self._stored and self._crawl.pages[url].title not in earlier_titles
+        }
+        return list(self.pages())
+
     def pages(self) -> Iterator[Page]:
+        wishes = {name: _stem(url) for url, name in self._names.items()}
+        self._paths |= self._run.place(WEB, self._folder, wishes)
         fetched = {self._paths[name]: self._crawl.pages[url] for url, name in self._names.items()}
         linker = Linker(self._path_of, fetched, self._run.documents)
         settled = {*self._crawl.redirects, *self._crawl.pages}

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.producer.shop import Shop
 from tests.sites import concept
 
 PROJECT = Path(__file__).parents[2]
@@ -76,8 +77,8 @@ def test_every_job_fetches_the_history(okf):
 
 
 def test_the_workflows_pass_their_schemas_and_an_audit(okf):
-    okf(f"init kb --ci github --install-from {URL}")
-    okf(f"init kb --ci gitlab --install-from {URL}")
+    for host in FILES:
+        okf(f"init kb --ci {host} --install-from {URL} --produce", "sql $DATABASE_URL")
     files = sorted(map(str, Path(".github/workflows").iterdir()))
     # Actions by GitHub itself are named by their major versions, so that they get its fixes.
     policy = {"unpinned-uses": {"config": {"policies": {"actions/*": "ref-pin"}}}}
@@ -89,6 +90,37 @@ def test_the_workflows_pass_their_schemas_and_an_audit(okf):
     ):
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_nightly_job_proposes_what_changed_and_spares_a_persons_commit(okf, repo, tmp_path):
+    def night():
+        flow = yaml.safe_load(Path(".github/workflows/okf-produce.yml").read_text())
+        script = [step["run"] for step in flow["jobs"]["produce"]["steps"] if "run" in step][1:]
+        script.insert(0, f'gh() {{ echo "$@" >> {tmp_path}/gh; }}')
+        env = {**os.environ, **flow["env"], "DATABASE_URL": "../my shop.db"}
+        repo.git("reset", "--hard", "origin/main")
+        return subprocess.run(["bash", "-ec", "\n".join(script)], env=env).returncode
+
+    Shop("../my shop.db").execute("CREATE TABLE orders (id INT)")
+    okf(f"init kb --ci github --install-from {URL} --produce", "sql $DATABASE_URL --table 'o*'")
+    repo.commit()
+    repo.git("clone", "--bare", ".", "../remote.git")
+    repo.git("remote", "add", "--fetch", "origin", "../remote.git")
+    assert night() == night() == 0
+    assert "kb/tables/orders.md" in repo.git("show", "--name-only", "origin/okf-produce")
+    assert "pr create --head okf-produce" in (tmp_path / "gh").read_text()
+    repo.git("commit", "--allow-empty", "--message=Sign off", "--author=Steward <s@example.org>")
+    repo.git("push", "origin", "HEAD:okf-produce")
+    assert night() == 1
+
+
+@pytest.mark.parametrize(
+    "arguments", ["sql postgresql://me:secret@db/shop", "sql ${{x}}", "sql", "ls .", "sql 'a"]
+)
+def test_a_nightly_command_that_is_wrong_or_holds_a_password_is_refused(okf, arguments):
+    said = okf(f"init kb --ci github --install-from {URL} --produce", arguments, status=2)
+    assert "secret@" not in said
+    assert os.listdir() == ["kb"]
 
 
 def test_a_properdocs_config_is_noticed(okf):

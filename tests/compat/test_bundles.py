@@ -54,10 +54,12 @@ def test_a_generated_listing_is_still_kept_up():
 
 
 @pytest.mark.usefixtures("shop")
-def test_producing_again_changes_nothing():
+def test_producing_again_only_adds_the_diagram():
     before = contents("produced")
     okf(PRODUCE)
-    assert contents("produced") == before
+    changed = {path.name for path, text in contents("produced").items() if text != before[path]}
+    assert changed == {"shop.md", "log.md"}
+    assert "erDiagram" in read("produced/datasets/shop.md")
     assert verdicts("produced")["tables/orders"].tier == "human-reviewed"
 
 

@@ -40,6 +40,8 @@ def test_okf_json(build):
         "tier": "unverified",
         "review_outdated": False,
         "source_changed": False,
+        "source_disagrees": False,
+        "tests_failed": False,
         "owners": [],
         "freshness": "stale",
         "stale_after": "2026-09-30T23:00:00Z",

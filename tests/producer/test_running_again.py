@@ -139,27 +139,33 @@ def test_a_remark_above_a_views_query_does_not_hold_it_back(shop):
     assert shop.read("tables/v.md").endswith("Slow.\n\n```sql\nSELECT id FROM customers\n```\n")
 
 
-def test_a_table_that_is_gone_is_deprecated_after_a_whole_listing_only(shop):
+def test_a_table_that_is_gone_is_deprecated_though_a_view_is_broken(shop):
     shop.execute("CREATE TABLE old (id); CREATE VIEW broken AS SELECT id FROM old")
     shop.produce()
     shop.execute("DROP TABLE old; ALTER TABLE orders ADD placed DATE")
+    shop.produce("--table", "o*")
+    assert shop.concept("tables/old").status == "stable"
 
     output = shop.produce(status=1)
     assert "The table 'broken' was not read" in output
-    assert output.endswith("; 1 error.\n")
-    assert "`placed`" in shop.read("tables/orders.md")
-    shop.execute("DROP VIEW broken")
-    shop.produce("--table", "*")
-    assert shop.concept("tables/old").status == "stable"
-
-    assert "2 deprecated" in shop.produce()
+    assert output.endswith("1 deprecated, 3 unchanged; 1 error.\n")
+    assert shop.concept("tables/broken").status == "stable"
     assert shop.concept("tables/old").status == "deprecated"
     assert "[old](old.md) - **Deprecated.**" in shop.read("tables/index.md")
-    assert "deprecated" not in shop.produce()
 
     shop.execute("CREATE TABLE old (id)")
     shop.produce()
     assert shop.concept("tables/old").status == "stable"
+
+
+def test_most_of_a_source_is_retired_only_on_request(shop):
+    shop.produce()
+    before = shop.files()
+    Path("shop.db").write_bytes(b"")
+    assert "lacks what 2 of its 2 pages describe" in shop.produce(status=1)
+    assert shop.files() == before
+    assert "2 deprecated" in shop.produce("--retire-all-missing")
+    assert "deprecated" not in shop.produce()
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from mkdocs_okf.bundle.fields.trust import (
     read_verified,
 )
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
+from mkdocs_okf.bundle.frontmatter.keys import DISAGREES, FAILED_TESTS, PRODUCED
 from mkdocs_okf.bundle.frontmatter.yaml_tree import (
     Pairs,
     Scalar,
@@ -21,6 +21,7 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import (
 )
 from mkdocs_okf.bundle.model import (
     Contract,
+    Disagreement,
     Kind,
     Metadata,
     Parameter,
@@ -39,6 +40,7 @@ _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester"
 def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Metadata:
     fields = FieldReader(root, report, {})
     status, flags = read_status(fields)
+    others = {key: node for key, node in fields.nodes.items() if key != DISAGREES}
     meta = Metadata(
         title=fields.line("title"),
         description=fields.line("description"),
@@ -48,7 +50,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Me
         stale_after=read_stale_after(fields),
         aliases=fields.peek_texts("aliases"),
         owners=_owners(fields),
-        relations=() if syntax is Syntax.GITHUB else tuple(read_relations(fields.nodes)),
+        relations=() if syntax is Syntax.GITHUB else tuple(read_relations(others)),
     )
     if kind is Kind.CONCEPT:
         meta = _concept(meta, fields)
@@ -93,10 +95,17 @@ def _concept(meta: Metadata, fields: FieldReader) -> Metadata:
             Rejection(entry.line("term") or "", entry.line("why"), entry.line("instead"))
             for entry in fields.entries("not", "term")
         ),
+        disagreements=tuple(map(_disagreement, fields.entries(DISAGREES, "part"))),
+        failed_tests=fields.texts(FAILED_TESTS),
     )
     if meta.is_computation or any(key in fields.nodes for key in _CONTRACT_KEYS[2:]):
         return replace(meta, contract=_contract(fields))
     return meta
+
+
+def _disagreement(entry: FieldReader) -> Disagreement:
+    part, source, was = (entry.text(key) or "" for key in ("part", "source", "was"))
+    return Disagreement(part, source, entry.text("row"), was, entry.first_line)
 
 
 def _tags(fields: FieldReader) -> tuple[str, ...]:

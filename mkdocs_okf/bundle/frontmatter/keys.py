@@ -17,6 +17,9 @@ _NONE: frozenset[str] = frozenset()
 
 PRODUCED = "x-okf-produced"
 """Holds a producer's hashes, which mean nothing to a reader."""
+DISAGREES = "source_disagrees"
+"""It has no `x-okf-`, so that a review covers it, and a new entry outdates every earlier one."""
+FAILED_TESTS = "x-okf-failed-tests"
 
 TOP_KEYS = frozenset(
     {

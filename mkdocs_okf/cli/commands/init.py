@@ -28,10 +28,16 @@ _CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
     metavar="SOURCE",
     help="The git URL or path from which CI installs mkdocs-okf. By default, where yours is from.",
 )
-def init(bundle: str, ci: str | None, install_from: str | None) -> None:
+@click.option(
+    "--produce",
+    metavar="ARGUMENTS",
+    help="Add a nightly job that runs `okf produce` with these, and opens a pull request.",
+)
+def init(bundle: str, ci: str | None, install_from: str | None, produce: str | None) -> None:
     """Write a mkdocs.yml for BUNDLE in the current folder. Nothing is overwritten."""
-    if install_from is not None and ci is None:
-        raise WrongUsage("--install-from is for a workflow; add --ci github or --ci gitlab.")
+    for option, value in (("--install-from", install_from), ("--produce", produce)):
+        if value is not None and ci is None:
+            raise WrongUsage(f"{option} is for a workflow; add --ci github or --ci gitlab.")
     root, name = open_bundle(bundle)
     here = Path.cwd().resolve()
     existing = next(filter(os.path.lexists, _CONFIGS), None)
@@ -40,7 +46,7 @@ def init(bundle: str, ci: str | None, install_from: str | None) -> None:
             f"'{existing}' exists, and was left as it is; add `okf` to its `plugins` instead."
         )
     config = here / (existing or "mkdocs.yml")
-    workflow = plan_workflow(ci, root, config, install_from) if ci else None
+    workflow = plan_workflow(ci, root, config, install_from, produce) if ci else None
     if taken := next(filter(os.path.lexists, workflow.files if workflow else ()), None):
         raise Failure(
             f"'{os.path.relpath(taken)}' exists, and was left as it is; "

@@ -116,6 +116,8 @@ def verify(
             say(f"Signed off {concept.id} as {actor}.")
         else:
             say(f"No change: {actor} has already signed off this version of {concept.id} today.")
+        for kept in verdicts[concept.id].disagreements if actor.startswith(HUMAN) else ():
+            say(f"That keeps the page's version of {kept.part}, though the source disagrees.")
         if due is None and verdicts[concept.id].freshness in (
             Freshness.STALE,
             Freshness.UNREADABLE,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mkdocs_okf.bundle.model import Document, Target, TargetKind
+from mkdocs_okf.markdown.reader import tokens
+from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.trust.verdicts import Verdict
@@ -39,6 +41,8 @@ class Banner:
     owners: tuple[str, ...] = ()
     foundation_notice: UpstreamRisk | None = None
     """When the notice about foundations holds."""
+    disagreements: tuple[tuple[str, str], ...] = ()
+    """Each part, and the source's version of it, as plain text."""
 
 
 def banner(bundle: MountedBundle, document: Document) -> Banner:
@@ -61,7 +65,16 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
         changed_sources=tuple(_changed_sources(bundle, document, verdict)),
         owners=bundle.publication.owners(document.path),
         foundation_notice=UpstreamRisk(ResolvedLink(), standing.is_weak, standing.weak_from),
+        disagreements=tuple((_plain(e.part), _plain(e.source)) for e in verdict.disagreements),
     )
+
+
+def _plain(markdown: str) -> str:
+    """Several lines keep their markup, which is all that gives them a shape."""
+    if "\n" in markdown:
+        return markdown
+    words = (t.text for t in tokens(markdown) if t.kind in (TokenKind.TEXT, TokenKind.CODE))
+    return "".join(words) or markdown
 
 
 def _foundation(bundle: MountedBundle, path: str, is_weak: bool) -> UpstreamRisk:

@@ -39,7 +39,8 @@ def run(*arguments):
 @pytest.mark.parametrize(
     ("reply", "words", "calls"),
     [
-        (refusal(429, "Slow\ndown."), "is limiting requests (HTTP 429: Slow down); try again", 4),
+        (refusal(429, "Slow\ndown."), "is limiting requests (HTTP 429: Slow down); try again", 7),
+        ((429, {"error": {"code": "quota_exceeded"}}), "the quota is spent", 1),
         (refusal(429, headers={"Retry-After": "3600"}), "is limiting requests", 1),
         ((502, b"<html>Bad gateway"), "is failing (HTTP 502); try again", 4),
         (DROP, "drops the connection", 4),
@@ -128,6 +129,41 @@ def test_a_reasoning_model_gets_the_limit_by_its_other_name(server, monkeypatch)
     limits = [[key for key in each.body if "tokens" in key] for each in server.requests]
     assert limits == [["max_tokens"], ["max_completion_tokens"]]
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+
+
+def test_a_limit_by_the_minute_is_waited_out(server, client):
+    server.default = lambda _: GOOD if sum(server.pauses) >= 60 else refusal(429)
+    assert client.ask("Describe it.", "A table", Note).value.column == "id"
+
+
+def test_the_wait_that_a_service_asks_for_is_kept(server, client):
+    asked = refusal(429, headers={"Retry-After": "50"}), refusal(429, "Please retry in 34.5s.")
+    server.script(*asked, GOOD)
+    client.ask("Describe it.", "A table", Note)
+    assert server.pauses == [50, 34.5]
+
+
+def test_a_fault_of_gemini_is_no_block(server):
+    def failed(code):
+        return 200, {"status": "failed", "errors": [{"code": code, "message": "It failed."}]}
+
+    client = open_client("gemini", None, 10)
+    server.script(failed("api_error"), GOOD, failed("safety"))
+    assert client.ask("Describe it.", "A table", Note).value.column == "id"
+    assert "blocked" in client.ask("Describe it.", "A table", Note).faults[0]
+    server.default = failed("api_error")
+    with pytest.raises(ModelError, match=r"failed to reply \(api_error\)"):
+        client.ask("Describe it.", "A table", Note)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "is_cut"), [(4096, True), (3000, True), (7000, False), (0, False)]
+)
+def test_a_prompt_that_the_server_cut_gives_no_answer(server, tokens, is_cut):
+    choice = {"message": {"content": '{"column": "id"}'}}
+    server.script((200, {"choices": [choice], "usage": {"prompt_tokens": tokens}}))
+    answer = open_client("openai:a", server.url, 9).ask("Describe it.", "a_column " * 3500, Note)
+    assert (answer.value is None, "OLLAMA_CONTEXT_LENGTH" in str(answer.faults)) == (is_cut, is_cut)
 
 
 def test_a_refusal_is_a_blocked_reply(server):

@@ -90,10 +90,7 @@ def test_retries_stop_at_the_budget(server, reply, words):
     assert len(server.requests) == 2
 
 
-def test_pauses_grow_and_heed_the_service(server, monkeypatch):
-    slept = []
-    monkeypatch.setattr("producer.models.structured_client.PAUSES", (1, 2, 4))
-    monkeypatch.setattr("producer.models.structured_client.time.sleep", slept.append)
-    server.script(refusal(429), refusal(429, headers={"Retry-After": "7"}), refusal(500), GOOD)
+def test_pauses_grow_and_heed_the_service(server):
+    server.script(refusal(503), refusal(503, headers={"Retry-After": "7"}), refusal(500), GOOD)
     assert ask(open_client("openai:small", server.url, 10)).value
-    assert slept == [1, 7, 4]
+    assert server.pauses == [1, 7, 4]

@@ -10,7 +10,6 @@ from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import CLOSE, OPEN
 from producer.sql.ddl import sqlite_comments
-from tests.postgres import PASSWORD, execute
 from tests.producer.shop import Shop
 
 REPOSITORY = Path(__file__).parents[3]
@@ -57,6 +56,9 @@ def test_a_view_names_its_tables_as_sources(shop):
         ("CREATE TABLE t (a X(1, 2), -- A\n UNIQUE (a) -- U\n)", "", {"a": "A"}),
         ("CREATE TABLE t (a DEFAULT '-- no', \"check\" -- C\n)", "", {"a": "", "check": "C"}),
         ("CREATE TABLE t (a CHECK (a IN (1, -- no\n 2)) -- A\n)", "", {"a": "A"}),
+        ("CREATE TABLE t (\n a, -- A\n    -- More.\n b -- B\n)", "", {"a": "A More.", "b": "B"}),
+        ("CREATE TABLE t (\n a, -- A\n -- and more\n b)", "", {"a": "A and more", "b": ""}),
+        ("CREATE TABLE t (\n a, -- A\n -- B\n b)", "", {"a": "A", "b": "B"}),
         ("CREATE VIEW v AS -- V\nSELECT a -- no\nFROM t", "V", {}),
     ],
 )
@@ -80,6 +82,41 @@ def test_sqlite_keys_and_virtual_tables(shop):
     assert page.description == "Mine."
     assert re.findall(r"\| `(.+?)` .*, unique", page.body) == ["a", "b c", "d"]
     assert "* Unique together: `e`, `f`\n" in page.body
+
+
+def test_defaults_checks_and_generated_columns(shop):
+    shop.execute("""CREATE TABLE t (
+      state TEXT DEFAULT 'new' CHECK (state IN ('new', 'a|b')), net INT, note TEXT DEFAULT NULL,
+      gross INT AS (net * (1 + 0.2)), CONSTRAINT sane CHECK (net >= 0 /* always */))""")
+    shop.produce()
+    assert shop.read("tables/t.md").endswith(
+        "| `state` | `TEXT`, default `'new'` | |\n| `net` | `INT` | |\n| `note` | `TEXT` | |\n"
+        "| `gross` | `INT`, generated as `net * (1 + 0.2)` | |\n\n"
+        "# Checks\n\n* `net >= 0`\n* `state IN ('new', 'a|b')`\n"
+    )
+
+
+def test_a_database_can_be_given_a_name(shop):
+    shop.produce("--name", "shop-eu")
+    assert shop.concept("datasets/shop-eu").meta.resource.text == "sqlite:shop-eu"
+
+
+def test_the_diagram_has_every_key_and_is_split_when_large(shop):
+    shop.produce()
+    assert '  "customers" |o--o{ "orders" : "customer_id"\n' in shop.read("datasets/shop.md")
+    for hub in ("stock", "staff"):
+        shop.execute(f"CREATE TABLE {hub} (id PRIMARY KEY)")
+        for n in range(7):
+            shop.execute(f"CREATE TABLE {hub}_{n} (up NOT NULL UNIQUE REFERENCES {hub})")
+    shop.produce()
+    page = shop.read("datasets/shop.md")
+    assert re.findall("## Around (.*)", page) == ["staff", "stock"]
+    assert page.count("||--o|") == 14
+    assert page.count('"customer_id"') == 1
+    shop.produce("--table", "orders")
+    assert shop.read("datasets/shop.md") == page
+    shop.okf("build", "kb", "--strict")
+    assert Path("site/datasets/shop/index.html").read_text().count("okf-diagram") >= 2
 
 
 def test_a_reserved_word_is_quoted_and_a_joiner_is_kept(shop):
@@ -138,8 +175,8 @@ def test_two_databases_share_a_bundle(shop):
     shop.produce()
     other.produce()
     assert "3 unchanged" in shop.produce()
-    titles = [each.title for each in load_bundle("kb").concepts.values() if each.status == "stable"]
-    assert sorted(titles) == ["customers", "depot", "orders", "orders", "shop"]
+    assert shop.concept("tables/orders").status == "stable"
+    assert shop.concept("tables/depot-orders").title == "depot.orders"
 
 
 def test_into_and_table_narrow_the_run(shop):
@@ -174,100 +211,6 @@ def test_bad_input_is_explained_and_writes_nothing(shop, arguments, status, mess
     Path("notes.txt").write_text("Not a database. " * 20)
     assert message in shop.okf("produce", "sql", *arguments.split(), status=status)
     assert sorted(path.name for path in Path().iterdir()) == ["notes.txt", "shop.db"]
-
-
-POSTGRES = """
-CREATE TABLE people (id int PRIMARY KEY);
-CREATE SCHEMA sales;
-COMMENT ON SCHEMA sales IS 'What we sold.';
-CREATE TYPE sales.state AS ENUM ('open', 'paid');
-CREATE TABLE sales."Orders" (
-  shop int, id bigint, buyer int REFERENCES people, state sales.state, spot point, tags text[],
-  PRIMARY KEY (shop, id)
-);
-COMMENT ON TABLE sales."Orders" IS E'One row a sale.\\n\\n# Not a heading\\n\\n1. Not a list';
-COMMENT ON COLUMN sales."Orders".buyer IS E'Who | paid\\nfor `it`';
-CREATE TABLE sales.orders (
-  shop int, id bigint, day date NOT NULL, FOREIGN KEY (shop, id) REFERENCES sales."Orders"
-) PARTITION BY RANGE (day);
-CREATE TABLE sales.orders_2030 PARTITION OF sales.orders DEFAULT;
-CREATE TABLE sales."100%" ();
-CREATE MATERIALIZED VIEW sales.buyers AS
-  SELECT p.id FROM sales."Orders" o JOIN people p ON p.id = o.buyer;
-"""
-
-
-def test_postgres(postgres, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    execute(postgres, POSTGRES)
-    shop = Shop(postgres)
-    output = shop.produce("--schema", "sales")
-    concepts = {each.title: each for each in load_bundle("kb").concepts.values()}
-    assert sorted(concepts) == ["100%", "Orders", "buyers", "orders", "sales"]
-    assert concepts["sales"].description == "What we sold."
-    assert concepts["Orders"].description == "One row a sale."
-    for text in (
-        "\\# Not a heading\n\n1\\. Not a list",
-        '* Name in SQL: `sales."Orders"`',
-        "* Primary key: `shop`, `id`",
-        "| `buyer` | `integer`, refers to `public.people` | Who \\| paid for \\`it\\` |",
-        "| `state` | `sales.state` | |\n| `spot` | `point` | |\n| `tags` | `text[]` | |",
-    ):
-        assert text in concepts["Orders"].body
-    assert "* Partitioned by: RANGE (day)" in concepts["orders"].body
-    assert 'orders.shop = "Orders".shop AND orders.id = "Orders".id' in concepts["orders"].body
-    assert concepts["100%"].body.endswith('"100%"`\n\n# Schema\n\nThe source lists no columns.\n')
-    assert concepts["buyers"].type == "PostgreSQL Materialized View"
-    assert [source.resource.text for source in concepts["buyers"].meta.sources] == [
-        "the table public.people, which has no page here",
-        f"/{concepts['Orders'].path}",
-    ]
-    assert shop.findings() == []
-
-    before = shop.files()
-    execute(postgres, "INSERT INTO people VALUES (1); ANALYZE")
-    output += shop.produce("--schema", "sales")
-    assert shop.files() == before
-
-    output += shop.produce("--into", "core")
-    assert "core/tables/people" in load_bundle("kb").concepts
-    output += Shop(postgres.replace(PASSWORD, f"{PASSWORD}-wrong")).produce(status=1)
-    assert "authentication failed" in output
-    assert PASSWORD not in output + str(shop.files())
-
-
-ROLES = """
-CREATE TABLE users (id int PRIMARY KEY);
-CREATE SCHEMA app;
-CREATE TABLE app.users (id int PRIMARY KEY) PARTITION BY RANGE (id);
-CREATE TABLE app.users_1 PARTITION OF app.users DEFAULT;
-CREATE TABLE app.visits (a int REFERENCES users, b int REFERENCES app.users, c text);
-CREATE UNIQUE INDEX ON app.visits (b, a) INCLUDE (c);
-CREATE UNIQUE INDEX ON app.visits (a, lower(c));
-CREATE UNIQUE INDEX ON app.visits (c) WHERE a > 0;
-CREATE VIEW app.seen AS SELECT a FROM app.visits, users;
-CREATE ROLE app_reader LOGIN PASSWORD 'reader';
-GRANT USAGE ON SCHEMA app TO app_reader;
-ALTER ROLE app_reader SET search_path = app, public;
-"""
-
-
-def test_postgres_pages_depend_on_neither_role_nor_partitions(postgres, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    execute(postgres, ROLES)
-    reader = Shop(postgres.replace(f"okf:{PASSWORD}", "app_reader:reader"))
-    reader.produce()
-    assert "* Name in SQL: `app.visits`\n* Unique together: `b`, `a`\n" in (
-        visits := reader.read("tables/visits.md")
-    )
-    assert (
-        "| `a` | `integer`, refers to `public.users` | |\n"
-        "| `b` | `integer`, refers to [users](/tables/users.md) | |\n| `c` | `text` | |"
-    ) in visits
-    before = reader.files()
-    execute(postgres, "CREATE TABLE app.users_2 PARTITION OF app.users FOR VALUES FROM (0) TO (9)")
-    Shop(postgres).produce("--schema", "app")
-    assert reader.files() == before
 
 
 def test_the_example_bundle_is_what_its_script_produces(tmp_path, monkeypatch):

@@ -63,6 +63,60 @@ CASES = {
         '<td><pre><code class="language-c">f();</code></pre></table>',
         "```c\nf();\n```",
     ),
+    "numbers that can't be selected": (
+        '<pre><span style="display:flex"><span style="user-select:none">1</span><span>2\n</span>'
+        '</span><span class="line"><span class="ln">2</span>f(1)</span></pre>',
+        "```\n2\nf(1)\n```",
+    ),
+    "Chroma's table": (
+        '<table class="lntable"><tr><td class="lntd"><pre><code><span class="lnt">1\n</span></code>'
+        '</pre><td class="lntd"><pre><code>f();</code></pre></table>',
+        "```\nf();\n```",
+    ),
+    "Rouge": (
+        '<pre><code><table><tr><td class="rouge-gutter gl"><pre>1\n2</pre>'
+        '<td class="rouge-code"><pre>a\nb</pre></table></code></pre>',
+        "```\na\nb\n```",
+    ),
+    "Prism": (
+        '<pre class="line-numbers"><code>42<span class="line-numbers-rows"><span>1</span></span>',
+        "```\n42\n```",
+    ),
+    "highlight.js": (
+        '<pre><code><table><tr><td class="hljs-ln-numbers">1<td class="hljs-ln-code">a'
+        '<tr><td class="hljs-ln-numbers">2<td class="hljs-ln-code">b</table></code></pre>',
+        "```\na\nb\n```",
+    ),
+    "KaTeX": (
+        'a <span class="katex"><span class="katex-mathml"><math><semantics><mi>v</mi><annotation '
+        r'encoding="application/x-tex">\frac{v}{t}</annotation></semantics></math></span>'
+        '<span class="katex-html">tv</span></span>.',
+        r"a $\frac{v}{t}$.",
+    ),
+    "MathJax 2": (
+        '<span class="MathJax_Preview">x</span><span class="MathJax">x2<math><mi>x</mi></math>'
+        '</span><script type="math/tex; mode=display">x^2 % squared</script>',
+        "$$x^2$$",
+    ),
+    "MathML alone": (
+        "<mjx-container><mjx-math>vt</mjx-math><math><mfrac><mi>v</mi><msup><mi>t</mi><mn>2</mn>"
+        "</msup></mfrac><mo>+</mo><msqrt><mi>rate</mi></msqrt></math></mjx-container>",
+        r"$\frac{v}{{t}^{2}}+\sqrt{\text{rate}}$",
+    ),
+    "TeX that a script would draw": (
+        r'<span class="math">\(a_1\)</span><div class="arithmatex">\[b*c*d\]</div>',
+        "$a_1$\n\n$$b*c*d$$",
+    ),
+    "markup posing as TeX": (
+        '<math alttext="x$ [a](b) $y"></math> <math alttext="&lt;img src=x&gt;"></math>',
+        "`x$ [a](b) $y` `<img src=x>`",
+    ),
+    "lazy images": (
+        '<img src="dot.gif" data-original="1"><img src="dot.gif"><noscript><img src="2"></noscript>'
+        '<img src="data:," srcset="small 1x, 3 2x">'
+        '<picture><source data-srcset="4 9w"><img src="x">',
+        "".join(f"![](https://docs.test/a/{n})" for n in "1234"),
+    ),
     "table": (
         "<table><tr><th>A<th>B<tr><td rowspan=2><code>a|b</code><td><p>c<p>d"
         "<tr><td>e|<tr><td colspan=2>f</table>",
@@ -177,3 +231,7 @@ def test_conversion_has_a_time_limit():
 @pytest.mark.parametrize("tag", ["div", "b", "code", "table><tr><td", "a href=x><span"])
 def test_the_deepest_page_that_is_allowed_converts(tag):
     assert "deep" in markdown(read(f"<{tag}>" * (147 // (tag.count("<") + 1)) + "deep"))
+
+
+def test_markdown_keeps_its_formulas():
+    assert markdown(read(r"So $a*b*\alpha$.", "text/markdown")) == r"So $a*b*\alpha$."

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mkdocs_okf import check, load_bundle
 from producer.run import ProducerRun
 from producer.web import crawl
 from tests.producer.web.conftest import answer, moved, page
@@ -176,3 +177,17 @@ def test_ctrl_c_keeps_what_was_fetched(okf, monkeypatch, owner, name, kept):
     assert okf.is_clean()
     okf.web("/")
     assert targets(okf.read("docs-test"))[0] == "/references/guide.md#set-up"
+
+
+def test_pages_are_saved_during_the_crawl_so_that_a_kill_loses_few(okf, site):
+    def last(handler):
+        seen.extend([okf.stems(), [str(each) for each in check(load_bundle("kb"))]])
+        answer(200, page("Last").encode())(handler)
+
+    seen = []
+    site.pages = {"/": page("Home", "/a", "/last"), "/a": page("A", "/"), "/last": last}
+    assert okf.web("/") == "Pages in kb: 3 created.\n"
+    assert seen[0] == ["a", "docs-test"]
+    assert not any("broken" in each for each in seen[1])
+    assert targets(okf.read("docs-test"))[:2] == ["/references/a.md", "/references/last.md"]
+    assert "Update" not in Path("kb/log.md").read_text()

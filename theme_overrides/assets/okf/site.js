@@ -54,6 +54,8 @@ export function marks(standing) {
     freshness === "unreadable" && mark("unreadable", text.trust.unreadable_date),
     review_outdated && mark("outdated", text.trust.review_outdated),
     source_changed && mark("source-changed", text.trust.source_changed),
+    standing.source_disagrees && mark("disagrees", text.trust.source_disagrees),
+    standing.tests_failed && mark("tests-failed", text.trust.tests_failed),
     isWeak(standing) && mark("weak", text.trust.weak),
     tier && mark(tier, text.trust.tier[tier]),
   );

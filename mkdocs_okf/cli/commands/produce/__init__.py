@@ -7,6 +7,7 @@ from mkdocs_okf.cli.lazy_group import LazyGroup
 _SOURCES = {
     "sql": "Describe the tables of a SQL database.",
     "bigquery": "Describe the tables of a BigQuery dataset.",
+    "dbt": "Describe the models of a dbt project.",
     "web": "Save web pages as references.",
 }
 

@@ -42,8 +42,8 @@ def bigquery(
 @contextmanager
 def _source(
     project: str, dataset: str, billing_project: str | None, endpoint: str | None
-) -> Iterator[Source]:
+) -> Iterator[list[Source]]:
     with open_bigquery(billing_project or project, endpoint) as client:
         from producer.bigquery.source import BigQuerySource  # needs the extra, now known present
 
-        yield BigQuerySource(client, project, dataset)
+        yield [BigQuerySource(client, project, dataset)]

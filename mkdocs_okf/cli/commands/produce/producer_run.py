@@ -13,12 +13,20 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from mkdocs_okf.cli.editing import dry_run_option, refusals_shown, show_dry_run
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
 from producer.merge.staging import Result
+from producer.retiring import FLAG, MostlyGoneError
 from producer.run import ProducerRun
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_LINES = 20
+
+retiring_option = click.option(
+    FLAG,
+    "may_retire_most",
+    is_flag=True,
+    help="Deprecate the pages of what is gone, even if that is most of them.",
+)
 
 
 def bundle_options(command: Callable[P, None]) -> Callable[P, None]:
@@ -43,6 +51,8 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
             yield run
         except KeyboardInterrupt:
             run.fail("The run was interrupted; run it again to continue.")
+        except MostlyGoneError as error:
+            raise Failure(error) from error
         except Exception:
             run.flush()
             raise

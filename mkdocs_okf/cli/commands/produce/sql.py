@@ -1,31 +1,61 @@
 """`okf produce sql`"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
+from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.warehouse.database import open_database
-from producer.sql.source import SqlSource
+from producer.sql.database import Database
+from producer.sql.duckdb import duckdb_file, open_duckdb
+from producer.sql.source import SqlDatabase
+from producer.tables.facts import Source
 
 _SECONDS_A_QUERY = 60
 
 
 @click.command()
 @click.argument("url")
-@click.option("--schema", metavar="NAME", help="The schema to describe, if not the default one.")
+@click.option(
+    "--schema",
+    "schemas",
+    metavar="NAME",
+    multiple=True,
+    help="A schema to describe, if not the default one. It may be repeated.",
+)
+@click.option("--all-schemas", is_flag=True, help="Describe every schema.")
+@click.option("--name", metavar="NAME", help="What to call the database, if not by its own name.")
 @table_options
-def sql(url: str, schema: str | None, **options: Any) -> None:
-    """Describe the tables and views of one schema. The database is only read.
+def sql(
+    url: str, schemas: Sequence[str], all_schemas: bool, name: str | None, **options: Any
+) -> None:
+    """Describe the tables and views of a database. It is only read.
 
-    URL is the path of a SQLite file, or a SQLAlchemy URL such as postgresql://USER@HOST/NAME.
+    URL is the path of a SQLite or DuckDB file, or a SQLAlchemy URL such as
+    postgresql://USER@HOST/NAME.
     """
-    produce_tables(_source(url, schema), **options)
+    if schemas and all_schemas:
+        raise WrongUsage("--all-schemas takes every schema; leave out it or --schema.")
+    if name is not None and not name.strip():
+        raise WrongUsage("--name is empty; give a name, such as `shop-eu`.")
+
+    @contextmanager
+    def sources() -> Iterator[list[Source]]:
+        with _opened(url, name) as database:
+            wanted = database.schemas() if all_schemas else dict.fromkeys(schemas) or [None]
+            yield [database.source(schema) for schema in wanted]
+
+    produce_tables(sources(), is_whole_source=all_schemas, **options)
 
 
 @contextmanager
-def _source(url: str, schema: str | None) -> Iterator[SqlSource]:
-    with open_database(url, seconds=_SECONDS_A_QUERY) as connection:
-        yield SqlSource(connection, schema)
+def _opened(url: str, name: str | None) -> Iterator[Database]:
+    if file := duckdb_file(url):
+        with open_duckdb(file, name) as duckdb:
+            yield duckdb
+    else:
+        with open_database(url, seconds=_SECONDS_A_QUERY) as connection:
+            yield SqlDatabase(connection, name)

@@ -6,12 +6,19 @@ from typing import ParamSpec
 
 import click
 
-from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing, tracked
+from mkdocs_okf.cli.commands.produce.producer_run import (
+    bundle_options,
+    producing,
+    retiring_option,
+    tracked,
+)
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.warehouse.errors import WarehouseError
+from producer.tables.dataset_run import Request
 from producer.tables.facts import Source
-from producer.tables.produce import Request, produce_dataset
+from producer.tables.produce import produce_datasets
+from producer.tables.prose_writer import ProseWriter
 
 P = ParamSpec("P")
 
@@ -32,11 +39,11 @@ def table_options(command: Callable[P, None]) -> Callable[P, None]:
         metavar="N",
         help="Show the model this many rows of each table.",
     )
-    return bundle_options(table(model_options(sample(command))))
+    return bundle_options(table(retiring_option(model_options(sample(command)))))
 
 
 def produce_tables(
-    opening: AbstractContextManager[Source],
+    opening: AbstractContextManager[Sequence[Source]],
     *,
     out: str,
     into: str,
@@ -46,14 +53,18 @@ def produce_tables(
     model_url: str | None,
     max_calls: int,
     sample_rows: int,
+    may_retire_most: bool,
+    is_whole_source: bool = False,
 ) -> None:
     """`opening` is entered once the options are known to be right."""
     if sample_rows and not model:
         raise WrongUsage("Only a model sees sample rows; add --model, or leave out --sample-rows.")
     client = open_client(model, model_url, max_calls)
     try:
-        with opening as source, producing(out, dry_run) as run:
-            produce_dataset(source, run, Request(into, patterns, client, sample_rows), tracked)
+        with opening as sources, producing(out, dry_run) as run:
+            writer = ProseWriter(client, run) if client else None
+            request = Request(into, patterns, writer, sample_rows, may_retire_most, is_whole_source)
+            produce_datasets(sources, run, request, tracked)
     except WarehouseError as error:
         raise Failure(error) from error
     finally:

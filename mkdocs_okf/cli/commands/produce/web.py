@@ -102,11 +102,7 @@ def web(
     with closing(_fetcher(seeds, timeout)) as fetcher, producing(out, dry_run) as run:
         limits = Limits(depth, max_pages, max_bytes, timeout)
         crawl = Crawl(starts, scope, limits, Visitor(fetcher, scope, time.sleep))
-        try:
-            for _ in tracked(crawl.run(), "Fetching", None):
-                pass
-        finally:
-            keep_references(run, crawl, into)
+        keep_references(run, crawl, into, tracked(crawl.run(), "Fetching", None))
 
 
 def _fetcher(seeds: Sequence[Seed], timeout: float) -> Fetcher:

@@ -30,6 +30,8 @@ const TRIANGLE = [
 export const needsAttention = (standing) =>
   standing.review_outdated ||
   standing.source_changed ||
+  standing.source_disagrees ||
+  standing.tests_failed ||
   standing.freshness === "unreadable" ||
   isStale(standing) ||
   isWeak(standing);

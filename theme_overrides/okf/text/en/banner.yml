@@ -43,6 +43,11 @@ outdated:
 source_changed:
   title: A source changed after the review
   about: "The page is as it was reviewed, but it may no longer agree with:"
+disagrees:
+  about: A person and the source changed the same thing, and the page still has the person's version.
+  has: "For {part}, the source now has: {source}"
+  lacks: For {part}, the source now has nothing.
+failed_tests: "These did not pass when they last ran: {names}."
 foundations:
   title: Relies on something stale or deprecated
   hidden: a page that is not published

@@ -17,6 +17,7 @@ filters:
   folder: Folder
   any: Any
 needs:
+  source_disagrees: {title: The source disagrees, about: "Copy the source's version into the page, or sign off the page as it is."}
   outdated: {title: Review outdated, about: "A person reviewed these, but that review no longer counts."}
   stale: {title: Stale, about: "The date for their next check has passed, or can't be read."}
   due: {title: Stale within 30 days, about: Their next check is due soon.}
@@ -27,6 +28,7 @@ waiting:
   title: Waiting for a review
   about: Pages with a warning come first, by how much relies on them and how much has changed.
 reasons:
+  source_disagrees: The source disagrees with what a person wrote.
   outdated: Changed since its review.
   stale: The date for its next check can't be read.
   stale_on: Its check was due on {date}.

@@ -10,6 +10,8 @@ status:
 stale: Stale
 review_outdated: Review outdated
 source_changed: A source changed
+source_disagrees: The source disagrees
+tests_failed: A test failed
 weak: Relies on something stale or deprecated
 unreadable_date: Unreadable date
 unpublished: Not published

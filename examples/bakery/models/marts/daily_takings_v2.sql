@@ -1,0 +1,5 @@
+select sold_on, sum(quantity * price) as takings
+from {{ ref('stg_sales') }}
+join {{ ref('products') }} using (product)
+where state = 'paid'
+group by sold_on

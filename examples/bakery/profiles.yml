@@ -1,0 +1,4 @@
+bakery:
+  target: local
+  outputs:
+    local: {type: duckdb, path: bakery.duckdb}

@@ -1,0 +1,26 @@
+# Brings the bundle up to date on the schedule, and proposes what changed as a merge request.
+# It needs a variable OKF_PUSH_TOKEN: a project access token that may write to the repository.
+produce:
+  stage: deploy
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  resource_group: produce
+  variables:
+    OKF_DRIVERS: @DRIVERS@
+  script:
+    - python -m pip install "$OKF_INSTALL_FROM" $OKF_DRIVERS
+    - @PRODUCE@
+  after_script:  # one unreadable table fails the run, but the rest is written
+    - |
+      git add --all -- "$OKF_BUNDLE"
+      git diff --cached --quiet && exit 0
+      git -c user.name=okf-produce -c user.email="okf-produce@$CI_SERVER_HOST" \
+        commit --quiet --message "Bring the produced pages up to date"
+      if git fetch --quiet origin okf-produce &&
+        git log --format=%an HEAD..FETCH_HEAD | grep -qvx okf-produce; then
+        echo "A person has committed to okf-produce; merge or delete that branch."
+        exit 1
+      fi
+      git push --force -o merge_request.create -o merge_request.remove_source_branch \
+        "$CI_SERVER_PROTOCOL://okf:$OKF_PUSH_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git" \
+        HEAD:refs/heads/okf-produce

@@ -1,0 +1,1 @@
+"""The connector for dbt, which reads only the files that dbt writes."""

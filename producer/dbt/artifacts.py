@@ -1,0 +1,214 @@
+"""Reads the JSON files in a dbt project's target folder. Keys that we don't use are ignored."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+OLDEST_MANIFEST = 10
+
+
+class ArtifactError(Exception):
+    """The message names the file, the cause and the remedy."""
+
+
+class _Shape(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        """dbt writes null for most values that are not set."""
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+class Metadata(_Shape):
+    dbt_schema_version: str
+    generated_at: datetime | None = None
+    invocation_id: str = ""
+    project_name: str = ""
+
+
+class Column(_Shape):
+    name: str
+    description: str = ""
+    data_type: str = ""
+
+
+class Owner(_Shape):
+    name: str = ""
+    email: str | list[str] = ""
+
+
+class Docs(_Shape):
+    show: bool = True
+
+
+class Config(_Shape):
+    materialized: str = ""
+    group: str = ""
+    meta: dict[str, Any] = {}
+    tags: list[str] | str = []
+
+
+class Dependencies(_Shape):
+    nodes: list[str] = []
+
+
+class GenericTest(_Shape):
+    name: str
+    namespace: str = ""
+    kwargs: dict[str, Any] = {}
+
+
+class Measure(_Shape):
+    name: str
+    agg: str = ""
+    expr: str = ""
+
+
+class Node(_Shape):
+    """Any resource of a project. Each kind has only some of these."""
+
+    unique_id: str
+    name: str
+    resource_type: str
+    package_name: str = ""
+    original_file_path: str = ""
+    description: str = ""
+    created_at: float = 0
+    tags: list[str] = []
+    meta: dict[str, Any] = {}
+    config: Config = Config()
+    docs: Docs = Docs()
+    depends_on: Dependencies = Dependencies()
+    # Models, seeds, snapshots and sources:
+    columns: dict[str, Column] = {}
+    relation_name: str = ""
+    language: str = "sql"
+    raw_code: str = ""
+    compiled_code: str = ""
+    version: str = ""
+    latest_version: str = ""
+    deprecation_date: datetime | None = None
+    source_name: str = ""
+    source_description: str = ""
+    loader: str = ""
+    # Tests:
+    attached_node: str = ""
+    column_name: str = ""
+    test_metadata: GenericTest | None = None
+    # Metrics, semantic models, exposures and groups:
+    label: str = ""
+    type: str = ""
+    type_params: dict[str, Any] = {}
+    filter: dict[str, Any] = {}
+    measures: list[Measure] = []
+    maturity: str = ""
+    url: str = ""
+    owner: Owner = Owner()
+
+
+class _Artifact(_Shape):
+    metadata: Metadata
+
+
+class Manifest(_Artifact):
+    nodes: dict[str, Node]
+    sources: dict[str, Node] = {}
+    metrics: dict[str, Node] = {}
+    exposures: dict[str, Node] = {}
+    semantic_models: dict[str, Node] = {}
+    saved_queries: dict[str, Node] = {}
+    unit_tests: dict[str, Node] = {}
+    groups: dict[str, Node] = {}
+
+
+class WarehouseColumn(_Shape):
+    name: str
+    type: str = ""
+    index: int = 0
+    comment: str = ""
+
+
+class Relation(_Shape):
+    columns: dict[str, WarehouseColumn] = {}
+
+
+class Catalog(_Artifact):
+    nodes: dict[str, Relation] = {}
+    sources: dict[str, Relation] = {}
+
+
+class Result(_Shape):
+    unique_id: str
+    status: str
+    compiled_code: str = ""
+
+
+class Arguments(_Shape):
+    which: str = ""
+    empty: bool = False
+
+
+class Results(_Artifact):
+    """Of `run_results.json`, or of `sources.json`."""
+
+    results: list[Result]
+    args: Arguments = Arguments()
+
+
+@dataclass(frozen=True, slots=True)
+class Artifacts:
+    manifest: Manifest
+    catalog: Catalog | None
+    run_results: Results | None
+    freshness: Results | None
+
+
+A = TypeVar("A", bound=_Artifact)
+
+
+def read_artifacts(target: Path) -> Artifacts:
+    """`target` is the folder that holds the manifest, the project above that, or the manifest."""
+    files = (target, target / "manifest.json", target / "target/manifest.json")
+    file = next((each for each in files if each.is_file()), None)
+    manifest = _read(file, Manifest, "manifest", "dbt parse") if file else None
+    if file is None or manifest is None:
+        raise ArtifactError(
+            f"'{target}' has no manifest.json; run `dbt build`, and give its target folder."
+        )
+    return Artifacts(
+        manifest,
+        _read(file.with_name("catalog.json"), Catalog, "catalog", "dbt docs generate"),
+        _read(file.with_name("run_results.json"), Results, "run-results", "dbt build"),
+        _read(file.with_name("sources.json"), Results, "sources", "dbt source freshness"),
+    )
+
+
+def _read(file: Path, shape: type[A], kind: str, command: str) -> A | None:
+    if not file.exists():
+        return None
+    try:
+        data = json.loads(file.read_bytes())
+        schema = _Artifact.model_validate(data).metadata.dbt_schema_version
+        if not (version := re.search(rf"/{kind}/v(\d{{1,9}})", schema)):
+            raise ValueError(f"it is another of dbt's files, not the {kind}")
+        if kind == "manifest" and int(version[1]) < OLDEST_MANIFEST:
+            raise ArtifactError(
+                f"{file}: Its schema is v{version[1]}, and the oldest that can be read is "
+                f"v{OLDEST_MANIFEST}; write it with dbt 1.6 or later."
+            )
+        return shape.model_validate(data)
+    except OSError as error:
+        cause = error.strerror
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"at `{'.'.join(map(str, first['loc']))}`, {first['msg'].lower()}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise ArtifactError(f"{file}: It can't be read ({cause}); run `{command}` to write it again.")

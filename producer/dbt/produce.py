@@ -1,0 +1,74 @@
+"""Produces the pages of a dbt project."""
+
+from collections import Counter
+from datetime import datetime
+from functools import partial
+from urllib.parse import quote
+
+from mkdocs_okf.trust.verdicts import judge
+from producer.dbt.artifacts import Artifacts
+from producer.dbt.pages import Pages
+from producer.dbt.project import FOLDERS, Project, title_of
+from producer.dbt.results import TestResults, is_shown, stage_standing
+from producer.retiring import require_most_present
+from producer.run import ProducerRun, Track
+
+
+def produce_project(
+    artifacts: Artifacts,
+    run: ProducerRun,
+    into: str,
+    now: datetime,
+    track: Track,
+    *,
+    may_retire_most: bool,
+) -> None:
+    """Raises MostlyGoneError before any page is put."""
+    project = Project(artifacts)
+    origin = f"dbt:{quote(project.name, safe='')}"
+    known = run.pages_of(origin)
+    # A model that gains versions goes on as its first.
+    versioned = {id_ for id_ in known if f"{id_}.v1" in project.shown and f"{id_}.v1" not in known}
+    gone = sorted(known[id_] for id_ in known.keys() - project.shown.keys() - versioned)
+    if not may_retire_most:
+        require_most_present(run, known.values(), set(gone))
+    for id_ in sorted(versioned):
+        run.identify(known[id_], origin, f"{id_}.v1")
+    run.flush()
+    paths = _place(project, run, origin, into)
+    pages = Pages(project, origin, paths, now)
+    for id_, node in track(project.shown.items(), "Writing pages", len(project.shown)):
+        run.put(pages.page(node, run.bases.get(paths[id_])))
+    for path in gone:
+        run.retire(path, f"it is no longer in {project.name}.")
+    run.flush()
+    _put_results(TestResults(artifacts, project), project, run, origin)
+
+
+def _place(project: Project, run: ProducerRun, origin: str, into: str) -> dict[str, str]:
+    """Two packages may each have a model of one name."""
+    paths: dict[str, str] = {}
+    for kind, folder in FOLDERS.items():
+        nodes = [node for node in project.shown.values() if node.resource_type == kind]
+        counts, wishes = Counter(map(title_of, nodes)), {}
+        for node in nodes:
+            is_plain = counts[title_of(node)] == 1 or node.package_name == project.name
+            name = f"{node.name}_v{node.version}" if node.version else title_of(node)
+            wishes[node.unique_id] = name if is_plain else f"{node.package_name}.{name}"
+        paths |= run.place(origin, f"{into}/{folder}", wishes)
+    return paths
+
+
+def _put_results(results: TestResults, project: Project, run: ProducerRun, origin: str) -> None:
+    for notice in results.notices():
+        run.notice(notice)
+    bundle = run.bundle()
+    verdicts = judge(bundle)
+    for id_, path in run.pages_of(origin).items():
+        page = bundle.documents[path]
+        if path in run.outcomes and id_ in project.shown and page.id in verdicts:
+            standing = results.standing(project.shown[id_], page.meta.failed_tests)
+            if not is_shown(standing, page, verdicts[page.id]):
+                run.apply(
+                    path, partial(stage_standing, bundle=bundle, page=page, standing=standing)
+                )
