@@ -143,7 +143,7 @@ class ProducerRun:
         """Queue a change to one file."""
         self._queue.append((path, stage))
         # Each batch reads the log again, so batches grow with the bundle.
-        is_full = len(self._queue) >= max(_BATCH_PAGES, len(self.documents) // 20)
+        is_full = len(self._queue) >= max(_BATCH_PAGES, len(self.documents) // 4)
         if is_full or time.monotonic() - self._flushed > _BATCH_SECONDS:
             self.flush()
 
@@ -255,5 +255,6 @@ class ProducerRun:
             return
         self.root.mkdir(parents=True, exist_ok=True)
         with writing(self.root, self._now) as writer:
+            writer.parsed = self.documents
             yield writer
             writer.commit()

@@ -1,7 +1,7 @@
 """A file's text, edited so that its encoding, its line ends and every other byte survive."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Draft:
     _raw: str = ""
     _mark: bytes = b""
     _encoding: str = "utf-8"
+    known: Document | None = field(default=None, compare=False)
+    """A version that is parsed already."""
 
     @classmethod
     def of(cls, path: str, original: bytes | None) -> "Draft":
@@ -61,6 +63,8 @@ class Draft:
 
     @cached_property
     def document(self) -> Document:
+        if self.known and not self.known.fault and self.known.text == self.text:
+            return self.known
         return parse_document(self.path, self.data)
 
     @property

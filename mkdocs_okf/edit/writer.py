@@ -1,8 +1,9 @@
 """The guarded writer: the only way in which a command changes a bundle."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -33,7 +34,9 @@ class Writer:
         self._move: Move | None = None
         self.written: list[Draft] = []
         """All that the last commit wrote, which `disk.restore` can take back."""
-        self._as_read = lru_cache(maxsize=1)(Draft.of)  # so that `stage` need not parse it again
+        self.parsed: Mapping[str, Document] = {}
+        """By path. A file that still has the text of one of these is not parsed again."""
+        self._as_read = lru_cache(maxsize=1)(self._draft_of)  # nor is it by `stage`
 
     def read(self, path: str) -> Draft:
         """The file as last staged, else as it is on the disk. A missing one is empty."""
@@ -107,6 +110,9 @@ class Writer:
                 raise
         self.written = drafts
         return [draft for draft in drafts if draft.path not in disk.OTHER_FILES]
+
+    def _draft_of(self, path: str, data: bytes | None) -> Draft:
+        return replace(Draft.of(path, data), known=self.parsed.get(path))
 
     def _log_for_merging(self) -> Draft:
         """Two branches add their entries at the same place, so git must be told to keep both."""

@@ -81,6 +81,8 @@ def _drawn(code: str) -> str:
     except merman.MermanError.Binding as error:
         cause = " ".join(error.message.split())[:200].rstrip(".")
         raise DiagramError(_TOO_LARGE if error.resource else f"{cause}; mend it") from error
+    # merman only estimates a label's width, and would cut off what the reader's font adds.
+    svg = svg.replace('style="overflow:hidden;', 'style="overflow:visible;')
     box = _VIEW_BOX.search(svg)
     width, height = (round(float(size)) for size in box.groups()) if box else (600, 400)
     url = "data:image/svg+xml," + quote(svg, safe=" !$()*+,-./:;=?@[]{}")

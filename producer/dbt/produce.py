@@ -5,11 +5,13 @@ from datetime import datetime
 from functools import partial
 from urllib.parse import quote
 
-from mkdocs_okf.trust.verdicts import judge
-from producer.dbt.artifacts import Artifacts
+from mkdocs_okf.edit.writer import Writer
+from producer.dbt.artifacts import Artifacts, Node
 from producer.dbt.pages import Pages
 from producer.dbt.project import FOLDERS, Project, title_of
-from producer.dbt.results import TestResults, is_shown, stage_standing
+from producer.dbt.results import TestResults, stage_standing
+from producer.merge.page import Page
+from producer.merge.staging import Outcome, stage_page
 from producer.retiring import require_most_present
 from producer.run import ProducerRun, Track
 
@@ -37,12 +39,20 @@ def produce_project(
     run.flush()
     paths = _place(project, run, origin, into)
     pages = Pages(project, origin, paths, now)
+    results, bundle = TestResults(artifacts, project), run.bundle()
+    for notice in results.notices():
+        run.notice(notice)
+
+    def stage(node: Node, page: Page, writer: Writer) -> Outcome:
+        outcome = stage_page(writer, page)
+        draft = writer.read(page.path)
+        standing = results.standing(node, draft.document.meta.failed_tests)
+        return outcome.then(stage_standing(writer, bundle, draft, standing))
+
     for id_, node in track(project.shown.items(), "Writing pages", len(project.shown)):
-        run.put(pages.page(node, run.bases.get(paths[id_])))
+        run.apply(paths[id_], partial(stage, node, pages.page(node, run.bases.get(paths[id_]))))
     for path in gone:
         run.retire(path, f"it is no longer in {project.name}.")
-    run.flush()
-    _put_results(TestResults(artifacts, project), project, run, origin)
 
 
 def _place(project: Project, run: ProducerRun, origin: str, into: str) -> dict[str, str]:
@@ -57,18 +67,3 @@ def _place(project: Project, run: ProducerRun, origin: str, into: str) -> dict[s
             wishes[node.unique_id] = name if is_plain else f"{node.package_name}.{name}"
         paths |= run.place(origin, f"{into}/{folder}", wishes)
     return paths
-
-
-def _put_results(results: TestResults, project: Project, run: ProducerRun, origin: str) -> None:
-    for notice in results.notices():
-        run.notice(notice)
-    bundle = run.bundle()
-    verdicts = judge(bundle)
-    for id_, path in run.pages_of(origin).items():
-        page = bundle.documents[path]
-        if path in run.outcomes and id_ in project.shown and page.id in verdicts:
-            standing = results.standing(project.shown[id_], page.meta.failed_tests)
-            if not is_shown(standing, page, verdicts[page.id]):
-                run.apply(
-                    path, partial(stage_standing, bundle=bundle, page=page, standing=standing)
-                )

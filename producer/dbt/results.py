@@ -7,14 +7,16 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.frontmatter.keys import FAILED_TESTS
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_line, remove_items, remove_key, set_value
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import code
-from mkdocs_okf.edit.verify import as_loaded, time_of_signing
+from mkdocs_okf.edit.verify import time_of_signing
 from mkdocs_okf.edit.writer import Writer
-from mkdocs_okf.trust.verdicts import Verdict, resolve_now
+from mkdocs_okf.trust.disagreements import is_adopted
+from mkdocs_okf.trust.verdicts import resolve_now
 from producer.dbt.artifacts import Artifacts, Node
 from producer.dbt.project import Project
 from producer.merge.staging import Outcome, Result
@@ -84,31 +86,33 @@ class TestResults:
         return not is_same and node.created_at > resolve_now(about.generated_at).timestamp()
 
 
-def is_shown(standing: Standing, page: Document, verdict: Verdict) -> bool:
-    """Whether the page says all that already."""
-    if standing.failed != page.meta.failed_tests:
-        return False
-    if standing.is_confirmed:
-        return bool(verdict.disagreements) or any(each.by == ACTOR for each in verdict.current)
-    return standing.is_confirmed is None or all(each.by != ACTOR for each in page.meta.verified)
-
-
-def stage_standing(writer: Writer, bundle: Bundle, page: Document, standing: Standing) -> Outcome:
+def stage_standing(writer: Writer, bundle: Bundle, draft: Draft, standing: Standing) -> Outcome:
     """No digest covers these keys, so a person's review is as it was."""
-    draft, failed = as_loaded(writer, page), standing.failed
-    if standing.is_confirmed is not None and page.meta.verified:
+    page, failed = draft.document, standing.failed
+    ours = [each for each in page.meta.verified if each.by == ACTOR]
+    # Tests can't vouch for a page that contradicts the project.
+    is_true = all(is_adopted(each, page) for each in page.meta.disagreements)
+    content = digest(bundle, page) if standing.is_confirmed and is_true else None
+    is_news = content is not None and not any(_counts(each, page, content) for each in ours)
+    if ours and (is_news or standing.is_confirmed is False):
         draft = remove_items(draft, "verified", _is_ours)
-    if standing.is_confirmed:
+    if content and is_news:
         at = rfc_3339(time_of_signing(page, writer.now))
-        entry = {"by": ACTOR, "at": at, "x-okf-digest": digest(bundle, page)}
+        entry = {"by": ACTOR, "at": at, "x-okf-digest": content}
         draft = append_line(draft, "verified", entry)
     if failed == page.meta.failed_tests:
-        writer.stage(draft, UNLOGGED)
-        return Outcome(Result.UPDATED, "its tests passed" if standing.is_confirmed else "")
+        if not writer.stage(draft, UNLOGGED):
+            return Outcome(Result.UNCHANGED)
+        return Outcome(Result.UPDATED, "its tests passed" if is_news else "")
     draft = set_value(draft, [FAILED_TESTS], failed) if failed else remove_key(draft, FAILED_TESTS)
     summary = f"failed {', '.join(map(code, failed))}" if failed else "no longer fails a test"
     writer.stage(draft, Note("Test", f"{summary}."))
     return Outcome(Result.UPDATED, summary)
+
+
+def _counts(verification: Verification, page: Document, content: str) -> bool:
+    at, written = verification.at.instant, page.meta.generated_at and page.meta.generated_at.instant
+    return verification.digest == content and at is not None and at >= (written or at)
 
 
 def _is_ours(entry: Value) -> bool:
