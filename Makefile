@@ -27,7 +27,6 @@ lint: $(VENV)/.installed $(NODE_MODULES)
 	$(NPM_RUN) lint
 
 benchmark: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet zensical
 	$(BIN)/python -m benchmarks $(PARTS)
 
 $(VENV)/.installed: pyproject.toml

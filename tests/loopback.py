@@ -72,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
             with suppress(ConnectionError):  # a client may stop reading
                 self._send(*answer)
 
-    do_GET = do_POST = _serve  # noqa: N815
+    do_GET = do_POST = do_PATCH = do_DELETE = _serve  # noqa: N815
 
     def _send(self, status, body, headers=None):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()

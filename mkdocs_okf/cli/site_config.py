@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -48,6 +49,8 @@ def require_site(file: str, root: Path | None) -> dict[Path, Settings]:
             options.history,
             syntax_of(mount, options),
             host_files(mount, mounts, config),
+            config.site_url and config.site_url + quote(mount.prefix),
+            config.use_directory_urls,
         )
         for mount in mounts
     }

@@ -23,6 +23,7 @@ _REST = "rest"
 GIT_ATTRIBUTES = ".gitattributes"
 OTHER_FILES = (GIT_ATTRIBUTES, MOVES_FILE)
 """Those that we write besides Markdown."""
+OTHER_CONTENT = "It has other content, and was left as it is; delete it to have it written."
 
 
 def locate(root: Path, path: str) -> Path:
@@ -54,6 +55,25 @@ def read(root: Path, path: str) -> bytes | None:
     except OSError as error:
         message = f"It can't be read ({error.strerror}); check its name and permissions."
         raise RefusedError(path, message) from error
+
+
+def add_asset(root: Path, path: str, data: bytes, *, dry_run: bool) -> bool:
+    """False if it is there already. A file with other content is never replaced."""
+    file = root / path
+    if is_markdown(path) or not is_plain_path(path) or Path(os.path.realpath(file)) != file:
+        raise RefusedError(path, "This is no path inside the bundle, or is a link; rename it.")
+    try:
+        if file.exists():
+            if file.read_bytes() != data:
+                raise RefusedError(path, OTHER_CONTENT)
+            return False
+        if not dry_run:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            _write(new := file.with_name(f".{file.name}.new"), data)
+            os.replace(new, file)
+    except OSError as error:
+        raise RefusedError(path, f"It can't be written ({error.strerror}); check it.") from error
+    return True
 
 
 def replace_all(

@@ -77,6 +77,12 @@ class Writer:
         self._staged[draft.path] = draft
         return True
 
+    def stage_copy(self, path: str, text: str) -> None:
+        """A new file that is another bundle's as it stands, so its dates and reviews still hold."""
+        if disk.read(self.root, path) is not None:
+            raise RefusedError(path, disk.OTHER_CONTENT)
+        self._staged[path] = Draft.of(path, None).appended(text)
+
     def stage_move(self, move: Move, relinked: Sequence[Draft], entry: str) -> None:
         """`relinked` have their old paths. Only links change in them, so they keep `generated`."""
         disk.require_movable(self.root, move)

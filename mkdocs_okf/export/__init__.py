@@ -1,1 +1,1 @@
-"""The site for programs: `okf.json`, `llms.txt`, and each concept as Markdown."""
+"""A site in other forms: `okf.json`, `llms.txt`, Markdown, a docs folder and one file."""

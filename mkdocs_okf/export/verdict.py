@@ -11,6 +11,11 @@ from mkdocs_okf.trust.verdicts import Freshness
 
 
 def in_words(standing: TrustSummary, text: Text) -> str:
+    """As Markdown."""
+    return as_text(in_plain_words(standing, text))
+
+
+def in_plain_words(standing: TrustSummary, text: Text) -> str:
     """What a listing's marks say."""
     words, due = text["trust"], standing.stale_after
     marks = [
@@ -26,7 +31,7 @@ def in_words(standing: TrustSummary, text: Text) -> str:
     ]
     if due and standing.freshness is Freshness.FRESH:
         marks.append(fill_plain(text["export"]["fresh"], date=rfc_3339(due)))
-    return as_text(", ".join(mark for mark in marks if mark))
+    return ", ".join(mark for mark in marks if mark)
 
 
 def verdict_keys(concept: Document, publication: Publication) -> dict[str, object]:

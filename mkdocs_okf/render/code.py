@@ -22,7 +22,8 @@ def code_block(code: str, language: str) -> str:
         marked_up = highlight(code, lexer, _FORMATTER)
     else:
         marked_up = escape(code, quote=False)
-    return f'<div class="highlight copy"><pre><code>{marked_up}</code></pre></div>'
+    named = f' data-language="{escape(language)}"' if lexer else ""
+    return f'<div class="highlight copy"{named}><pre><code>{marked_up}</code></pre></div>'
 
 
 @lru_cache(maxsize=256)

@@ -64,6 +64,13 @@ class TrustSummary:
     def is_flagged(self) -> bool:
         return self.status in (DRAFT, DEPRECATED)
 
+    @property
+    def has_warning(self) -> bool:
+        """Other than its status."""
+        is_due = self.freshness in (Freshness.STALE, Freshness.UNREADABLE)
+        is_doubted = self.source_disagrees or self.tests_failed or self.is_weak
+        return is_due or is_doubted or self.review_outdated or self.source_changed
+
     def as_json(self) -> dict[str, str | bool | None]:
         """As `okf.json` lists it."""
         return {

@@ -123,6 +123,10 @@ class Templates:
         )
         return Rendered(html, headings)
 
+    def fill_in(self, template: str, **context: object) -> str:
+        """For what is no page of a site."""
+        return self._env.get_template(f"okf/{template}.html").render(context)
+
     def _destination(
         self, view: View, bundle: MountedBundle, document: Document, reference: Reference
     ) -> Destination:

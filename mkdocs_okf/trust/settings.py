@@ -21,6 +21,9 @@ class Settings:
     history: bool = True
     syntax: Syntax = Syntax.DIALECTS
     host: HostFiles = NO_HOST
+    url: str | None = None
+    """Where the bundle's root is published, if that is known."""
+    directory_urls: bool = True
 
 
 NO_SITE = Settings()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from mkdocs_okf.warehouse.errors import NotFoundError, UnreachableError, WarehouseError
+from mkdocs_okf.warehouse.google import credentials_for
 
 if TYPE_CHECKING:
     from google.cloud import bigquery as sdk
@@ -35,8 +36,6 @@ def open_bigquery(project: str | None, endpoint: str | None = None) -> Iterator[
     An endpoint, given here or in BIGQUERY_EMULATOR_HOST, is sent no credentials.
     """
     try:
-        import google.auth
-        from google.auth.credentials import AnonymousCredentials
         from google.cloud.bigquery import Client
     except ImportError as error:
         raise UnreachableError(
@@ -49,17 +48,8 @@ def open_bigquery(project: str | None, endpoint: str | None = None) -> Iterator[
         endpoint = endpoint_url(endpoint)
         if not endpoint:
             raise UnreachableError("BigQuery's endpoint is not a URL like http://localhost:9050.")
-        credentials: Any = AnonymousCredentials()  # type: ignore[no-untyped-call]
-        own_project = os.environ.get("GOOGLE_CLOUD_PROJECT")
-    else:
-        try:
-            credentials, own_project = google.auth.default(scopes=Client.SCOPE)
-        except google.auth.exceptions.GoogleAuthError as error:
-            raise UnreachableError(
-                "No usable Google credentials were found; run `gcloud auth application-default "
-                "login`, or set GOOGLE_APPLICATION_CREDENTIALS to a key file."
-            ) from error
-    project = project or own_project
+    credentials, own_project = credentials_for(endpoint, Client.SCOPE)
+    project = project or (os.environ.get("GOOGLE_CLOUD_PROJECT") if endpoint else own_project)
     if not project:
         raise UnreachableError("No project is set to run queries in; set GOOGLE_CLOUD_PROJECT.")
     if not PROJECT.fullmatch(project):

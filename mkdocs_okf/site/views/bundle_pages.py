@@ -102,7 +102,8 @@ def _document_views(
         stem = f"_okf/backlinks/{bundle.mount.site_path(document.id)}"
         place = urls.page(stem)
         title = fill_plain(text["page"]["backlinks"]["title"], title=entry.title)
-        first = View(place, PageSummary(title, place.url), "listing", {"trail": [*trail, entry]})
+        about = PageSummary(title, place.url)
+        first = View(place, about, "listing", {"trail": [*trail, entry]}, listing_of=path)
         yield from paged(first, by_type(backlinks, text["listing"]["pages"]), stem, urls)
         context["backlinks_url"] = backlinks_url = place.url
     context["map"] = neighbourhood(bundle, document, backlinks_url, text["page"]["connections"])

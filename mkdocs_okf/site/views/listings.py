@@ -69,6 +69,6 @@ def paged(
         entry = replace(first.entry, url=place.url, description=None)
         context = {**shared, "listing": listing, "first": first.entry}
         if part is None:
-            yield View(place, entry, "listing", context)
+            yield View(place, entry, "listing", context, listing_of=first.path or first.listing_of)
         else:
             yield replace(first, place=place, entry=entry, context=context, part=part)

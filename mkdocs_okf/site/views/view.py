@@ -21,6 +21,8 @@ class View:
     """The file of the bundle that the page stands for. An index need not exist."""
     part: str | None = None
     """What the page shows of a long index's body."""
+    listing_of: str | None = None
+    """The file whose backlinks the page lists, or the index whose list it continues."""
 
     @property
     def document(self) -> Document | None:

@@ -9,8 +9,8 @@ from mkdocs_okf.cli.commands.produce.producer_run import (
     bundle_options,
     producing,
     retiring_option,
-    tracked,
 )
+from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure
 from producer.dbt.artifacts import ArtifactError, read_artifacts
 from producer.dbt.produce import produce_project

@@ -1,14 +1,12 @@
 """What every `okf produce` command shares: its options, its progress bar and its summary."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from mkdocs_okf.cli.editing import dry_run_option, refusals_shown, show_dry_run
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
@@ -17,7 +15,6 @@ from producer.retiring import FLAG, MostlyGoneError
 from producer.run import ProducerRun
 
 P = ParamSpec("P")
-T = TypeVar("T")
 
 _MOST_LINES = 20
 
@@ -62,16 +59,6 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
     _summarise(out, run)
     if run.failures:
         raise SystemExit(1)
-
-
-def tracked(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
-    """With a progress bar, on a terminal only."""
-    console = Console(stderr=True)
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        yield from bar.track(items, total)
 
 
 def _folder(_context: click.Context, _option: click.Parameter, text: str) -> str:

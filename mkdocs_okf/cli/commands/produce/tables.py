@@ -10,9 +10,9 @@ from mkdocs_okf.cli.commands.produce.producer_run import (
     bundle_options,
     producing,
     retiring_option,
-    tracked,
 )
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
+from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.warehouse.errors import WarehouseError
 from producer.tables.dataset_run import Request

@@ -12,7 +12,8 @@ import click
 
 from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing, tracked
+from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing
+from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from producer.web.crawl import Crawl, Limits
 from producer.web.fetcher import Fetcher

@@ -1,5 +1,7 @@
 # llms.txt, and concepts as Markdown.
 verdict: "**Verdict as of {date}: {verdict}.**"
+undated_verdict: "**Verdict: {verdict}.**"
+cut: The rest of the page is too long for the catalog.
 fresh: due for a check on {date}
 relies: It relies on {link}, which is stale or deprecated.
 will_rely: It relies on {link}, which is not stale now, and is due for a check on {date}.
@@ -13,3 +15,7 @@ folders: Folders
 part: {one: "{first}", other: "{count} concepts, from {first} to {last}"}
 data: Data
 manifest: Every concept with its verdict and links, as JSON.
+single_file:
+  judged: Each page's verdict is as of {date}, and this file does not update itself.
+  contents: Contents
+  graph: Each dot is a concept, and leads to its page. A ring marks a warning.

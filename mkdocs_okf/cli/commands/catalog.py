@@ -1,0 +1,172 @@
+"""`okf catalog`"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, ParamSpec
+
+import click
+
+from mkdocs_okf.catalog.aspect_types import TEMPLATES
+from mkdocs_okf.catalog.entries import FIELDS, CatalogError, EntryRefusedError
+from mkdocs_okf.catalog.pages import WantedEntries
+from mkdocs_okf.catalog.pull import pull_entry
+from mkdocs_okf.catalog.push import Action, Step, plan_push
+from mkdocs_okf.cli.arguments import find_root, read_bundle
+from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.progress import tracked
+from mkdocs_okf.cli.reading import hiding_option
+from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.export.rendered_site import plan_alone
+from mkdocs_okf.trust.policy import publish
+from mkdocs_okf.trust.verdicts import judge, resolve_now
+from mkdocs_okf.warehouse.bigquery import PROJECT, endpoint_url
+from mkdocs_okf.warehouse.errors import WarehouseError
+
+if TYPE_CHECKING:
+    from mkdocs_okf.catalog.client import Catalog
+
+P = ParamSpec("P")
+
+_GROUP = re.compile(rf"({PROJECT.pattern})\.([a-z0-9-]+)\.([a-z][a-z0-9_-]*)", PROJECT.flags)
+_READERS = (
+    "The catalog has no access control for single entries. Anyone who can view the project {} or "
+    "this entry group will be able to read and export every page that is pushed."
+)
+
+
+@click.group()
+def catalog() -> None:
+    """Copy a bundle to an entry group of Google's Knowledge Catalog (Dataplex), or back."""
+
+
+def _catalog_options(command: Callable[P, None]) -> Callable[P, None]:
+    group = click.option(
+        "--entry-group",
+        required=True,
+        metavar="PROJECT.LOCATION.ID",
+        help="The bundle's own entry group.",
+    )
+    endpoint = click.option(
+        "--endpoint", metavar="URL", help="An emulator's address. It is sent no credentials."
+    )
+    return click.argument("bundle")(group(endpoint(command)))
+
+
+@catalog.command()
+@_catalog_options
+@click.option("--site-url", metavar="URL", help="Where the bundle is published, for links.")
+@click.option("--prune", is_flag=True, help="Delete our entries whose files are gone.")
+@click.option("--force", is_flag=True, help="Replace entries that others wrote or edited.")
+@click.option("--dry-run", is_flag=True, help="List the changes, and make none.")
+@hiding_option
+def push(
+    bundle: str,
+    entry_group: str,
+    endpoint: str | None,
+    site_url: str | None,
+    prune: bool,
+    force: bool,
+    dry_run: bool,
+    config: str | None,
+) -> None:
+    """Send the pages of BUNDLE that changed. An entry that was edited in the catalog is left."""
+    if site_url is not None and not re.fullmatch(r"https?://[^\s?#()<>]+", site_url):
+        raise WrongUsage(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
+    root = find_root(bundle)
+    settings = find_settings(config, root)
+    loaded, now = read_bundle(root, settings, in_parallel=True), resolve_now(settings.now)
+    publication = publish(loaded, judge(loaded, now), settings.policy, now)
+    plan = plan_alone(loaded, settings, now, directory_urls=settings.directory_urls)
+    with _opened(entry_group, endpoint) as client:
+        found, templates = client.entries(), {name: client.template(name) for name in TEMPLATES}
+        pages = WantedEntries(
+            loaded, publication, plan, client.group.name, site_url or settings.url
+        )
+        wanted = pages.of_files(templates[FIELDS] or TEMPLATES[FIELDS], say)
+        steps = plan_push(loaded, wanted, found or {}, prune=prune, force=force)
+        if not any(entry.is_ours for entry in (found or {}).values()):
+            say(_READERS.format(client.group.project), colour="yellow")
+            if sys.stdin.isatty() and not dry_run:
+                click.confirm("Push them?", abort=True)
+        if not dry_run:
+            for name in (name for name, template in templates.items() if template is None):
+                client.add_aspect_type(name)
+            if found is None:
+                client.add_group()
+        failures = _carry_out(steps, client, dry_run)
+    fail_with_all(failures)
+
+
+@catalog.command()
+@_catalog_options
+@dry_run_option
+def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> None:
+    """Write the entries into BUNDLE, which may be new. A file with other content is left alone."""
+    with _opened(entry_group, endpoint) as client:
+        entries = client.entries()
+    if not entries:
+        raise Failure(f"The entry group {entry_group} has no entries; check its name.")
+    written, failures, root = 0, [], Path(bundle)
+    if root.exists() and not root.is_dir():
+        raise WrongUsage(f"'{bundle}' is a file; name the bundle's folder.")
+    if not dry_run:
+        root.mkdir(parents=True, exist_ok=True)
+    with changing(root, dry_run=dry_run) as writer:
+        for entry in entries.values():
+            try:
+                written += not entry.is_part and pull_entry(writer, entry, entries, dry_run=dry_run)
+            except (RefusedError, CatalogError) as error:
+                failures.append(Failure(error))
+        drafts = writer.commit()
+    if dry_run:
+        show_dry_run(bundle, drafts)
+    else:
+        say(f"Wrote {counted(written, 'file')} in {bundle}.")
+    fail_with_all(failures)
+
+
+def _carry_out(steps: list[Step], client: "Catalog", dry_run: bool) -> list[Failure]:
+    counts, failures = Counter[Action](), []
+    for step in tracked(steps, "Pushing", len(steps)):
+        action, entry = step.action, step.entry
+        try:
+            if action is Action.LEAVE:
+                failures.append(Failure(f"{entry.id}: {step.reason}"))
+            elif not dry_run:
+                client.apply(step)
+        except EntryRefusedError as error:
+            failures.append(Failure(error))
+            continue
+        counts[action] += not entry.is_part
+        is_write = action in (Action.CREATE, Action.UPDATE)
+        is_news = action in (Action.DELETE, Action.ORPHAN) or (dry_run and is_write)
+        if is_news and not entry.is_part:
+            say(f"{action.value.capitalize()} {entry.id}. {step.reason}".strip())
+    figures = ", ".join(f"{counts[each]:,} {each.value}" for each in Action if counts[each])
+    say(f"Entries in {client.group.id}: {figures}.", bold=True)
+    if dry_run:
+        say("This was a dry run, so nothing was sent.")
+    return failures
+
+
+@contextmanager
+def _opened(entry_group: str, endpoint: str | None) -> Iterator["Catalog"]:
+    if not (parts := _GROUP.fullmatch(entry_group)):
+        example = "my-project.europe-west1.handbook"
+        raise WrongUsage(f"--entry-group is '{entry_group}'; write it like {example}.")
+    if endpoint is not None and not (endpoint := endpoint_url(endpoint)):
+        raise WrongUsage("--endpoint is not a plain URL; write it like http://localhost:9050.")
+    try:
+        from mkdocs_okf.catalog.client import Catalog, EntryGroup
+    except ImportError as error:
+        raise Failure("Its client is missing; run `pip install google-cloud-dataplex`.") from error
+    try:
+        yield Catalog(EntryGroup(*parts.groups()), endpoint)
+    except (CatalogError, WarehouseError) as error:
+        raise Failure(error) from error

@@ -1,0 +1,86 @@
+"""`okf export`"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from mkdocs_okf.cli.arguments import find_root, paths_for, read_bundle
+from mkdocs_okf.cli.reading import hiding_option
+from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
+from mkdocs_okf.export.docs_folder import docs_folder
+from mkdocs_okf.export.rendered_site import ExportError, RenderedSite, plan_alone
+from mkdocs_okf.export.single_file import MARK, MAX_MEGABYTES, single_file
+from mkdocs_okf.export.written_folder import require_ours, write_folder
+from mkdocs_okf.markdown.syntax import Syntax
+from mkdocs_okf.trust.verdicts import resolve_now
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.group()
+def export() -> None:
+    """Write a bundle's pages, with their verdicts, in a form that needs no plugin."""
+
+
+@export.command(epilog=f"A file of more than {MAX_MEGABYTES} MB is refused.")
+@click.argument("bundle")
+@click.option("--out", required=True, type=_PATH, metavar="FILE", help="The file to write.")
+@click.option("--folder", default="", metavar="FOLDER", help="Only this folder of the bundle.")
+@hiding_option
+def html(bundle: str, out: Path, folder: str, config: str | None) -> None:
+    """Write BUNDLE as one HTML file, which can be mailed or printed."""
+    with _failures_shown(out):
+        if out.is_dir() or (out.exists() and out.stat().st_size and not _is_an_export(out)):
+            raise WrongUsage(f"'{out}' exists, and is no earlier export; give --out another file.")
+        site = _rendered(bundle, config, folder)
+        data = single_file(site)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(data)
+    say(f"Wrote {out}: {counted(len(site.views), 'page')}, {len(data) / 1e6:.1f} MB.")
+
+
+@export.command()
+@click.argument("bundle")
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="The folder to write.")
+@hiding_option
+def markdown(bundle: str, out: Path, config: str | None) -> None:
+    """Write BUNDLE as a docs folder for Zensical, or for MkDocs without the plugin."""
+    root, place = find_root(bundle), out.resolve()
+    if place.is_relative_to(root) or root.is_relative_to(place):
+        raise WrongUsage(f"'{out}' lies in the bundle, or holds it; give --out a folder beside it.")
+    with _failures_shown(out):
+        require_ours(out)
+        site = _rendered(bundle, config)
+        write_folder(out, docs_folder(site))
+    say(f"Wrote {out}: {counted(len(site.views), 'page')}.")
+    say("The site's `markdown_extensions` must include `admonition`, as Zensical's do by default.")
+
+
+def _rendered(bundle: str, config: str | None, folder: str = "") -> RenderedSite:
+    root = find_root(bundle)
+    settings = find_settings(config, root)
+    if settings.syntax is Syntax.MKDOCS:
+        raise WrongUsage(f"{config}: With `overlay`, only MkDocs can render the pages; build them.")
+    loaded, now = read_bundle(root, settings, in_parallel=True), resolve_now(settings.now)
+    inside, from_here = paths_for(root, folder or "/")
+    folder = inside if (root / inside).is_dir() else from_here or inside
+    return RenderedSite(plan_alone(loaded, settings, now), now, folder)
+
+
+def _is_an_export(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return MARK in stream.read(500)
+
+
+@contextmanager
+def _failures_shown(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except ExportError as error:
+        raise Failure(error) from error
+    except OSError as error:
+        name = error.filename or out
+        raise Failure(f"{name}: {error.strerror}; check the free space and permissions.") from error
