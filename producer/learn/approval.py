@@ -11,21 +11,21 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from mkdocs_okf.edit.errors import RefusedError
-from producer.learn.events import Scorer
+from producer.learn.events import Command
 from producer.learn.journal import replace_file
 
 _BETWEEN_NAMES = re.compile(r"""[\s=;&|<>()'"]+""")
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) (.*)", re.M)
 
 
-def approve(root: Path, scorer: Scorer) -> None:
+def approve(root: Path, scorer: Command) -> None:
     record = {"format": 1, "workspace": str(root.resolve()), "digest": _digest(root, scorer)}
-    replace_file(_file(root), json.dumps(record).encode(), 0o600)
+    replace_file(state_file(root), json.dumps(record).encode(), 0o600)
 
 
-def reason_to_refuse(root: Path, scorer: Scorer) -> str | None:
+def reason_to_refuse(root: Path, scorer: Command) -> str | None:
     """Why the scorer may not run, if it may not."""
-    file = _file(root)
+    file = state_file(root)
     try:
         record = json.loads(file.read_bytes())
         version, digest = record["format"], record["digest"]
@@ -46,13 +46,13 @@ def command_for(name: str, root: Path) -> str:
     return f"okf learn {name} {shlex.quote(str(root))}"
 
 
-def program_of(scorer: Scorer) -> str | None:
+def program_of(scorer: Command) -> str | None:
     name = scorer.command[0]
     found = shutil.which(os.path.join(scorer.folder, name) if os.path.dirname(name) else name)
     return found and os.path.abspath(found)
 
 
-def files_of(scorer: Scorer) -> list[Path]:
+def files_of(scorer: Command) -> list[Path]:
     """The program, each file or Python module that it is given, and the modules beside these."""
     arguments = scorer.command[1:]
     words = [*arguments, *(word for each in arguments for word in _BETWEEN_NAMES.split(each))]
@@ -83,14 +83,15 @@ def hash_of(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _digest(root: Path, scorer: Scorer) -> str:
+def _digest(root: Path, scorer: Command) -> str:
     files = [[str(file), hash_of(file)] for file in files_of(scorer)]
     bound = [str(root.resolve()), scorer.command, scorer.folder, files]
     return hashlib.sha256(json.dumps(bound).encode()).hexdigest()
 
 
-def _file(root: Path) -> Path:
-    folder = user_state_path("mkdocs-okf", appauthor=False).resolve() / "scorers"
+def state_file(root: Path, kind: str = "scorers") -> Path:
+    """The user's own note on a workspace, which whoever made the workspace can't have written."""
+    folder = user_state_path("mkdocs-okf", appauthor=False).resolve() / kind
     if folder.is_relative_to(root.resolve()):
         message = f"It holds the approvals of scorers ({folder}); use another folder."
         raise RefusedError(str(root), message)

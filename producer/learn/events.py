@@ -7,13 +7,20 @@ from pydantic import Field
 from producer.learn.schemas import Line, Number, Prose, Reply, Shape, Skill, Tasks
 
 Direction = Literal["maximize", "minimize"]
+Hashes = dict[str, Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]
+"""The SHA-256 of each file, by its name."""
 Outcome = Literal["improved", "required", "unmet", "worse", "tie", "too_small"]
 
 
-class Scorer(Shape):
+class Command(Shape):
     command: list[str] = Field(min_length=1)
     folder: str
     seconds: Number = Field(gt=0)
+
+
+class BuiltInScorer(Shape):
+    name: Literal["exact", "number", "choice", "cells"]
+    tolerance: Number = Field(0, ge=0)
 
 
 class Started(Shape):
@@ -21,13 +28,20 @@ class Started(Shape):
 
     kind: Literal["started"] = "started"
     tasks: Tasks
-    files: dict[str, Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]] = Field({})
+    files: Hashes = Field({})
+    private: list[str] = []
+    """The paths that held the tasks and their answers, which `--isolate` hides."""
     skill: Skill | None = None
-    scorer: Scorer | None = None
+    scorer: Command | None = None
+    built_in_scorer: BuiltInScorer | None = None
     rounds: int = Field(ge=1)
     direction: Direction = "maximize"
     min_improvement: Number = Field(0, ge=0)
     publish_runs: bool = False
+
+    @property
+    def has_scorer(self) -> bool:
+        return bool(self.scorer or self.built_in_scorer)
 
     @property
     def sign(self) -> int:
@@ -40,6 +54,28 @@ class Replied(Shape):
     request: str
     by: Line
     reply: Reply
+    files: Hashes = Field({})
+    """Those that a task wrote."""
+
+
+class Crashed(Shape):
+    """An agent's command gave no usable reply. The request stays open."""
+
+    kind: Literal["crashed"] = "crashed"
+    request: str
+    reason: str
+
+
+class Retried(Shape):
+    """The requests on which the agent crashed are to be run again."""
+
+    kind: Literal["retried"] = "retried"
+
+
+class Unsealed(Shape):
+    """The test tasks become requests."""
+
+    kind: Literal["unsealed"] = "unsealed"
 
 
 class Scored(Shape):
@@ -80,7 +116,8 @@ class Published(Shape):
     entries: int = Field(ge=0)
 
 
-Event = Started | Replied | Scored | Failed | Gated | Advised | Withdrawn | Published
+_OfAgents = Replied | Crashed | Retried | Scored | Failed
+Event = Started | _OfAgents | Gated | Unsealed | Advised | Withdrawn | Published
 
 
 class Record(Shape):

@@ -1,7 +1,8 @@
 """What has happened, as replaying the journal finds it."""
 
 import difflib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from producer.learn.events import Advised, Scored, Started
@@ -19,6 +20,7 @@ class Phase(StrEnum):
     PROPOSAL = "proposal"
     VALIDATION = "validation"
     GATE = "gate"
+    TEST = "test"
     DONE = "done"
 
 
@@ -47,6 +49,8 @@ class Run:
     output: str | None = None
     scored: Scored | None = None
     failure: str | None = None
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The hashes of those that it wrote."""
 
     @property
     def awaits_score(self) -> bool:
@@ -105,5 +109,21 @@ class Round:
         return "\n".join(difflib.unified_diff(old, new, "incumbent", "candidate", lineterm=""))
 
 
-Entry = Version | Feedback | Lesson | Round
+@dataclass(frozen=True, slots=True)
+class Study:
+    """A batch's starting and retained skills, on its test tasks."""
+
+    batch: Started
+    starting: Version
+    retained: Version
+    baseline: float
+    """The starting skill's mean on the validation tasks."""
+    rounds: tuple[Round, ...]
+    before: Mapping[str, float]
+    """Scores by task id, as are `after`."""
+    after: Mapping[str, float]
+    scores_by_hand: int
+
+
+Entry = Version | Feedback | Lesson | Round | Study
 """What the wiki is told of."""

@@ -20,13 +20,21 @@ def play_roles(workspace: Workspace, request: Request, client: StructuredClient)
         files = [_with_text(request, file) for file in material["task"]["files"]]
         material = {**material, "task": {**material["task"], "files": files}}
     text = json.dumps(material, ensure_ascii=False, indent=1)
-    answer = client.ask(request.instructions, text, request.shape, workspace.faults)
+    answer = client.ask(
+        request.instructions, text, request.shape, workspace.faults, _schema(request)
+    )
     if answer.value is None or answer.faults:
         remedy = "run this again, try another model, or reply with `okf learn record`"
         cause = " ".join(answer.faults[:2]).removesuffix(".")
         raise RefusedError(request.id, f"The model gave no usable reply ({cause}); {remedy}.")
     author = f"okf-learn/{client.name}"[:200]
     workspace.record(Replied(request=request.id, by=author, reply=answer.value))
+
+
+def _schema(request: Request) -> Material:
+    """Servers ignore a schema's conditions, and a small model leaves out whatever it may."""
+    schema = {key: value for key, value in request.schema.items() if key not in ("if", "then")}
+    return schema | {"required": [key for key in schema["properties"] if key != "patches"]}
 
 
 def _with_text(request: Request, file: Material) -> Material:

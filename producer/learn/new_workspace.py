@@ -12,7 +12,7 @@ from mkdocs_okf.edit.disk import STAGE
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.lock import locked
 from producer.learn.approval import program_of
-from producer.learn.events import Scorer, Started
+from producer.learn.events import Command, Started
 from producer.learn.journal import HEADER, JOURNAL, Journal, move_file, replace_file
 from producer.learn.state import State
 from producer.learn.tasks import keep_copies, require_unseen
@@ -22,16 +22,16 @@ _UNFINISHED = "journal.starting"
 """Takes the journal's name last, so that a start that was cut short can be run again."""
 
 
-def scorer_from(command: str, seconds: float) -> Scorer:
+def command_from(option: str, command: str, seconds: float) -> Command:
     try:
         words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
-        scorer = Scorer(command=words, folder=os.getcwd(), seconds=seconds)
+        parsed = Command(command=words, folder=os.getcwd(), seconds=seconds)
     except ValueError as error:
-        raise RefusedError("--scorer", "This is no command; check its quotes.") from error
-    if program_of(scorer) is None:
-        message = f"{words[0]!r} is no program; start with one, as in `python score.py`."
-        raise RefusedError("--scorer", message)
-    return scorer
+        raise RefusedError(option, "This is no command; check its quotes.") from error
+    if program_of(parsed) is None:
+        message = f"{words[0]!r} is no program; start with one, as in `python script.py`."
+        raise RefusedError(option, message)
+    return parsed
 
 
 def create(

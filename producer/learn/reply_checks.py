@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from mkdocs_okf.bundle.findings import quoted
 from producer.learn.history import PERSONS
-from producer.learn.schemas import Patterns, Proposal, Reply, Skill
+from producer.learn.schemas import MOST_SKILL, Patterns, Proposal, Reply, Skill
 from producer.learn.state import State
 from producer.learn.wiki.contents import Wiki
 
@@ -51,11 +51,15 @@ def _proposal_faults(reply: Proposal, incumbent: Skill, known: Collection[str]) 
     for key, text, most in (("title", reply.title, 200), ("description", reply.description, 1024)):
         if not 0 < len(text.strip()) <= most:
             faults.append(f"`{key}` needs 1 to {most} characters.")
-    if not reply.skill.strip():
-        faults.append("`skill` is empty; give the whole new skill.")
-    elif reply.skill.split() == incumbent.text.split():
+    try:
+        text = reply.applied_to(incumbent.text)
+    except ValueError as error:
+        return [*faults, str(error)]
+    if not 0 < len(text.strip()) <= MOST_SKILL:
+        faults.append(f"The patched skill needs 1 to {MOST_SKILL:,} characters.")
+    elif text.split() == incumbent.text.split():
         faults.append("`skill` is the present skill; change it, or set `action` to no_action.")
-    elif _FRONTMATTER.match(reply.skill):
+    elif _FRONTMATTER.match(text):
         faults.append("`skill` starts with frontmatter; leave that out.")
     return faults
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from mkdocs_okf.trust.verdicts import judge
 from producer.learn.gate import mean
-from producer.learn.history import Round, Run
+from producer.learn.history import PERSONS, Round, Run
 from producer.learn.schemas import Check, Output, Patterns, Proposal, Reply
 from producer.learn.state import State
 from producer.learn.tasks import copies_of
@@ -37,13 +37,35 @@ class Request:
     def instructions(self) -> str:
         return prompt(ROLES[self.shape])
 
+    @property
+    def task(self) -> str | None:
+        return self.material["task"]["id"] if self.shape is Output else None
+
+    @property
+    def schema(self) -> Material:
+        """It lists the ids that may be cited, so that a server can hold a model to them."""
+        schema, material = self.shape.model_json_schema(), self.material
+        if self.shape in (Patterns, Proposal):
+            patterns = [
+                page["id"] for page in material["wiki"] if page["id"].startswith("pattern-")
+            ]
+            theirs = [page["id"] for page in material["wiki"] if page["id"].startswith(PERSONS)]
+            others = [each["id"] for each in (*material["feedback"], *material.get("runs", ()))]
+            keys = schema["$defs"].get("Pattern", schema)["properties"]
+            ids = [*patterns, *theirs, *others]
+            keys["sources"] |= {"items": {"enum": ids}} if ids else {"maxItems": 0}
+            if self.shape is Patterns:
+                keys["id"] = {"enum": [None, *patterns], "description": keys["id"]["description"]}
+        return schema
+
     def written(self) -> Material:
         return {
             "id": self.id,
+            "task": self.task,
             "role": ROLES[self.shape],
             "instructions": self.instructions,
             "material": self.material,
-            "reply_schema": None if self.shape is Output else self.shape.model_json_schema(),
+            "reply_schema": None if self.shape is Output else self.schema,
         }
 
 

@@ -15,6 +15,7 @@ from pydantic import (
     JsonValue,
     ValidationError,
     ValidationInfo,
+    model_validator,
 )
 
 from mkdocs_okf.bundle.files import read_text
@@ -23,6 +24,8 @@ from mkdocs_okf.edit.errors import RefusedError
 
 RECORDED = "recorded"
 """The context in which the journal is read. No limit on size holds there, so limits may change."""
+
+MOST_SKILL = 40_000
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _IN_PLAIN_WORDS = {
@@ -58,7 +61,7 @@ def _filled(text: str) -> str:
 
 
 _Text = Annotated[str, AfterValidator(_printable)]
-Plain = Annotated[_Text, _at_most(40_000)]
+Plain = Annotated[_Text, _at_most(MOST_SKILL)]
 Line = Annotated[_Text, _at_most(200), AfterValidator(_filled)]
 Prose = Annotated[_Text, _at_most(4000), AfterValidator(_filled)]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
@@ -81,6 +84,7 @@ class Task(Shape):
 class Tasks(Shape):
     train: list[Task] = Field(min_length=1)
     validation: list[Task] = Field(min_length=1)
+    test: list[Task] = []
 
 
 class Skill(Shape):
@@ -110,15 +114,55 @@ class Patterns(Shape):
     )
 
 
+class Patch(Shape):
+    old: Plain = Field(description="Text that stands in exactly one place of the skill.")
+    new: Plain = Field(description="What takes its place.")
+
+
 class Proposal(Shape):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "if": {"properties": {"action": {"const": "propose"}}},
+            "then": {
+                "anyOf": [
+                    {"required": ["skill"], "properties": {"skill": {"minLength": 1}}},
+                    {"required": ["patches"], "properties": {"patches": {"minItems": 1}}},
+                ]
+            },
+        }
+    )
+
     action: Literal["propose", "no_action"]
     reason: Prose
     title: Plain = Field("", description="The change, in a few words.")
     description: Plain = Field("", description="What the skill does, and when to use it.")
     skill: Plain = Field("", description="The whole new skill: Markdown, without frontmatter.")
+    patches: Annotated[list[Patch], _at_most(50, "patches")] = Field(
+        [], description="Instead of `skill`: changes to the present one, made in order."
+    )
     sources: Annotated[list[str], _at_most(50, "ids")] = Field(
         [], json_schema_extra={"maxItems": 50}, description="Ids of patterns or feedback."
     )
+
+    @model_validator(mode="after")
+    def _has_one_form(self, info: ValidationInfo) -> "Proposal":
+        is_new = self.action == "propose" and info.context != RECORDED
+        if is_new and bool(self.skill.strip()) == bool(self.patches):
+            raise ValueError("needs either the whole new `skill` or `patches`, and not both")
+        return self
+
+    def applied_to(self, skill: str) -> str:
+        """The proposed text. Raises ValueError if a patch matches no place, or several."""
+        for number, patch in enumerate(self.patches if self.action == "propose" else ()):
+            place = skill.find(patch.old)
+            if place < 0 or place != skill.rfind(patch.old):
+                where = "nowhere" if place < 0 else "in several places"
+                raise ValueError(
+                    f"`patches[{number}].old` stands {where} in the skill; copy text that stands "
+                    "in exactly one place."
+                )
+            skill = skill.replace(patch.old, patch.new)
+        return skill if self.patches else self.skill
 
 
 class Check(Shape):
@@ -141,6 +185,17 @@ def text_of(file: Path) -> str:
 
 def parsed(text: str, shape: type[S], name: str) -> S:
     """`name` says where the JSON came from."""
+    return shaped(json_in(text, name), shape, name)
+
+
+def json_lines(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """The number and the value of each line that is not blank."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield number, json_in(line, name, number)
+
+
+def json_in(text: str, name: str, first_line: int = 1) -> Any:
     try:
         value = json.loads(
             text, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite
@@ -148,10 +203,10 @@ def parsed(text: str, shape: type[S], name: str) -> S:
         json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair can't be stored
     except json.JSONDecodeError as error:
         message = f"This is not JSON ({error.msg}, column {error.colno}); correct it."
-        raise RefusedError(name, message, error.lineno) from error
+        raise RefusedError(name, message, first_line + error.lineno - 1) from error
     except (ValueError, RecursionError) as error:
         raise RefusedError(name, f"This JSON can't be used ({error}); correct it.") from error
-    return shaped(value, shape, name)
+    return value
 
 
 def shaped(value: object, shape: type[S], name: str) -> S:

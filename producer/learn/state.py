@@ -1,17 +1,28 @@
 """The state machine. An event is checked in full before it changes anything.
 
 Every journal of format 1 must replay, so these checks can never be tightened. The rules that a new
-reply must keep are in `grounding`.
+reply must keep are in `reply_checks`.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 
 from mkdocs_okf.bundle.findings import quoted
 from producer.learn import events
 from producer.learn.events import Event, Replied, Scored, Started
 from producer.learn.gate import Verdict, judge, mean
-from producer.learn.history import PERSONS, Entry, Feedback, Lesson, Phase, Round, Run, Version
+from producer.learn.history import (
+    PERSONS,
+    Entry,
+    Feedback,
+    Lesson,
+    Phase,
+    Round,
+    Run,
+    Study,
+    Version,
+)
 from producer.learn.journal import OutOfOrderError
 from producer.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Skill
 
@@ -34,12 +45,21 @@ class State:
         self.scores: dict[str, Scored] = {}
         self.rounds: list[Round] = []
         self.entries: list[Entry] = []
+        self.crashes: dict[str, str] = {}
+        """Why the agent gave no reply, by request."""
+        self.study: Study | None = None
+        """Of the latest batch."""
+        self._starting, self._baseline = self.retained, 0.0
         self._met: set[str] = set()
         """The requirements that the retained skill is known to meet."""
 
     @property
     def batch(self) -> Started:
         return self.batches[-1]
+
+    @property
+    def awaits_test(self) -> bool:
+        return self.phase is Phase.DONE and bool(self.batch.tasks.test) and self.study is None
 
     def apply(self, event: Event) -> None:
         match event:
@@ -53,6 +73,12 @@ class State:
                 self._score(event)
             case events.Gated() if self.phase is Phase.GATE:
                 self._gate(event.outcome)
+            case events.Crashed() if event.request in self.open_requests():
+                self.crashes[event.request] = event.reason
+            case events.Retried():
+                self.crashes.clear()
+            case events.Unsealed() if self.awaits_test:
+                self._open_test()
             case events.Advised():
                 feedback = Feedback(f"feedback-{len(self.feedback) + 1}", event)
                 self.feedback[feedback.id] = feedback
@@ -99,10 +125,11 @@ class State:
         self.batches.append(event)
         self.round += 1
         self.last_round = self.round + event.rounds - 1
-        self.retained_scores = {}
+        self.retained_scores, self.crashes, self.study = {}, {}, None
         if event.skill:
             self.retained = Version(0, event.skill)
             self.entries.append(self.retained)
+        self._starting = self.retained
         self._open(Phase.BASELINE, self.retained)
 
     def _open(self, phase: Phase, version: Version) -> None:
@@ -111,15 +138,30 @@ class State:
         self.runs = {id_: Run(id_, self.round, self.batch, ids[id_], version) for id_ in ids}
         self.phase = phase
 
+    def _open_test(self) -> None:
+        """If no skill was admitted, one run of each task stands for both."""
+        versions = {each.id: each for each in (self._starting, self.retained)}.values()
+        self.runs, self.phase = {}, Phase.TEST
+        for number, (version, task) in enumerate(product(versions, self.batch.tasks.test), 1):
+            id_ = self._id(f"{Phase.TEST}-{number}")
+            self.runs[id_] = Run(id_, self.round, self.batch, task, version)
+
     def _reply(self, event: Replied) -> None:
         id_, reply = event.request, event.reply
         if self.open_requests().get(id_) is not type(reply):
             raise OutOfOrderError(f"{quoted(id_)} is not open; `okf learn next` lists what is.")
         if isinstance(reply, Patterns) and not all(map(self._is_grounded, reply.patterns)):
             raise OutOfOrderError("A pattern names something that never was.")
+        try:
+            text = reply.applied_to(self.retained.skill.text) if isinstance(reply, Proposal) else ""
+        except ValueError as error:
+            raise OutOfOrderError(str(error)) from error
         self.replies[id_] = event
+        self.crashes.pop(id_, None)
         if isinstance(reply, Output):
-            self.runs[id_] = replace(self.runs[id_], output=reply.output, by=event.by)
+            self.runs[id_] = replace(
+                self.runs[id_], output=reply.output, by=event.by, files=event.files
+            )
         elif isinstance(reply, Patterns):
             for pattern in reply.patterns:
                 name = pattern.id or f"pattern-{len(self.patterns) + 1}"
@@ -132,7 +174,7 @@ class State:
             self._end_round(None)
         elif isinstance(reply, Proposal):
             head = {**self.retained.skill.head, "description": " ".join(reply.description.split())}
-            skill = Skill.model_construct(text=reply.skill, head=head)
+            skill = Skill.model_construct(text=text, head=head)
             self._open(Phase.VALIDATION, Version(self.round, skill))
 
     def _is_grounded(self, pattern: Pattern) -> bool:
@@ -172,7 +214,10 @@ class State:
             return
         if self.phase is Phase.BASELINE:
             self.retained_scores = self._scores()
+            self._baseline = mean([run.score for run in self.runs.values()])
             self._open(Phase.TRAINING, self.retained)
+        elif self.phase is Phase.TEST:
+            self._end_study()
         elif self.phase is Phase.TRAINING:
             self.training |= self.runs
             self.phase = Phase.MAINTENANCE
@@ -186,16 +231,26 @@ class State:
         replies = {each.id: self.replies[id_].reply for id_, each in self.checks().items()}
         return {id_: reply for id_, reply in replies.items() if isinstance(reply, Check)}
 
+    def _end_study(self) -> None:
+        runs, versions = self.runs.values(), (self._starting, self.retained)
+        before, after = ({r.task.id: r.score for r in runs if r.version is v} for v in versions)
+        rounds = tuple(each for each in self.rounds if each.batch is self.batch)
+        by_hand = sum(self.scores[id_].by_hand for id_ in self.runs)
+        self.study = Study(self.batch, *versions, self._baseline, rounds, before, after, by_hand)
+        self.entries.append(self.study)
+        self.phase = Phase.DONE
+
     def _end_round(self, verdict: Verdict | None) -> None:
         proposed, checks = self.replies[self._id(Phase.PROPOSAL)], self._checked()
         assert isinstance(proposed.reply, Proposal)
+        whole = proposed.reply.applied_to(self.retained.skill.text)
         ended = Round(
             self.round,
             self.batch,
             mean([run.score for run in self.training.values() if run.round == self.round]),
             tuple(id_ for id_, lesson in self.patterns.items() if lesson.round == self.round),
             self.retained,
-            proposed.reply,
+            proposed.reply.model_copy(update={"skill": whole}),
             proposed.by,
             verdict,
             tuple(checks.items()),

@@ -4,36 +4,74 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+from pydantic import JsonValue
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.approval import hash_of
+from producer.learn.built_in_scorers import usable_reference
 from producer.learn.events import Started
 from producer.learn.journal import HEADER, replace_file
-from producer.learn.schemas import Task, Tasks, parsed, text_of
+from producer.learn.schemas import Task, Tasks
 
 _COPIES = "task-files"
-_MOST_BYTES = 50 << 20
+MOST_BYTES = 50 << 20
+
+Listed = tuple[Path, Sequence[Task]]
+"""Tasks, and the file that has them."""
 
 
-def read_tasks(file: Path, private: Sequence[Path]) -> tuple[Tasks, dict[str, bytes]]:
-    """With the content of each file that they name. None may be, or lie in, a `private` path."""
-    tasks = parsed(text_of(file), Tasks, str(file))
-    seen: set[str] = set()
-    files: dict[str, bytes] = {}
-    for task in (*tasks.train, *tasks.validation):
-        if task.id in seen:
-            raise RefusedError(str(file), f"Two tasks have the id {quoted(task.id)}; rename one.")
-        seen.add(task.id)
-        for name in task.files:
+@dataclass(frozen=True, slots=True)
+class TaskSets:
+    tasks: Tasks
+    files: Mapping[str, bytes]
+    """The content of each file that they name."""
+    paths: Sequence[str]
+    """Of all that was read."""
+
+
+def gather(sets: Mapping[str, Listed], scorer: str | None, private: Sequence[Path]) -> TaskSets:
+    """`scorer` is a built-in one's name. No task's file may be, or lie in, a `private` path."""
+    paths = [file for file, _ in sets.values()]
+    usable: dict[str, list[Task]] = {name: [] for name in sets}
+    ids, files = set[str](), dict[str, bytes]()
+    for name, (file, tasks) in sets.items():
+        for task in tasks:
+            if task.id in ids:
+                raise RefusedError(
+                    str(file), f"Two tasks have the id {quoted(task.id)}; rename one."
+                )
+            ids.add(task.id)
+            reference, book = _reference(task, scorer, file)
+            usable[name].append(task.model_copy(update={"reference": reference}))
+            paths += filter(None, [book])
+    private = [*private, *paths]
+    for file, tasks in sets.values():
+        for task, name in ((task, name) for task in tasks for name in task.files):
             try:
-                files[name] = files.get(name) or _read_confined(file, name, private)
+                data = _read_confined(file, name, private)
+                if files.setdefault(name, data) != data:
+                    raise ValueError("has the name of another task's file; rename one")
             except (ValueError, OSError) as error:
                 cause = error if isinstance(error, ValueError) else "is unreadable; correct it"
                 message = f"The file {quoted(name)} of the task {quoted(task.id)} {cause}."
                 raise RefusedError(str(file), message) from error
-    return tasks, files
+            paths.append(file.parent / name)
+    return TaskSets(Tasks(**usable), files, sorted({str(path.resolve()) for path in paths}))
+
+
+def _reference(task: Task, scorer: str | None, file: Path) -> tuple[JsonValue, Path | None]:
+    try:
+        return (
+            usable_reference(scorer, task.reference, file.parent)
+            if scorer
+            else (task.reference, None)
+        )
+    except ValueError as error:
+        raise RefusedError(str(file), f"The task {quoted(task.id)} {error}.") from error
 
 
 def _read_confined(tasks_file: Path, name: str, private: Sequence[Path]) -> bytes:
@@ -43,7 +81,7 @@ def _read_confined(tasks_file: Path, name: str, private: Sequence[Path]) -> byte
         raise ValueError("lies outside the tasks' folder; move it in, and give a path with /")
     if any(part.startswith(".") for part in real.relative_to(folder).parts):
         raise ValueError("is hidden; give the task a copy under another name")
-    if not real.is_file() or real.stat().st_size > _MOST_BYTES:
+    if not real.is_file() or real.stat().st_size > MOST_BYTES:
         raise ValueError("is no file of up to 50 MB; give its path from the tasks' folder")
     data = real.read_bytes()
     is_private = any(real.is_relative_to(each.resolve()) for each in private)
@@ -75,12 +113,19 @@ def _copy(root: Path, batch: Started, name: str) -> Path:
 
 
 def require_unseen(batch: Started, batches: Sequence[Started], file: Path) -> None:
-    """A validation task proves nothing if the Maintainer has met it, in this batch or before."""
-    trained = {_content(each, task): task.id for each in batches for task in each.tasks.train}
-    for task in batch.tasks.validation:
-        if twin := trained.get(_content(batch, task)):
-            message = f"The validation task {quoted(task.id)} is the training task {quoted(twin)}"
-            raise RefusedError(str(file), f"{message}; validate on other tasks.")
+    """A task proves nothing if it has shaped the skill, in this batch or before."""
+    seen = {_content(b, task): ("training", task.id) for b in batches for task in b.tasks.train}
+    gates = {_content(b, t): ("validation", t.id) for b in batches for t in b.tasks.validation}
+    for kind, verb, tasks, known in (
+        ("validation", "validate", batch.tasks.validation, seen),
+        ("test", "test", batch.tasks.test, seen | gates),
+    ):
+        for task in tasks:
+            if twin := known.get(_content(batch, task)):
+                message = (
+                    f"The {kind} task {quoted(task.id)} is the {twin[0]} task {quoted(twin[1])}"
+                )
+                raise RefusedError(str(file), f"{message}; {verb} on other tasks.")
 
 
 def _content(batch: Started, task: Task) -> str:

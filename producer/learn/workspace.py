@@ -1,7 +1,7 @@
 """A workspace in use. Each change goes to the journal first, and then to the wiki."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,14 +14,16 @@ from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.edit.writer import writing
 from producer.learn import events
 from producer.learn.approval import command_for, reason_to_refuse
+from producer.learn.built_in_scorers import built_in_score
 from producer.learn.events import Event, Replied
 from producer.learn.history import Phase, Run
 from producer.learn.journal import JOURNAL, Journal, OutOfOrderError
+from producer.learn.outputs import keep_outputs, outputs_of
 from producer.learn.reply_checks import faults_of
 from producer.learn.schemas import Reply
 from producer.learn.scorer import score
 from producer.learn.state import State
-from producer.learn.tasks import copies_of
+from producer.learn.tasks import copies_of, hashes
 from producer.learn.wiki.contents import Wiki
 from producer.learn.wiki.staging import stage_entry, stage_home
 
@@ -55,8 +57,8 @@ class Workspace:
             self._append(event)
             self._settle()
 
-    def record(self, event: Replied) -> bool:
-        """False if this very reply is there already."""
+    def record(self, event: Replied, files: Mapping[str, bytes] | None = None) -> bool:
+        """False if this very reply is there already. `files` are those that a task wrote."""
         with self._locked():
             if earlier := self.state.replies.get(event.request):
                 if earlier.reply == event.reply:
@@ -65,6 +67,9 @@ class Workspace:
                 raise RefusedError(str(self.root), f"{message} `okf learn next` lists open ones.")
             if event.request in self.state.open_requests() and (faults := self.faults(event.reply)):
                 raise RefusedError(event.request, " ".join(faults[:3]))
+            if files and event.request in self.state.runs:
+                keep_outputs(self.root, event.request, files)
+                event = event.model_copy(update={"files": hashes(files)})
             self._append(event)
             self._settle()
         return True
@@ -75,7 +80,7 @@ class Workspace:
             if self.state.scores.get(event.request) == event:
                 return False
             run = self.state.runs.get(event.request)
-            if self.state.batch.scorer and run and not run.scored and not run.failure:
+            if self.state.batch.has_scorer and run and not run.scored and not run.failure:
                 message = (
                     "The scorer scores it; --score is for an output that the scorer failed on."
                 )
@@ -89,9 +94,8 @@ class Workspace:
 
     def score_outputs(self, *, retry: bool = False) -> None:
         """Those that await the scorer, if it is approved; with `retry`, those it failed on too."""
-        scorer = self.state.batch.scorer
         due = [run.id for run in self.unscored() if retry or run.failure is None]
-        if not scorer or not due:
+        if not self.state.batch.has_scorer or not due:
             return
         # A lock of its own: each output is scored once, and the journal stays free meanwhile.
         with FileLock(self.root / ".scoring.lock"):
@@ -100,9 +104,8 @@ class Workspace:
                 run = self.state.runs.get(id_)
                 if not (run and run.awaits_score) or (run.failure and not retry):
                     continue
-                if reason_to_refuse(self.root, scorer):
+                if (result := self._score(run)) is None:
                     return
-                result = score(scorer, id_, self.for_scorer(run))
                 with self._locked():
                     if any(each.id == id_ for each in self.unscored()):  # else scored by hand
                         self._append(result)
@@ -113,16 +116,18 @@ class Workspace:
 
     def for_scorer(self, run: Run) -> dict[str, object]:
         files = list(copies_of(self.root, run.batch, run.task))
-        return {"task": {**run.task.model_dump(), "files": files}, "output": run.output}
+        given: dict[str, object] = {"task": {**run.task.model_dump(), "files": files}}
+        written = list(outputs_of(self.root, run))
+        return given | {"output": run.output, **({"files": written} if written else {})}
 
     def obstacle(self, request: str | None = None) -> str | None:
         """Why outputs, or this one, are left without a score, and what to do about it."""
         if not (runs := [run for run in self.unscored() if request in (None, run.id)]):
             return None
         by_hand = f"`{command_for('record', self.root)} {runs[0].id} --score NUMBER`"
-        if (scorer := self.state.batch.scorer) is None:
+        if not self.state.batch.has_scorer:
             return f"There is no scorer, so give each output its score, as in {by_hand}."
-        if reason := reason_to_refuse(self.root, scorer):
+        if reason := self.unapproved():
             return reason
         if (failed := next((run for run in runs if run.failure), None)) is None:
             return None
@@ -131,6 +136,19 @@ class Workspace:
             f"mend the scorer and run `{command_for('retry', self.root)}`, "
             "or record a score by hand."
         )
+
+    def unapproved(self) -> str | None:
+        """Why the scorer's command may not run, if there is one."""
+        scorer = self.state.batch.scorer
+        return scorer and reason_to_refuse(self.root, scorer)
+
+    def _score(self, run: Run) -> events.Scored | events.Failed | None:
+        if built_in := run.batch.built_in_scorer:
+            files = {each["name"]: each["path"] for each in outputs_of(self.root, run)}
+            return built_in_score(built_in, run.id, run.task.reference, run.output or "", files)
+        if run.batch.scorer is None or self.unapproved():
+            return None
+        return score(run.batch.scorer, run.id, self.for_scorer(run))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -55,12 +55,15 @@ class StructuredClient:
         material: str,
         shape: type[T],
         check: Callable[[T], Sequence[str]] = _no_faults,
+        schema: Mapping[str, object] | None = None,
     ) -> Answer[T]:
         """`check` says what is wrong with a reply, in words for the model and the user alike.
 
+        `schema` may be narrower than the shape's own.
+
         Raises `ModelError`. If the budget ends after a well-formed reply, that one is the answer.
         """
-        schema, question = shape.model_json_schema(), material
+        schema, question = schema or shape.model_json_schema(), material
         best: Answer[T] = Answer(None)
         for _ in range(ATTEMPTS):
             try:

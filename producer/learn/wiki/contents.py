@@ -15,7 +15,7 @@ from producer.learn.history import PERSONS
 from producer.merge.base import fingerprint, read_base
 
 ORIGIN = "okf-learn"
-_FOLDERS = ("feedback", "patterns", "proposals", "rounds", "runs", "skills")
+_FOLDERS = ("feedback", "patterns", "proposals", "rounds", "runs", "skills", "studies")
 
 
 class Wiki:

@@ -6,7 +6,7 @@ No page names a validation task, since the Maintainer and the Proposer read the 
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -15,7 +15,8 @@ from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.markup import code, escaped, fenced, link_to, with_names
 from mkdocs_okf.markdown.reader import ticks_around
 from producer.learn.gate import better, shown
-from producer.learn.history import Feedback, Lesson, Round, Run, Version
+from producer.learn.history import Feedback, Lesson, Round, Run, Study, Version
+from producer.learn.study import gain_of, retained_means
 from producer.learn.wiki.contents import ORIGIN, Wiki
 from producer.merge.base import fingerprint
 from producer.merge.body import new_body
@@ -123,6 +124,25 @@ class Pages:
         body |= _section("Why no action", "" if verdict else _prose(ended.proposal.reason))
         return self._page("rounds", f"round-{ended.number}", "Round", PROCESS, fields, body)
 
+    def study(self, study: Study) -> Page:
+        gain, last = gain_of(study), study.rounds[-1].number
+        verdict, skills = gain.verdict, (study.starting, study.retained)
+        cells = (verdict.tasks, *verdict.means, len(verdict.won), len(verdict.lost))
+        about = "On {} test tasks, the mean went from {} to {}.".format(*cells)
+        fields = {"title": f"Study after round {last}", "description": f"{about} {gain.conclusion}"}
+        starting, retained = (self._link(each.id, "none") for each in skills)
+        facts = [
+            f"* Starting skill: {starting}",
+            f"* Retained skill: {retained}",
+            f"* Difference of the means: {gain.difference} ({better(study.batch)})",
+            *[f"* Scores given by hand: {study.scores_by_hand}"] * bool(study.scores_by_hand),
+        ]
+        head = "| Test tasks | Starting mean | Retained mean | Won | Lost |"
+        rounds = (f"* {self._link(f'round-{e.number}', '')} {summary(e)}" for e in study.rounds)
+        body = _section("Result", "\n\n".join((_table(head, cells), "\n".join(facts))))
+        body |= _section("Rounds", "\n\n".join((_plot(study), "\n".join(rounds))))
+        return self._page("studies", f"study-{last}", "Study", PROCESS, fields, body)
+
     def _scores(self, ended: Round) -> str:
         verdict = ended.verdict
         assert verdict
@@ -134,10 +154,8 @@ class Pages:
         if ended.incumbent.id in self.wiki.pages:
             notes.append(f"The incumbent was {self._link(ended.incumbent.id, '')}.")
         cells = (verdict.tasks, *verdict.means, len(verdict.won), len(verdict.lost))
-        return (
-            "| Validation tasks | Incumbent's mean | Candidate's mean | Won | Lost |\n"
-            f"|{'--:|' * len(cells)}\n| {' | '.join(map(str, cells))} |\n\n{' '.join(notes)}"
-        )
+        head = "| Validation tasks | Incumbent's mean | Candidate's mean | Won | Lost |"
+        return f"{_table(head, cells)}\n\n{' '.join(notes)}"
 
     def _link(self, id_: str, otherwise: str) -> str:
         return link_to(self.wiki.pages[id_]) if id_ in self.wiki.pages else escaped(otherwise)
@@ -174,6 +192,26 @@ def summary(ended: Round) -> str:
 def clipped(text: str, most: int) -> str:
     """Both ends stay, since an answer often comes last."""
     return text if len(text) <= most else f"{text[: most // 2]} […] {text[-most // 2 :]}"
+
+
+def _table(head: str, cells: Sequence[object]) -> str:
+    return f"{head}\n|{'--:|' * len(cells)}\n| {' | '.join(map(str, cells))} |"
+
+
+def _plot(study: Study) -> str:
+    means = retained_means(study)
+    low, high = min(0, *means), max(0, *means)
+    names = ", ".join(['"Start"', *(f'"Round {each.number}"' for each in study.rounds)])
+    lines = [
+        "%%{init: {'xyChart': {'height': 300}, 'themeVariables': {'xyChart': "
+        "{'plotColorPalette': '#1a5cad', 'backgroundColor': 'transparent'}}}}%%",
+        "xychart-beta",
+        '  title "Mean of the retained skill on the validation tasks"',
+        f"  x-axis [{names}]",
+        f"  y-axis {low:f} --> {max(high, low + 1):f}",
+        f"  line [{', '.join(f'{each:f}' for each in means)}]",
+    ]
+    return fenced("\n".join(lines), "mermaid")
 
 
 def _section(heading: str, text: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.verify import verify
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.trust.verdicts import judge
-from producer.learn.history import Feedback, Lesson, Round, Version
+from producer.learn.history import Feedback, Lesson, Round, Study, Version
 from producer.learn.state import State
 from producer.learn.wiki.contents import Wiki
 from producer.learn.wiki.pages import PROCESS, Pages, summary
@@ -55,6 +55,8 @@ def stage_entry(writer: Writer, wiki: Wiki, state: State, number: int) -> None:
                 if id_ in state.training and id_ not in wiki.pages:
                     put(pages.run(state.training[id_]))
             put(pages.pattern(entry))
+        case Study():
+            put(pages.study(entry))
         case Round():
             if entry.verdict:
                 page = pages.candidate(entry)

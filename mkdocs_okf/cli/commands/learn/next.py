@@ -1,26 +1,24 @@
 """`okf learn next`"""
 
-import json
 from pathlib import Path
 
 import click
 
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
-from producer.learn.requests import open_requests
+from mkdocs_okf.cli.terminal import print_json
+from producer.learn.driving import next_step
 
 
 @click.command()
 @folder_argument
-def next(folder: Path) -> None:
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Print at most this many.")
+def next(folder: Path, limit: int | None) -> None:
     """Print the open requests as JSON. They stay open until `okf learn record` takes a reply.
 
     Exits with 1 if there is none because outputs lack their scores; `blocked` then says why.
     """
     with opened(folder) as workspace:
-        workspace.score_outputs()
-        requests = [request.written() for request in open_requests(workspace)]
-        state, blocked = workspace.state, workspace.obstacle()
-    place = {"format": 1, "round": state.round, "phase": state.phase.value}
-    click.echo(json.dumps({**place, "blocked": blocked, "requests": requests}, indent=2))
-    if blocked and not requests:
+        step = next_step(workspace, limit)
+    print_json(**step)
+    if step["blocked"] and not step["requests"]:
         raise SystemExit(1)

@@ -1,11 +1,12 @@
 """`okf learn record`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from mkdocs_okf.bundle.files import as_text
-from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
+from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
 from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.commands.learn.workspace import (
@@ -15,16 +16,16 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     require_scores,
     rounds_reported,
 )
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from producer.learn.driving import Answered, record_all, reply_from
 from producer.learn.events import Replied, Scored
-from producer.learn.schemas import Output, Reply, parsed, shaped, text_of
-from producer.learn.state import State
-from producer.models.structured_client import unfenced
+from producer.learn.schemas import Output, json_lines, shaped, text_of
+from producer.learn.workspace import Workspace
 
 
 @click.command()
 @folder_argument
-@click.argument("request")
+@click.argument("request", required=False)
 @click.argument("file", required=False)
 @click.option(
     "--by",
@@ -32,17 +33,40 @@ from producer.models.structured_client import unfenced
     default="agent/unknown",
     help="Who replied, such as my-agent/1.2. Pages name it as their author.",
 )
+@click.option(
+    "--replies",
+    metavar="FILE",
+    help='Many replies, as JSON Lines of {"id", "reply"}. - is standard input.',
+)
+@click.option(
+    "--wrote",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="A file that the task wrote, for the scorer. Repeatable.",
+)
 @click.option("--score", type=float, metavar="NUMBER", help="The output's score, given by hand.")
 @click.option("--feedback", metavar="TEXT", default="", help="Why it has that score.")
 def record(
-    folder: Path, request: str, file: str | None, by: str, score: float | None, feedback: str
+    folder: Path,
+    request: str | None,
+    file: str | None,
+    by: str,
+    replies: str | None,
+    wrote: Sequence[Path],
+    score: float | None,
+    feedback: str,
 ) -> None:
     """Take the reply to REQUEST from FILE, or from standard input if FILE is -.
 
     A task's output is plain text; patterns, a proposal and a check are JSON. A score may be given
     by hand if there is no scorer, or if it failed on this output.
     """
-    if file is None and score is None:
+    if replies is not None:
+        if request or wrote or feedback or score is not None:
+            raise WrongUsage("--replies names its own requests; give only --by beside it.")
+        _record_many(folder, replies, read_actor(by))
+        return
+    if request is None or (file is None and score is None):
         raise WrongUsage("There is nothing to record; give FILE, - for standard input, or --score.")
     if feedback and score is None:
         raise WrongUsage("--feedback explains a score; add --score, or use `okf learn feedback`.")
@@ -53,21 +77,44 @@ def record(
         text = None if file is None else _read(file)
     with opened(folder) as workspace, rounds_reported(workspace):
         if text is not None:
-            reply = _reply(
-                workspace.state, request, text, "standard input" if file == "-" else file
-            )
-            if scored and (workspace.state.batch.scorer or not isinstance(reply, Output)):
+            reply = reply_from(workspace.state, request, text, _name_of(file or ""))
+            if scored and (workspace.state.batch.has_scorer or not isinstance(reply, Output)):
                 raise WrongUsage("--score goes with FILE only for a task that has no scorer.")
             event = shaped(
                 {"request": request, "by": read_actor(by), "reply": reply}, Replied, "--by"
             )
-            is_new = workspace.record(event)
+            is_new = workspace.record(event, {each.name: each.read_bytes() for each in wrote})
             say(f"Recorded {request}." if is_new else f"No change: {request} has this reply.")
         if scored:
             is_new = workspace.score_by_hand(scored)
             say(f"Scored {request}." if is_new else f"No change: {request} has this score.")
         workspace.score_outputs()
         require_scores(workspace, request)
+    _say_what_remains(workspace)
+
+
+def _record_many(folder: Path, file: str, by: str) -> None:
+    """One that is refused stops no other."""
+    with as_usage():
+        name = _name_of(file)
+        replies = [
+            shaped(each, Answered, f"{name}:{n}") for n, each in json_lines(_read(file), name)
+        ]
+    with opened(folder) as workspace, rounds_reported(workspace):
+        refusals = record_all(workspace, replies, by)
+        say(f"Recorded {len(replies) - len(refusals):,} of {len(replies):,} replies.")
+    _say_what_remains(workspace)
+    fail_with_all([Failure(each) for each in refusals])
+    require_scores(workspace)
+
+
+def _say_what_remains(workspace: Workspace) -> None:
+    count = len(workspace.state.open_requests())
+    say(f"{counted(count, 'request')} {'remains' if count == 1 else 'remain'} open.")
+
+
+def _name_of(file: str) -> str:
+    return "standard input" if file == "-" else file
 
 
 def _read(file: str) -> str:
@@ -81,13 +128,3 @@ def _read(file: str) -> str:
         return as_text(data, Report(file))
     except UnreadableError as error:
         raise WrongUsage(f"standard input: {error.message}") from error
-
-
-def _reply(state: State, request: str, text: str, name: str | None) -> Reply:
-    earlier = state.replies.get(request)
-    shape = type(earlier.reply) if earlier else state.open_requests().get(request)
-    if shape is None:
-        raise Failure(f"{quoted(request)} is not open; `okf learn next` lists what is.")
-    if shape is Output:
-        return Output(output=text)
-    return parsed(unfenced(text), shape, str(name))

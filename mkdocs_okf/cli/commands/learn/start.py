@@ -1,10 +1,12 @@
 """`okf learn start`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from mkdocs_okf.cli.commands.learn.task_options import listed_tasks, task_options
 from mkdocs_okf.cli.commands.learn.workspace import (
     PATH,
     as_usage,
@@ -16,24 +18,31 @@ from mkdocs_okf.cli.editing import refusals_shown
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
 from producer.learn.approval import command_for, files_of, reason_to_refuse
 from producer.learn.events import Started
-from producer.learn.new_workspace import create, scorer_from
+from producer.learn.new_workspace import command_from, create
 from producer.learn.schemas import shaped
 from producer.learn.skill_file import read_skill
-from producer.learn.tasks import hashes, read_tasks
+from producer.learn.tasks import gather, hashes
 from producer.learn.workspace import WIKI, Workspace
+
+_RULES = ("rounds", "direction", "min_improvement", "publish_runs")
 
 
 @click.command()
 @folder_argument
-@click.option(
-    "--tasks",
-    required=True,
-    type=PATH,
-    metavar="FILE",
-    help='JSON: {"train": [...], "validation": [...]}.',
-)
+@task_options
 @click.option("--skill", type=PATH, metavar="FILE", help="The skill to begin with.")
-@click.option("--scorer", metavar="CMD", help="Scores an output. Without it, you give the scores.")
+@click.option(
+    "--score",
+    type=click.Choice(["exact", "number", "choice", "cells"]),
+    help="A built-in scorer, which compares an output with its task's reference.",
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(min=0),
+    metavar="X",
+    help="How far off a number may be, for `number` and `cells`.",
+)
+@click.option("--scorer", metavar="CMD", help="Your own scorer. With none, you give the scores.")
 @click.option("--trust-scorer", "is_trusted", is_flag=True, help="Allow the scorer to run.")
 @click.option(
     "--scorer-timeout",
@@ -77,19 +86,25 @@ from producer.learn.workspace import WIKI, Workspace
 )
 def start(
     folder: Path,
-    tasks: Path,
     skill: Path | None,
+    score: str | None,
+    tolerance: float | None,
     scorer: str | None,
     is_trusted: bool,
     scorer_timeout: int,
     source: Path | None,
-    **rules: object,
+    **options: Any,
 ) -> None:
     """Make DIR a workspace for a batch of tasks. DIR/wiki is its bundle."""
     if skill and source:
         raise WrongUsage("--from brings its own skill; omit --skill, or --from.")
     if is_trusted and scorer is None:
         raise WrongUsage("--trust-scorer needs a scorer; add --scorer CMD.")
+    if score and (scorer or options["direction"] == "minimize"):
+        raise WrongUsage("--score gives 1 for a right answer; omit --scorer and --direction.")
+    if tolerance is not None and score not in ("number", "cells"):
+        raise WrongUsage("--tolerance is for numbers; add --score number, or --score cells.")
+    rules = {key: options.pop(key) for key in _RULES}
     earlier = None
     if source:
         with opened(source) as earlier:
@@ -102,25 +117,35 @@ def start(
                 "add --direction minimize, or --direction maximize."
             )
     with refusals_shown(folder), as_usage():
-        command = None if scorer is None else scorer_from(scorer, scorer_timeout)
+        command = None if scorer is None else command_from("--scorer", scorer, scorer_timeout)
         private = [folder / WIKI, *(files_of(command) if command else ())]
         private += [source / WIKI] if source else []
-        listed, files = read_tasks(tasks, private)
-        given = {"tasks": listed, "files": hashes(files), "skill": skill and read_skill(skill)}
-        batch = shaped({**given, "scorer": command, **rules}, Started, "The options")
-        create(folder, batch, files, tasks, earlier)
+        listed = listed_tasks(**options)
+        sets = gather(listed, score, private)
+        given = {
+            "tasks": sets.tasks,
+            "files": hashes(sets.files),
+            "private": [*sets.paths, *([str(source.resolve())] if source else [])],
+            "skill": skill and read_skill(skill),
+            "scorer": command,
+            "built_in_scorer": score and {"name": score, "tolerance": tolerance or 0},
+        }
+        batch = shaped(given | rules, Started, "The options")
+        create(folder, batch, sets.files, listed["validation"][0], earlier)
     with refusals_shown(folder):
         Workspace(folder)
-        sizes = f"{counted(len(listed.train), 'task')} to train on"
+        sizes = f"{counted(len(batch.tasks.train), 'task')} to train on"
         say(
             f"Started {folder}: {counted(batch.rounds, 'round')}, with {sizes}"
-            f" and {len(listed.validation):,} to validate on."
+            f" and {len(batch.tasks.validation):,} to validate on."
         )
-        if command is None:
+        if batch.tasks.test:
+            say(f"{counted(len(batch.tasks.test), 'test task')} will stay unseen until the report.")
+        if not batch.has_scorer:
             say("There is no scorer, so give each score with `okf learn record --score`.")
-        elif is_trusted:
+        elif command and is_trusted:
             trust_scorer(folder, command)
-        elif reason := reason_to_refuse(folder, command):
+        elif command and (reason := reason_to_refuse(folder, command)):
             say(reason)
     run, next_ = command_for("run", folder), command_for("next", folder)
-    say(f"Go on with `{run} --model MODEL`, or `{next_}`.")
+    say(f"Go on with `{run} --agent CMD`, `{run} --model MODEL`, or `{next_}`.")

@@ -49,6 +49,8 @@ def _show(workspace: Workspace) -> None:
     if scorer:
         approval = "not approved" if reason_to_refuse(workspace.root, scorer) else "approved"
         say(f"Scorer: `{shlex.join(scorer.command)}` in {scorer.folder}, {approval}")
+    elif built_in := state.batch.built_in_scorer:
+        say(f"Scorer: {built_in.name}, built in")
     else:
         say("Scorer: none; scores are given by hand")
     if state.rounds:
@@ -56,6 +58,14 @@ def _show(workspace: Workspace) -> None:
     for ended in state.rounds:
         say_round(ended)
         say_tasks(ended)
+    if state.awaits_test or state.study:
+        say(f"`{command_for('report', workspace.root)}` gives the gain on the test tasks.")
+    if state.crashes:
+        say()
+        say("Requests that the agent gave no usable reply to:", bold=True)
+        for id_, reason in state.crashes.items():
+            say(f"  {id_}: {reason}")
+        say(f"`{command_for('run', workspace.root)} --retry` tries them again.")
     if unscored := workspace.unscored():
         say()
         say("Outputs without a score:", bold=True)

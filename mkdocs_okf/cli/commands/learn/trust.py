@@ -16,6 +16,8 @@ def trust(folder: Path) -> None:
     The approval lapses if the command or a file that it names changes, or if DIR moves.
     """
     with opened(folder) as workspace:
+        if workspace.state.batch.built_in_scorer:
+            raise WrongUsage(f"'{folder}' has a built-in scorer, which needs no approval.")
         if (scorer := workspace.state.batch.scorer) is None:
             raise WrongUsage(f"'{folder}' has no scorer; give scores with `okf learn record`.")
         trust_scorer(folder, scorer)

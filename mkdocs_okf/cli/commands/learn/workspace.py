@@ -11,7 +11,7 @@ from mkdocs_okf.cli.editing import refusals_shown
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.approval import approve, files_of
-from producer.learn.events import Scorer
+from producer.learn.events import Command
 from producer.learn.history import Round
 from producer.learn.journal import JOURNAL
 from producer.learn.wiki.pages import summary
@@ -60,11 +60,11 @@ def say_tasks(ended: Round) -> None:
 
 
 def require_scores(workspace: Workspace, request: str | None = None) -> None:
-    if workspace.state.batch.scorer and (obstacle := workspace.obstacle(request)):
+    if workspace.state.batch.has_scorer and (obstacle := workspace.obstacle(request)):
         raise Failure(obstacle)
 
 
-def trust_scorer(folder: Path, scorer: Scorer) -> None:
+def trust_scorer(folder: Path, scorer: Command) -> None:
     approve(folder, scorer)
     say(f"Approved `{shlex.join(scorer.command)}` in {scorer.folder}, until one of these changes:")
     for file in files_of(scorer):

@@ -1,0 +1,178 @@
+"""Who answers the requests of `okf learn run` and `report`: a command, or a model."""
+
+import os
+import re
+import signal
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, Literal, ParamSpec
+
+import click
+from filelock import FileLock, Timeout
+
+from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, say_round, say_tasks
+from mkdocs_okf.cli.model_options import model_options, open_client, usage
+from mkdocs_okf.cli.progress import tracked
+from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
+from producer.learn.approval import command_for, state_file
+from producer.learn.command_agent import CommandAgent
+from producer.learn.events import Command, Retried
+from producer.learn.isolation import Isolation
+from producer.learn.journal import replace_file
+from producer.learn.model_roles import play_roles
+from producer.learn.new_workspace import command_from
+from producer.learn.requests import Request, open_requests
+from producer.learn.schemas import Shape, parsed, text_of
+from producer.learn.workspace import Workspace
+from producer.models import ModelError
+
+P = ParamSpec("P")
+_Answer = Callable[[Workspace, Sequence[Request]], Generator[str, None, None]]
+
+
+class Player(Shape):
+    """The last one is kept in the user's state folder, so that a report tests the same agent."""
+
+    format: Literal[1] = 1
+    command: Command | None = None
+    jobs: int = 1
+    hidden: list[str] | None = None
+    """Further paths to hide. None without isolation."""
+    model: str | None = None
+    model_url: str | None = None
+    max_calls: int = 1
+
+
+def player_options(command: Callable[P, None]) -> Callable[P, None]:
+    """Adds `retry`, and the keywords that `chosen_player` takes."""
+    options = (
+        click.option("--agent", metavar="CMD", help="A command that answers one request."),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, 256),
+            default=1,
+            metavar="N",
+            help="How many of the agent's processes run at once.",
+        ),
+        click.option(
+            "--timeout",
+            type=click.IntRange(1, 86_400),
+            default=600,
+            show_default=True,
+            metavar="SECONDS",
+            help="The agent's time for one request.",
+        ),
+        click.option(
+            "--isolate", is_flag=True, help="Hide DIR and the tasks' files from the agent."
+        ),
+        click.option(
+            "--hide", type=PATH, multiple=True, help="With --isolate, hide this too. Repeatable."
+        ),
+        click.option("--retry", is_flag=True, help="Run again what the agent gave no reply to."),
+    )
+    command = model_options(command)
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def chosen_player(
+    agent: str | None, jobs: int, timeout: int, isolate: bool, hide: Iterable[str], **model: Any
+) -> Player | None:
+    hidden = list(map(os.path.abspath, hide))
+    if agent is None:
+        if isolate or hidden:
+            raise WrongUsage("--isolate and --hide are for a command; add --agent CMD.")
+        return Player(**model) if open_client(**model) else None
+    if model["model"]:
+        raise WrongUsage("Only one can answer the requests; omit --agent, or --model.")
+    if hidden and not isolate:
+        raise WrongUsage("--hide needs isolation; add --isolate.")
+    if missing := [path for path in hidden if not os.path.exists(path)]:
+        raise WrongUsage(f"--hide is '{missing[0]}', which does not exist; check the path.")
+    with as_usage():
+        command = command_from("--agent", agent, timeout)
+    return Player(command=command, jobs=jobs, hidden=hidden if isolate else None)
+
+
+def last_player(workspace: Workspace) -> Player | None:
+    file = state_file(workspace.root, "agents")
+    return parsed(text_of(file), Player, str(file)) if file.is_file() else None
+
+
+def play(workspace: Workspace, player: Player, *, retry: bool) -> None:
+    """Until no request is left that the player has not crashed on."""
+    state = workspace.state
+    with _alone(workspace), _answering(workspace, player) as answer:
+        replace_file(state_file(workspace.root, "agents"), player.model_dump_json().encode(), 0o600)
+        if retry and state.crashes:
+            workspace.add(Retried())
+        reported = len(state.rounds)
+        while True:
+            workspace.score_outputs()
+            for ended in state.rounds[reported:]:
+                say_round(ended)
+                say_tasks(ended)
+            reported = len(state.rounds)
+            passed_over = state.crashes if player.command else {}
+            due = [each for each in open_requests(workspace) if each.id not in passed_over]
+            if not due:
+                break
+            if reason := workspace.unapproved():
+                raise Failure(reason)
+            say(label := f"Round {state.round}: {state.phase}")
+            with closing(answer(workspace, due)) as answered:
+                for _ in tracked(answered, label, len(due)):
+                    workspace.score_outputs()
+    _require_an_end(workspace)
+
+
+def _require_an_end(workspace: Workspace) -> None:
+    if crashes := workspace.state.crashes:
+        for id_, reason in list(crashes.items())[:10]:
+            say(f"  {id_}: {reason}")
+        raise Failure(
+            f"The agent gave no usable reply to {counted(len(crashes), 'request')}, and none was "
+            f"scored; mend it and run this again with --retry, or use "
+            f"`{command_for('record', workspace.root)}`."
+        )
+    if obstacle := workspace.obstacle():
+        raise Failure(obstacle)
+
+
+@contextmanager
+def _answering(workspace: Workspace, player: Player) -> Iterator[_Answer]:
+    if command := player.command:
+        root, batches = workspace.root, workspace.state.batches
+        isolation = None if player.hidden is None else Isolation(root, batches, player.hidden)
+        name = re.sub(r"[^\w.-]", "", os.path.basename(command.command[0]))[:100] or "agent"
+        agent = CommandAgent(command, f"okf-learn/{name}", player.jobs, isolation)
+        if isolation:
+            say("A probe in the agent's place could read neither the workspace nor the tasks.")
+        yield agent.answer
+    elif client := open_client(player.model, player.model_url, player.max_calls):
+
+        def answer(workspace: Workspace, requests: Sequence[Request]) -> Generator[str, None, None]:
+            for request in requests:
+                play_roles(workspace, request, client)
+                yield request.id
+
+        try:
+            yield answer
+        except ModelError as error:
+            raise Failure(error) from error
+        finally:
+            say(usage(client))
+
+
+@contextmanager
+def _alone(workspace: Workspace) -> Iterator[None]:
+    """A second run would pay for each request again. SIGTERM ends the agents, as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with FileLock(workspace.root / ".running.lock", timeout=0):
+            yield
+    except Timeout as error:
+        raise Failure(f"Another run is at work in '{workspace.root}'; wait for it.") from error
+    finally:
+        signal.signal(signal.SIGTERM, before)

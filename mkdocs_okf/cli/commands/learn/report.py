@@ -1,0 +1,84 @@
+"""`okf learn report`"""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mkdocs_okf.cli.commands.learn.playing import chosen_player, last_player, play, player_options
+from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
+from mkdocs_okf.cli.terminal import Failure, counted, format_option, print_json, say
+from producer.learn.approval import command_for
+from producer.learn.events import Unsealed
+from producer.learn.gate import better
+from producer.learn.history import Phase, Study
+from producer.learn.study import gain_of, retained_means
+from producer.learn.workspace import WIKI
+
+
+@click.command()
+@folder_argument
+@format_option
+@player_options
+def report(folder: Path, format_: str, retry: bool, **options: Any) -> None:
+    """Run the starting and the retained skill on the test tasks, once, and give the gain.
+
+    The tasks are done by the agent or model of your last `okf learn run`, unless you name another.
+    """
+    player = chosen_player(**options)
+    with opened(folder) as workspace:
+        state = workspace.state
+        if not state.batch.tasks.test:
+            raise Failure("This batch has no test tasks; start one with --test FILE.")
+        if state.phase not in (Phase.TEST, Phase.DONE):
+            raise Failure(f"The batch has not ended; go on with `{command_for('run', folder)}`.")
+        if state.awaits_test:
+            workspace.add(Unsealed())
+        workspace.score_outputs()
+        if state.study is None and (player := player or last_player(workspace)):
+            with redirect_stdout(sys.stderr if format_ == "json" else sys.stdout):
+                play(workspace, player, retry=retry)
+        if state.study is None:
+            remedy = (
+                f"add --agent or --model, or answer them through `{command_for('next', folder)}`"
+            )
+            raise Failure(workspace.obstacle() or f"The test tasks are open; {remedy}.")
+        page = folder / WIKI / workspace.wiki.path_for(f"study-{state.round}", "studies")
+    if format_ == "json":
+        _print_data(state.study, page)
+    else:
+        _show(state.study, page)
+
+
+def _print_data(study: Study, page: Path) -> None:
+    gain = gain_of(study)
+    verdict = gain.verdict
+    print_json(
+        tasks=verdict.tasks,
+        direction=study.batch.direction,
+        starting_mean=verdict.before,
+        retained_mean=verdict.after,
+        won=len(verdict.won),
+        lost=len(verdict.lost),
+        interval=gain.interval,
+        may_be_luck=gain.may_be_luck,
+        conclusion=gain.conclusion,
+        validation_means=retained_means(study),
+        page=str(page),
+    )
+
+
+def _show(study: Study, page: Path) -> None:
+    gain = gain_of(study)
+    verdict, (before, after) = gain.verdict, gain.verdict.means
+    say(f"On {counted(verdict.tasks, 'test task')} ({better(study.batch)}):", bold=True)
+    say(f"  Starting skill: {before}")
+    say(f"  Retained skill: {after}")
+    say(f"  Difference:     {gain.difference}")
+    for word, tasks in (("Won: ", verdict.won), ("Lost:", verdict.lost)):
+        names = f" ({', '.join(tasks[:8])}{', …' * (len(tasks) > 8)})" * bool(tasks)
+        say(f"  {word}           {len(tasks):,}{names}")
+    say(gain.conclusion, bold=True)
+    say(f"The wiki has this in {page}.")
