@@ -134,8 +134,6 @@ def shaped(make: Callable[[int], dict[str, str]], size: int) -> Callable[[], Cos
 def main(parts: tuple[str, ...], repeats: int) -> None:
     """Run the named PARTS, or all but `huge`, which builds 60,000 pages once."""
     parts = parts or PARTS[:-1]
-    if "peers" in parts and not shutil.which(BIN / ZENSICAL.program):
-        raise click.ClickException("Zensical is missing; run `make benchmark`.")
     if {"peers", "scale"} & set(parts) and not shutil.which("hugo"):
         raise click.ClickException("Hugo is missing; install it, as with `apt install hugo`.")
     # pip has done this for the other tools, and does it for ours unless the install is editable.

@@ -95,7 +95,8 @@ def _moved_to(folder: Path, request: Request) -> tuple[Request, _Files]:
 
 def _written(folder: Path, given: _Files) -> _Files:
     """New or changed, and neither hidden nor a link, which might lead to a hidden file."""
-    files, size = {}, 0
+    files: dict[str, bytes] = {}
+    size = 0
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder).as_posix()
         is_real = file.resolve() == file and file.is_file()

@@ -29,7 +29,7 @@ class Started(Shape):
     kind: Literal["started"] = "started"
     tasks: Tasks
     files: Hashes = Field({})
-    private: list[str] = []
+    private: list[str] = Field(default=[])
     """The paths that held the tasks and their answers, which `--isolate` hides."""
     skill: Skill | None = None
     scorer: Command | None = None
@@ -54,7 +54,7 @@ class Replied(Shape):
     request: str
     by: Line
     reply: Reply
-    files: Hashes = Field({})
+    files: Hashes = Field(default={})
     """Those that a task wrote."""
 
 

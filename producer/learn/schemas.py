@@ -147,8 +147,10 @@ class Proposal(Shape):
     @model_validator(mode="after")
     def _has_one_form(self, info: ValidationInfo) -> "Proposal":
         is_new = self.action == "propose" and info.context != RECORDED
-        if is_new and bool(self.skill.strip()) == bool(self.patches):
-            raise ValueError("needs either the whole new `skill` or `patches`, and not both")
+        if is_new and not (self.skill.strip() or self.patches):
+            raise ValueError("proposes nothing, as `skill` is empty and there are no `patches`")
+        if is_new and self.skill.strip() and self.patches:
+            raise ValueError("has both `skill` and `patches`, and may have only one")
         return self
 
     def applied_to(self, skill: str) -> str:

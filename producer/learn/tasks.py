@@ -50,7 +50,8 @@ def gather(sets: Mapping[str, Listed], scorer: str | None, private: Sequence[Pat
             paths += filter(None, [book])
     private = [*private, *paths]
     for file, tasks in sets.values():
-        for task, name in ((task, name) for task in tasks for name in task.files):
+        named = [(each, name) for each in tasks for name in each.files]
+        for task, name in named:
             try:
                 data = _read_confined(file, name, private)
                 if files.setdefault(name, data) != data:

@@ -140,7 +140,7 @@ class Workspace:
     def unapproved(self) -> str | None:
         """Why the scorer's command may not run, if there is one."""
         scorer = self.state.batch.scorer
-        return scorer and reason_to_refuse(self.root, scorer)
+        return reason_to_refuse(self.root, scorer) if scorer else None
 
     def _score(self, run: Run) -> events.Scored | events.Failed | None:
         if built_in := run.batch.built_in_scorer:

@@ -42,9 +42,10 @@ class Agent:
 
 
 @contextmanager
-def connected(*options):
+def connected(*options, bundle="kb"):
     okf = str(Path(sys.executable).with_name("okf"))
-    server = StdioServerParameters(command=okf, args=["mcp", "kb", *options], cwd=Path.cwd())
+    words = ["mcp", *filter(None, [bundle]), *options]
+    server = StdioServerParameters(command=okf, args=words, cwd=Path.cwd())
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(server)) as client,

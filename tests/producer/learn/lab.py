@@ -2,6 +2,7 @@ import json
 import re
 import shlex
 import sys
+import time
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -45,6 +46,13 @@ def undated(folder):
     """A wiki's files, without the times at which they were written."""
     files = {f.relative_to(folder).as_posix(): f.read_text("utf-8") for f in folder.rglob("*.md")}
     return {path: re.sub(r"at: 2[\d:TZ-]+|\n## [\d-]+\n", "", text) for path, text in files.items()}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 class Lab:

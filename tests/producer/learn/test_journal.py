@@ -40,7 +40,8 @@ def test_phases_keep_their_order_and_repeats_are_harmless(lab):
     assert "is not open" in lab.record("round-1-proposal", NO_ACTION, status=1)
     assert lab.journal.read_bytes() == before
     lab.round(NO_ACTION)
-    assert lab.next() == {"format": 1, "round": 1, "phase": "done", "blocked": None, "requests": []}
+    ended = {"round": 1, "phase": "done", "blocked": None, "open": 0, "requests": []}
+    assert lab.next() == {"format": 1, **ended}
 
 
 def test_a_kill_after_any_write_repeats_no_work_and_gives_the_same_wiki(lab, monkeypatch):
