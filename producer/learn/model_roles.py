@@ -6,11 +6,13 @@ from pathlib import Path
 from mkdocs_okf.edit.errors import RefusedError
 from producer.learn.events import Replied
 from producer.learn.requests import Material, Request
-from producer.learn.schemas import Output, text_of
+from producer.learn.schemas import Output, Proposal, text_of
 from producer.learn.workspace import Workspace
 from producer.models.structured_client import StructuredClient
 
 _MOST_FILE = 100_000
+_WORTH_PATCHING = 2000
+"""Characters. A model is asked for the whole of a shorter skill."""
 
 
 def play_roles(workspace: Workspace, request: Request, client: StructuredClient) -> None:
@@ -32,9 +34,13 @@ def play_roles(workspace: Workspace, request: Request, client: StructuredClient)
 
 
 def _schema(request: Request) -> Material:
-    """Servers ignore a schema's conditions, and a small model leaves out whatever it may."""
+    """Servers ignore a schema's conditions. A small model leaves out what it may, or gives all."""
     schema = {key: value for key, value in request.schema.items() if key not in ("if", "then")}
-    return schema | {"required": [key for key in schema["properties"] if key != "patches"]}
+    keys, optional = schema["properties"], {"skill", "patches"}
+    if request.shape is Proposal and len(request.material["skill"]) < _WORTH_PATCHING:
+        del keys["patches"], schema["$defs"]
+        optional.clear()
+    return schema | {"required": [key for key in keys if key not in optional]}
 
 
 def _with_text(request: Request, file: Material) -> Material:

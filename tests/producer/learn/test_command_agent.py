@@ -159,6 +159,8 @@ def test_isolation_says_why_it_cannot_work(lab, monkeypatch):
     ("options", "said"),
     [
         (["--isolate"], "add --agent"),
+        (["--timeout=900"], "--timeout is for a command"),
+        (["--max-calls=9"], "--max-calls is for a model"),
         (["--agent=cat", "--model=gemini"], "Only one can answer"),
         (["--agent=cat", "--hide=tasks.json"], "add --isolate"),
         (["--agent=cat", "--isolate", "--hide=taks.json"], "does not exist"),

@@ -8,7 +8,7 @@ import pytest
 
 from mkdocs_okf import check, load_bundle
 from tests.model_server import model_server, refusal  # noqa: F401
-from tests.producer.learn.lab import SCORER, pattern, tasks, undated
+from tests.producer.learn.lab import NO_ACTION, SCORER, pattern, tasks, undated
 
 EXAMPLE = Path(__file__).parents[3] / "examples/learning"
 BUNDLE = Path(__file__).parents[3] / "bundles/invoice-dates"
@@ -74,3 +74,13 @@ def test_a_model_that_fails_leaves_the_request_open(lab, model_server):  # noqa:
     model_server.default = refusal(401)
     assert "Error" in lab.learn("run", *model_server.options, status=1)
     assert lab.request()["id"] == "round-1-maintenance"
+
+
+@pytest.mark.parametrize(("skill", "may_patch"), [("Try.", False), ("Try. " * 400, True)])
+def test_a_model_is_offered_patches_only_for_a_long_skill(lab, model_server, skill, may_patch):  # noqa: F811
+    lab.start("--rounds=1", "--score=exact", skill=skill)
+    model_server.script({"output": "0"}, {"output": "0"}, {"patterns": []}, NO_ACTION)
+    lab.learn("run", *model_server.options)
+    schema = model_server.questions[-1].schema
+    assert ("patches" in schema["properties"]) is may_patch
+    assert ("skill" in schema["required"]) is not may_patch

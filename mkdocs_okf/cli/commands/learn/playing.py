@@ -10,7 +10,7 @@ from typing import Any, Literal, ParamSpec
 import click
 from filelock import FileLock, Timeout
 
-from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, say_round, say_tasks
+from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, is_given, say_round, say_tasks
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
@@ -81,8 +81,10 @@ def chosen_player(
 ) -> Player | None:
     hidden = list(map(os.path.abspath, hide))
     if agent is None:
-        if isolate or hidden:
-            raise WrongUsage("--isolate and --hide are for a command; add --agent CMD.")
+        if name := next(filter(is_given, ("jobs", "timeout", "isolate", "hide")), None):
+            raise WrongUsage(f"--{name} is for a command; add --agent CMD.")
+        if is_given("max_calls") and not model["model"]:
+            raise WrongUsage("--max-calls is for a model; add --model MODEL.")
         return Player(**model) if open_client(**model) else None
     if model["model"]:
         raise WrongUsage("Only one can answer the requests; omit --agent, or --model.")

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from mkdocs_okf.cli.commands.learn.task_options import listed_tasks, task_options
 from mkdocs_okf.cli.commands.learn.workspace import (
     PATH,
     as_usage,
     folder_argument,
+    is_given,
     opened,
     trust_scorer,
 )
@@ -110,8 +110,7 @@ def start(
         with opened(source) as earlier:
             pass
         # By default, scores that were to be low would now be made high.
-        origin = click.get_current_context().get_parameter_source("direction")
-        if origin is ParameterSource.DEFAULT and earlier.state.batch.direction == "minimize":
+        if not is_given("direction") and earlier.state.batch.direction == "minimize":
             raise WrongUsage(
                 f"'{source}' sought low scores, and --from takes over no options; "
                 "add --direction minimize, or --direction maximize."

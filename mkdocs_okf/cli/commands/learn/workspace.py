@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from mkdocs_okf.cli.editing import refusals_shown
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
@@ -19,6 +20,10 @@ from producer.learn.workspace import Workspace
 
 PATH = click.Path(path_type=Path, readable=False)
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
+
+
+def is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
 
 
 @contextmanager
