@@ -201,13 +201,13 @@ def _table(head: str, cells: Sequence[object]) -> str:
 def _plot(study: Study) -> str:
     means = retained_means(study)
     low, high = min(0, *means), max(0, *means)
-    names = ", ".join(['"Start"', *(f'"Round {each.number}"' for each in study.rounds)])
+    names = ", ".join(['"Start"', *(f'"{each.number}"' for each in study.rounds)])
     lines = [
         "%%{init: {'xyChart': {'height': 300}, 'themeVariables': {'xyChart': "
         "{'plotColorPalette': '#1a5cad', 'backgroundColor': 'transparent'}}}}%%",
         "xychart-beta",
         '  title "Mean of the retained skill on the validation tasks"',
-        f"  x-axis [{names}]",
+        f'  x-axis "Round" [{names}]',
         f"  y-axis {low:f} --> {max(high, low + 1):f}",
         f"  line [{', '.join(f'{each:f}' for each in means)}]",
     ]
