@@ -77,7 +77,8 @@ def _answers(reference: JsonValue) -> list[str]:
 def _reference_number(text: str) -> Fraction | None:
     """A worked solution may end in `#### 42`. Otherwise it must hold just the one number."""
     end = _FRACTION.sub(r"\1/\2", text.rpartition("####")[2])
-    return _number(end) if len(_NUMBER.findall(end)) == 1 else None
+    is_one_number = len(_NUMBER.findall(end)) == 1 and "#DIV/0!" not in end
+    return _number(end) if is_one_number else None
 
 
 def _number(text: str) -> Fraction | None:

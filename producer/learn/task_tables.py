@@ -15,6 +15,8 @@ from producer.learn.schemas import Task, json_lines, shaped, text_of
 
 KEYS = ("id", "instruction", "input", "reference", "files")
 
+_HEADINGS = "put the headings in the first row"
+
 _Row = Mapping[str, Any]
 
 
@@ -36,9 +38,8 @@ def read_table(file: Path, columns: Columns, prefix: str) -> list[Task]:
     needed = {"instruction": "instruction"} if columns.instruction is None else {}
     for key, name in (needed | dict(columns.names)).items():
         if _plain(name) not in known:
-            remedy = (
-                f"give --{key}-column one of {', '.join(map(quoted, list(known.values())[:20]))}"
-            )
+            found = ", ".join(map(quoted, list(known.values())[:20]))
+            remedy = f"give --{key}-column one of {found}" + f", or {_HEADINGS}" * (not is_json)
             raise RefusedError(str(file), f"It has no column {quoted(name)}; {remedy}.")
     names = {key: _plain(columns.names.get(key, key)) for key in KEYS}
     tasks = []
@@ -66,6 +67,8 @@ def split(
 
 
 def _json_rows(text: str, file: Path) -> Iterator[tuple[int, _Row]]:
+    if text.lstrip().startswith("["):
+        raise RefusedError(str(file), "It is a list; write a task a line, as `jq -c '.[]'` does.")
     for line, row in json_lines(text, str(file)):
         if not isinstance(row, dict):
             raise RefusedError(str(file), "This is no JSON object; write one task a line.", line)
@@ -88,10 +91,9 @@ def _csv_rows(text: str, file: Path) -> Iterator[tuple[int, _Row]]:
         raise RefusedError(str(file), "Two columns have one name; rename one.", rows[0][0])
     for line, row in rows[1:]:
         if len(row) < len(names) or any(row[len(names) :]):
-            message = (
-                f"It has {len(row)} cells under {len(names)} headings; quote any `{delimiter}`."
-            )
-            raise RefusedError(str(file), message, line)
+            cause = f"It has {len(row)} cells under {len(names)} headings"
+            remedy = f"quote any `{delimiter}` in a cell, and {_HEADINGS}"
+            raise RefusedError(str(file), f"{cause}; {remedy}.", line)
         yield line, dict(zip(names, map(str.strip, row), strict=False))
 
 

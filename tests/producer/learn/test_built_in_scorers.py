@@ -37,6 +37,7 @@ def test_an_output_is_right_or_wrong(name, reference, right, wrong):
         ("exact", None, "has no reference"),
         ("number", "3 or 4", "no number"),
         ("number", "1,5", "no number"),
+        ("number", "#DIV/0!", "no number"),
         ("choice", "Rome", "no letter"),
         ("cells", "A1:B2", "names no cells"),
         ("cells", "lost.xlsx#A1", "can't be read"),

@@ -48,7 +48,9 @@ def test_a_table_as_people_save_it(tmp_path, name, data):
         ("t.csv", "question,answer,Answer\nA,1,2", "Two columns have one name"),
         ("t.csv", "question,answer\n,1", "t.csv:2: 'instruction' should not be empty"),
         ("t.jsonl", '{"question": "A", "answer": 1}\n{"question": ', "t.jsonl:2: This is not JSON"),
-        ("t.jsonl", "[1]", "t.jsonl:1: This is no JSON object"),
+        ("t.csv", "Report,\nquestion,answer\nA,1", "put the headings in the first row"),
+        ("t.jsonl", "1", "t.jsonl:1: This is no JSON object"),
+        ("t.json", '[\n{"question": "A"}\n]', "It is a list"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_line(tmp_path, name, text, said):
