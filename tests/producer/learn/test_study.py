@@ -48,7 +48,8 @@ def test_a_study_by_a_command_survives_a_kill(lab):
     okf = Path(sys.executable).with_name("okf")
     own_state = os.environ | {"XDG_STATE_HOME": str(Path("state").resolve())}
     with subprocess.Popen([okf, "learn", "report", "ws", agent], env=own_state) as process:
-        wait_until(lambda: waiting.read_text() and "-test-2" in lab.journal.read_text())
+        wait_until(waiting.read_text)
+        wait_until(lambda: lab.journal.read_text().count('"scored","request":"round-2-test') == 2)
         assert "Another run is at work" in lab.learn("report", status=1)
         process.kill()
     os.kill(int(waiting.read_text()), signal.SIGKILL)
