@@ -3,11 +3,11 @@
 Only the names in `__all__` are public; `docs/python.md` lists their attributes.
 """
 
-from mkdocs_okf.attest.check import check
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.computations.check import check
 from mkdocs_okf.trust.load import load_bundle
 from mkdocs_okf.trust.verdicts import Freshness, Tier, Verdict, judge
 

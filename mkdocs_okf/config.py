@@ -13,7 +13,7 @@ from mkdocs.config.base import (
 
 from mkdocs_okf.bundle.findings import validate_rules
 from mkdocs_okf.bundle.timestamps import parse_instant
-from mkdocs_okf.host.options import BundleOptions, Options
+from mkdocs_okf.mkdocs_plugin.options import BundleOptions, Options
 from mkdocs_okf.trust.policy import Policy
 from mkdocs_okf.trust.verdicts import Tier
 

@@ -11,13 +11,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_okf.config import OkfConfig
-from mkdocs_okf.host import material
-from mkdocs_okf.host.state import PluginState
+from mkdocs_okf.mkdocs_plugin import material
+from mkdocs_okf.mkdocs_plugin.state import PluginState
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from mkdocs_okf.host.serve.incremental import IncrementalBuilder
+    from mkdocs_okf.mkdocs_plugin.serve.incremental import IncrementalBuilder
 
 
 class OkfPlugin(BasePlugin[OkfConfig]):
@@ -73,7 +73,7 @@ class OkfPlugin(BasePlugin[OkfConfig]):
         self._state.stop_build()
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
-        from mkdocs_okf.host.serve.incremental import (
+        from mkdocs_okf.mkdocs_plugin.serve.incremental import (
             IncrementalBuilder,  # a build needs no server and no watcher
         )
 

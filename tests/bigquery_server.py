@@ -13,7 +13,7 @@ from datetime import datetime
 
 import pytest
 
-from mkdocs_okf.warehouse import bigquery as client_module
+from mkdocs_okf.databases import bigquery as client_module
 from tests.loopback import JsonServer
 
 _REASONS = {

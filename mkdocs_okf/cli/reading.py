@@ -4,7 +4,7 @@ import click
 
 from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.site_config import find_settings
-from mkdocs_okf.lookup.published import PublishedBundle
+from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.trust.verdicts import resolve_now
 
 hiding_option = click.option(

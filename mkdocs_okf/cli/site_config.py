@@ -24,8 +24,8 @@ def find_settings(file: str | None, root: Path) -> Settings:
 def require_site(file: str, root: Path | None) -> dict[Path, Settings]:
     """For each bundle that the site publishes, of which `root` must be one."""
     # These import MkDocs, which a command without --config should not wait for.
-    from mkdocs_okf.host.config_file import ConfigFileError, load_config_file
-    from mkdocs_okf.host.mounts import exclusions, find_mounts, host_files, syntax_of
+    from mkdocs_okf.mkdocs_plugin.config_file import ConfigFileError, load_config_file
+    from mkdocs_okf.mkdocs_plugin.mounts import exclusions, find_mounts, host_files, syntax_of
     from mkdocs_okf.plugin import OkfPlugin
 
     try:

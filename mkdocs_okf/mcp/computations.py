@@ -7,15 +7,15 @@ from typing import Any
 
 from mcp.types import CallToolResult
 
-from mkdocs_okf.attest import attester
-from mkdocs_okf.attest.approved_query import ContractError
-from mkdocs_okf.attest.parameters import ParameterError
-from mkdocs_okf.attest.running import RunLimits, RunRefusedError, run_computation
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.lookup.published import PublishedBundle, clipped
+from mkdocs_okf.computations import attester
+from mkdocs_okf.computations.approved_query import ContractError
+from mkdocs_okf.computations.parameters import ParameterError
+from mkdocs_okf.computations.running import RunLimits, RunRefusedError, run_computation
+from mkdocs_okf.databases.errors import WarehouseError
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.query.published import PublishedBundle, clipped
 
 _MOST_CHARACTERS = 6_000
 _MOST_KEPT = 50

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from mkdocs_okf.lookup import lists
-from mkdocs_okf.lookup.show import show
 from mkdocs_okf.mcp.server import BundleServer, result
+from mkdocs_okf.query import lists
+from mkdocs_okf.query.show import show
 
 MOST_RESULTS = 20
 

@@ -12,8 +12,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from mkdocs_okf.bundle.files import BundleError
-from mkdocs_okf.lookup.live import LiveBundle
-from mkdocs_okf.lookup.published import Answer, QuestionError, clipped
+from mkdocs_okf.query.live import LiveBundle
+from mkdocs_okf.query.published import Answer, QuestionError, clipped
 
 _INSTRUCTIONS = (
     "A team's knowledge base. Search, then read the section that answers. Each page has a "

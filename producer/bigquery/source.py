@@ -8,8 +8,8 @@ from urllib.parse import quote
 from google.cloud.bigquery import DatasetReference
 from pydantic import ValidationError
 
-from mkdocs_okf.warehouse.bigquery import BigQuery
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.bigquery import BigQuery
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.bigquery import resources as rest
 from producer.bigquery.shards import family_of, folded, without_day
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import quote, unquote
 
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.tables.facts import Source, TableName
 
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from sqlglot import exp
 
-from mkdocs_okf.warehouse.database import read_location
-from mkdocs_okf.warehouse.errors import UnreachableError, WarehouseError
+from mkdocs_okf.databases.database import read_location
+from mkdocs_okf.databases.errors import UnreachableError, WarehouseError
 from producer.sql.database import Resources, require_schema, table_name
 from producer.sql.ddl import plain_default, query_of_view, rules_of
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName

@@ -15,8 +15,8 @@ from sqlalchemy.engine.interfaces import ReflectedColumn, ReflectedForeignKeyCon
 from sqlalchemy.exc import CompileError, NoSuchTableError, SAWarning, SQLAlchemyError
 from sqlglot import Dialect
 
-from mkdocs_okf.warehouse.database import explained
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.database import explained
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.sql import queries
 from producer.sql.database import Resources, require_schema, table_name
 from producer.sql.ddl import plain_default, query_of_view, rules_of, sqlite_comments

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from mkdocs_okf.databases.errors import UnreachableError, WarehouseError
 from mkdocs_okf.edit.markup import code, link
-from mkdocs_okf.warehouse.errors import UnreachableError, WarehouseError
 from producer.tables.facts import Source, Table, TableName
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mkdocs_okf.bundle.findings import printable, quoted
 from mkdocs_okf.bundle.paths import folded, parent
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.file_names import candidates
 from producer.merge.base import fingerprint, mark_of
 from producer.merge.page import BodyPart, Page, Unknown

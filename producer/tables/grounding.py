@@ -11,9 +11,9 @@ from sqlglot.schema import MappingSchema
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.databases.statements import SqlError, parse_query
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
-from mkdocs_okf.warehouse.statements import SqlError, parse_query
 from producer.merge.base import Base, mark_of
 from producer.merge.blocks import text_of
 from producer.tables.catalog import Catalog

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.paths import folded
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.retiring import require_most_present
 from producer.run import ProducerRun, Track
 from producer.tables.catalog import Catalog

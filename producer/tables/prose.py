@@ -7,8 +7,8 @@ from itertools import zip_longest
 from pydantic import BaseModel
 
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.databases.errors import WarehouseError
 from mkdocs_okf.edit.markup import fenced, unescaped
-from mkdocs_okf.warehouse.errors import WarehouseError
 from producer.merge.base import mark_of
 from producer.merge.blocks import text_of
 from producer.merge.page import MODEL

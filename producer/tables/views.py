@@ -4,7 +4,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.scope import traverse_scope
 
-from mkdocs_okf.warehouse.statements import SqlError, parse_query
+from mkdocs_okf.databases.statements import SqlError, parse_query
 
 
 def tables_read(sql: str, dialect: str) -> list[tuple[str, ...]]:

@@ -11,8 +11,8 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from mkdocs_okf.lookup import live
-from mkdocs_okf.lookup.live import LiveBundle
+from mkdocs_okf.query import live
+from mkdocs_okf.query.live import LiveBundle
 from mkdocs_okf.trust.settings import NO_SITE
 from mkdocs_okf.trust.verdicts import resolve_now
 from tests.sites import concept

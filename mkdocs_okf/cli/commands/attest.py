@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import click
 
-from mkdocs_okf.attest import attester
 from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
 from mkdocs_okf.cli.database_options import access_options
 from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.computations import attester
 
 
 @click.command()

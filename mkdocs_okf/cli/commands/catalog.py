@@ -10,26 +10,26 @@ from typing import TYPE_CHECKING, ParamSpec
 
 import click
 
-from mkdocs_okf.catalog.aspect_types import TEMPLATES
-from mkdocs_okf.catalog.entries import FIELDS, CatalogError, EntryRefusedError
-from mkdocs_okf.catalog.pages import WantedEntries
-from mkdocs_okf.catalog.pull import pull_entry
-from mkdocs_okf.catalog.push import Action, Step, plan_push
 from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.reading import hiding_option
 from mkdocs_okf.cli.site_config import find_settings
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url
+from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.dataplex.aspect_types import TEMPLATES
+from mkdocs_okf.dataplex.entries import FIELDS, CatalogError, EntryRefusedError
+from mkdocs_okf.dataplex.pages import WantedEntries
+from mkdocs_okf.dataplex.pull import pull_entry
+from mkdocs_okf.dataplex.push import Action, Step, plan_push
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.export.rendered_site import plan_alone
 from mkdocs_okf.trust.policy import publish
 from mkdocs_okf.trust.verdicts import judge, resolve_now
-from mkdocs_okf.warehouse.bigquery import PROJECT, endpoint_url
-from mkdocs_okf.warehouse.errors import WarehouseError
 
 if TYPE_CHECKING:
-    from mkdocs_okf.catalog.client import Catalog
+    from mkdocs_okf.dataplex.client import Catalog
 
 P = ParamSpec("P")
 
@@ -163,7 +163,7 @@ def _opened(entry_group: str, endpoint: str | None) -> Iterator["Catalog"]:
     if endpoint is not None and not (endpoint := endpoint_url(endpoint)):
         raise WrongUsage("--endpoint is not a plain URL; write it like http://localhost:9050.")
     try:
-        from mkdocs_okf.catalog.client import Catalog, EntryGroup
+        from mkdocs_okf.dataplex.client import Catalog, EntryGroup
     except ImportError as error:
         raise Failure("Its client is missing; run `pip install google-cloud-dataplex`.") from error
     try:

@@ -2,14 +2,14 @@
 
 import click
 
-from mkdocs_okf.attest.check import check as check_bundle
-from mkdocs_okf.attest.check import code_findings
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Level, quoted, validate_rules
 from mkdocs_okf.cli.arguments import find_root, read_bundle, read_instant
 from mkdocs_okf.cli.findings_report import as_annotations, as_json, as_text
 from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.computations.check import check as check_bundle
+from mkdocs_okf.computations.check import code_findings
 from mkdocs_okf.history.git import HistoryError
 from mkdocs_okf.trust.conformance import CLAUSES, LATEST_RELEASE, nonconformities
 from mkdocs_okf.trust.new_findings import introduced

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import click
 
-from mkdocs_okf.attest.attester import Access
-from mkdocs_okf.attest.running import RunLimits
 from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.load import list_bundle
 from mkdocs_okf.cli.arguments import find_root
@@ -14,7 +12,9 @@ from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.reading import hiding_option
 from mkdocs_okf.cli.site_config import find_settings
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.lookup.live import LiveBundle
+from mkdocs_okf.computations.attester import Access
+from mkdocs_okf.computations.running import RunLimits
+from mkdocs_okf.query.live import LiveBundle
 from mkdocs_okf.trust.verdicts import Tier
 
 

@@ -4,21 +4,21 @@ from datetime import UTC, datetime
 
 import click
 
-from mkdocs_okf.attest.approved_query import ContractError
-from mkdocs_okf.attest.attester import Access
-from mkdocs_okf.attest.parameters import ParameterError
-from mkdocs_okf.attest.running import (
+from mkdocs_okf.bundle.findings import printable, quoted
+from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.database_options import access_options, limit_options
+from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.computations.approved_query import ContractError
+from mkdocs_okf.computations.attester import Access
+from mkdocs_okf.computations.parameters import ParameterError
+from mkdocs_okf.computations.running import (
     RunLimits,
     RunRefusedError,
     WrongDatabaseError,
     run_computation,
 )
-from mkdocs_okf.bundle.findings import printable, quoted
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
-from mkdocs_okf.cli.database_options import access_options, limit_options
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.databases.errors import WarehouseError
 from mkdocs_okf.trust.verdicts import Tier
-from mkdocs_okf.warehouse.errors import WarehouseError
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from mkdocs_okf.cli.reading import hiding_option, read_published
 from mkdocs_okf.cli.terminal import counted, format_option, print_json, say
-from mkdocs_okf.lookup.search import Search
+from mkdocs_okf.query.search import Search
 from mkdocs_okf.trust.verdicts import Tier
 
 

@@ -21,7 +21,7 @@ from mkdocs_okf.cli.default_site import (
 )
 from mkdocs_okf.cli.site_config import require_site
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.host.modes import OwnServer, Reviewer, own_server
+from mkdocs_okf.mkdocs_plugin.modes import OwnServer, Reviewer, own_server
 
 
 @click.command()

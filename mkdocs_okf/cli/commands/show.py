@@ -7,9 +7,9 @@ import click
 
 from mkdocs_okf.cli.reading import hiding_option, read_published
 from mkdocs_okf.cli.terminal import WrongUsage, format_option, print_json, say
-from mkdocs_okf.lookup.published import QuestionError
-from mkdocs_okf.lookup.show import BUDGET
-from mkdocs_okf.lookup.show import show as show_page
+from mkdocs_okf.query.published import QuestionError
+from mkdocs_okf.query.show import BUDGET
+from mkdocs_okf.query.show import show as show_page
 
 
 @click.command()

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from mkdocs_okf.attest.run_line import run_line
 from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
 from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.computations.run_line import run_line
 from mkdocs_okf.site.assets import SourceCode
 from mkdocs_okf.site.graph.neighbourhood import MAX_BACKLINKS, neighbourhood
 from mkdocs_okf.site.mounted import MountedBundle

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 from sqlalchemy.exc import SQLAlchemyError
 
-from mkdocs_okf.warehouse.database import open_database
+from mkdocs_okf.databases.database import open_database
 from tests.mariadb import execute
 from tests.producer.shop import Shop
 

@@ -6,8 +6,8 @@ import click
 
 from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, folder_argument, opened
 from mkdocs_okf.cli.terminal import WrongUsage, say
-from producer.learn import export as exporting
-from producer.learn.skill_file import skill_file
+from mkdocs_okf.learn.skills import export as exporting
+from mkdocs_okf.learn.skills.skill_file import skill_file
 
 
 @click.command()

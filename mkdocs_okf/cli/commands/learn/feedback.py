@@ -7,9 +7,9 @@ import click
 from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.commands.learn.workspace import as_usage, folder_argument, opened
 from mkdocs_okf.cli.terminal import say
-from producer.learn.events import Advised
-from producer.learn.schemas import shaped
-from producer.learn.workspace import WIKI
+from mkdocs_okf.learn.events import Advised
+from mkdocs_okf.learn.schemas import shaped
+from mkdocs_okf.learn.workspace import WIKI
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import click
 
-from producer.learn.requests import prompt
+from mkdocs_okf.learn.agents.requests import prompt
 
 
 @click.command()

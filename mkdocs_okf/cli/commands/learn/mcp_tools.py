@@ -11,9 +11,9 @@ from pydantic import Field
 
 from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.commands.learn.workspace import opened
+from mkdocs_okf.learn.agents.driving import Answered, next_step, past_rounds, progress, record_all
+from mkdocs_okf.learn.workspace import Workspace
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
-from producer.learn.driving import Answered, next_step, past_rounds, progress, record_all
-from producer.learn.workspace import Workspace
 
 
 def add_learning_tools(server: BundleServer, folder: Path) -> None:

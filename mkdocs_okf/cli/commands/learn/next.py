@@ -6,7 +6,7 @@ import click
 
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
 from mkdocs_okf.cli.terminal import print_json
-from producer.learn.driving import next_step
+from mkdocs_okf.learn.agents.driving import next_step
 
 
 @click.command()

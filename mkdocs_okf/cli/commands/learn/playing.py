@@ -14,16 +14,16 @@ from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, is_given, sa
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
-from producer.learn.approval import command_for, state_file
-from producer.learn.command_agent import CommandAgent
-from producer.learn.events import Command, Retried
-from producer.learn.isolation import Isolation
-from producer.learn.journal import replace_file
-from producer.learn.model_roles import play_roles
-from producer.learn.new_workspace import command_from
-from producer.learn.requests import Request, open_requests
-from producer.learn.schemas import Shape, parsed, text_of
-from producer.learn.workspace import Workspace
+from mkdocs_okf.learn.agents.command_agent import CommandAgent
+from mkdocs_okf.learn.agents.isolation import Isolation
+from mkdocs_okf.learn.agents.model_roles import play_roles
+from mkdocs_okf.learn.agents.requests import Request, open_requests
+from mkdocs_okf.learn.events import Command, Retried
+from mkdocs_okf.learn.journal import replace_file
+from mkdocs_okf.learn.new_workspace import command_from
+from mkdocs_okf.learn.schemas import Shape, parsed, text_of
+from mkdocs_okf.learn.tasks.approval import command_for, state_file
+from mkdocs_okf.learn.workspace import Workspace
 from producer.models import ModelError
 
 P = ParamSpec("P")

@@ -17,10 +17,10 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     rounds_reported,
 )
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
-from producer.learn.driving import Answered, record_all, reply_from
-from producer.learn.events import Replied, Scored
-from producer.learn.schemas import Output, json_lines, shaped, text_of
-from producer.learn.workspace import Workspace
+from mkdocs_okf.learn.agents.driving import Answered, record_all, reply_from
+from mkdocs_okf.learn.events import Replied, Scored
+from mkdocs_okf.learn.schemas import Output, json_lines, shaped, text_of
+from mkdocs_okf.learn.workspace import Workspace
 
 
 @click.command()

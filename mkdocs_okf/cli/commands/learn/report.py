@@ -10,12 +10,12 @@ import click
 from mkdocs_okf.cli.commands.learn.playing import chosen_player, last_player, play, player_options
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
 from mkdocs_okf.cli.terminal import Failure, counted, format_option, print_json, say
-from producer.learn.approval import command_for
-from producer.learn.events import Unsealed
-from producer.learn.gate import better
-from producer.learn.history import Phase, Study
-from producer.learn.study import gain_of, retained_means
-from producer.learn.workspace import WIKI
+from mkdocs_okf.learn.events import Unsealed
+from mkdocs_okf.learn.gate import better
+from mkdocs_okf.learn.history import Phase, Study
+from mkdocs_okf.learn.study import gain_of, retained_means
+from mkdocs_okf.learn.tasks.approval import command_for
+from mkdocs_okf.learn.workspace import WIKI
 
 
 @click.command()

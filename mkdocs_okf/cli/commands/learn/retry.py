@@ -11,7 +11,7 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     rounds_reported,
 )
 from mkdocs_okf.cli.terminal import counted, say
-from producer.learn.events import Retried
+from mkdocs_okf.learn.events import Retried
 
 
 @click.command()

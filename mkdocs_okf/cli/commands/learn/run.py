@@ -8,7 +8,7 @@ import click
 from mkdocs_okf.cli.commands.learn.playing import chosen_player, play, player_options
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
 from mkdocs_okf.cli.terminal import WrongUsage, say
-from producer.learn.approval import command_for
+from mkdocs_okf.learn.tasks.approval import command_for
 
 
 @click.command()

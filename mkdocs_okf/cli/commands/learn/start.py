@@ -16,13 +16,13 @@ from mkdocs_okf.cli.commands.learn.workspace import (
 )
 from mkdocs_okf.cli.editing import refusals_shown
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
-from producer.learn.approval import command_for, files_of, reason_to_refuse
-from producer.learn.events import Started
-from producer.learn.new_workspace import command_from, create
-from producer.learn.schemas import shaped
-from producer.learn.skill_file import read_skill
-from producer.learn.tasks import gather, hashes
-from producer.learn.workspace import WIKI, Workspace
+from mkdocs_okf.learn.events import Started
+from mkdocs_okf.learn.new_workspace import command_from, create
+from mkdocs_okf.learn.schemas import shaped
+from mkdocs_okf.learn.skills.skill_file import read_skill
+from mkdocs_okf.learn.tasks.approval import command_for, files_of, reason_to_refuse
+from mkdocs_okf.learn.tasks.batches import gather, hashes
+from mkdocs_okf.learn.workspace import WIKI, Workspace
 
 _RULES = ("rounds", "direction", "min_improvement", "publish_runs")
 

@@ -9,10 +9,10 @@ import click
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened, say_round, say_tasks
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
-from producer.learn.approval import command_for, reason_to_refuse
-from producer.learn.gate import better, mean, shown
-from producer.learn.history import Phase
-from producer.learn.workspace import WIKI, Workspace
+from mkdocs_okf.learn.gate import better, mean, shown
+from mkdocs_okf.learn.history import Phase
+from mkdocs_okf.learn.tasks.approval import command_for, reason_to_refuse
+from mkdocs_okf.learn.workspace import WIKI, Workspace
 
 
 @click.command()

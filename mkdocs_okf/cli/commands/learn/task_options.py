@@ -9,9 +9,9 @@ import click
 
 from mkdocs_okf.cli.commands.learn.workspace import PATH
 from mkdocs_okf.cli.terminal import WrongUsage
-from producer.learn.schemas import Tasks, parsed, text_of
-from producer.learn.task_tables import KEYS, Columns, read_table, split
-from producer.learn.tasks import Listed
+from mkdocs_okf.learn.schemas import Tasks, parsed, text_of
+from mkdocs_okf.learn.tasks.batches import Listed
+from mkdocs_okf.learn.tasks.tables import KEYS, Columns, read_table, split
 
 P = ParamSpec("P")
 

@@ -11,12 +11,12 @@ from click.core import ParameterSource
 from mkdocs_okf.cli.editing import refusals_shown
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.edit.errors import RefusedError
-from producer.learn.approval import approve, files_of
-from producer.learn.events import Command
-from producer.learn.history import Round
-from producer.learn.journal import JOURNAL
-from producer.learn.wiki.pages import summary
-from producer.learn.workspace import Workspace
+from mkdocs_okf.learn.events import Command
+from mkdocs_okf.learn.history import Round
+from mkdocs_okf.learn.journal import JOURNAL
+from mkdocs_okf.learn.tasks.approval import approve, files_of
+from mkdocs_okf.learn.wiki.pages import summary
+from mkdocs_okf.learn.workspace import Workspace
 
 PATH = click.Path(path_type=Path, readable=False)
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)

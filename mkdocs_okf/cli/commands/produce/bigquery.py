@@ -9,7 +9,7 @@ import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
 from mkdocs_okf.cli.terminal import WrongUsage
-from mkdocs_okf.warehouse.bigquery import PROJECT, endpoint_url, open_bigquery
+from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url, open_bigquery
 from producer.tables.facts import Source
 
 # The `bq` command writes a colon between them.

@@ -8,7 +8,7 @@ import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
 from mkdocs_okf.cli.terminal import WrongUsage
-from mkdocs_okf.warehouse.database import open_database
+from mkdocs_okf.databases.database import open_database
 from producer.sql.database import Database
 from producer.sql.duckdb import duckdb_file, open_duckdb
 from producer.sql.source import SqlDatabase

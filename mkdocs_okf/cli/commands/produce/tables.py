@@ -14,7 +14,7 @@ from mkdocs_okf.cli.commands.produce.producer_run import (
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
-from mkdocs_okf.warehouse.errors import WarehouseError
+from mkdocs_okf.databases.errors import WarehouseError
 from producer.tables.dataset_run import Request
 from producer.tables.facts import Source
 from producer.tables.produce import produce_datasets

@@ -1,0 +1,1 @@
+"""Skills as files: reading one, and exporting it."""

@@ -1,0 +1,1 @@
+"""Tasks, and how what an agent made of one is scored."""

@@ -1,0 +1,161 @@
+"""Rebuilds the served site with as little work as a change allows."""
+
+import posixpath
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import click
+from mkdocs.exceptions import MkDocsException
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure.files import set_exclusions
+from mkdocs.structure.nav import get_navigation
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.snapshot import Stamp
+from mkdocs_okf.mkdocs_plugin.build import Build
+from mkdocs_okf.mkdocs_plugin.build_log import log
+from mkdocs_okf.mkdocs_plugin.builtin_search import INDEX_FILE
+from mkdocs_okf.mkdocs_plugin.modes import Mode, needs_whole_builds
+from mkdocs_okf.mkdocs_plugin.progress import Progress
+from mkdocs_okf.mkdocs_plugin.serve import mkdocs_internals
+from mkdocs_okf.mkdocs_plugin.serve.background_search import BackgroundSearch
+from mkdocs_okf.mkdocs_plugin.serve.changes import edited_prose
+from mkdocs_okf.mkdocs_plugin.serve.lazy_site import LazySite
+from mkdocs_okf.mkdocs_plugin.serve.review_api import ReviewApi
+from mkdocs_okf.mkdocs_plugin.serve.watch import Watcher, stamps_outside
+from mkdocs_okf.mkdocs_plugin.snapshots import Snapshots
+from mkdocs_okf.mkdocs_plugin.state import PluginState
+from mkdocs_okf.trust.load import bundle_of
+
+
+class IncrementalBuilder:
+    """Stands between the server and both its builder and its requests."""
+
+    def __init__(self, state: PluginState, server: LiveReloadServer) -> None:
+        self._state, self._server = state, server
+        self._build_whole = server.builder
+        self.lock = RLock()
+        self._generation = 0
+        self._watcher = Watcher(server)
+        self._search = BackgroundSearch()
+        self._site = self._new_site()
+        self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
+        self._watcher.follow(state.build.snapshots, state.build.config.docs_dir)
+        self._index_what_the_build_left()
+        server.builder = self.rebuild
+        server.set_app(self.respond)
+        if reviewer := state.own_server and state.own_server.reviewer:
+            server.set_app(ReviewApi(reviewer, self, server.mount_path))
+            # Nobody should sign a text that replaced the one that they were reading.
+            mkdocs_internals.never_reload_browsers(server)
+            queue = server.url + self.build.site.review.place.url
+            click.echo(f"To review as {reviewer.by}, open {queue}?token={reviewer.token}")
+
+    @property
+    def build(self) -> Build:
+        return self._site.build
+
+    def load(self, root: Path) -> Bundle:
+        """A bundle as its files are at this moment."""
+        snapshots = self._state.read(self.build.options, self.build.config, Progress())
+        mount = next(mount for mount in snapshots if mount.root == root)
+        return bundle_of(snapshots[mount], history=self.build.options.history)
+
+    def stop(self) -> None:
+        self._watcher.stop()
+        self._search.cancel()
+
+    def rebuild(self) -> None:
+        """MkDocs would leave every request hanging after an error, so none gets through."""
+        with self.lock:
+            self._generation += 1
+            self._search.cancel()
+            # After a failure, only a whole build is sure to put things right.
+            before, self._outside = self._outside, None
+            try:
+                if prepare := self._state.own_server and self._state.own_server.before_rebuild:
+                    prepare()
+                outside = self._stamps_outside()
+                if outside != before or not self._update():
+                    self._build_whole()
+                    self._site = self._new_site()
+                    self._index_what_the_build_left()
+                self._outside = outside
+                self._watcher.follow(self._state.build.snapshots, self._state.build.config.docs_dir)
+            except Exception as error:
+                self._state.build = self._site.build
+                self._search.start()
+                message = f"The rebuild failed ({error}). Mend the cause, and save again."
+                log.error("%s", message, exc_info=not isinstance(error, MkDocsException))
+
+    def respond(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if path.startswith("/livereload/") or not path.startswith(self._server.mount_path):
+            return self._server.serve_request(environ, start)
+        file = path.removeprefix(self._server.mount_path)
+        head: list[Any] = []
+        while True:  # the server waits for a rebuild that began meanwhile, which outdates the file
+            with self.lock:
+                generation = self._generation
+                self._site.provide(file)
+                self._site.provide(posixpath.join(file, "index.html"))
+            if file == INDEX_FILE:
+                self._search.wait()
+            body = self._server.serve_request(environ, lambda *args: head.append(args))
+            if generation == self._generation:
+                start(*head[-1])
+                return body
+            getattr(body, "close", list)()
+
+    def _update(self) -> bool:
+        """Take in a change to the bundles. False if only a whole build can."""
+        started, site, build = time.monotonic(), self._site, self._site.build
+        if needs_whole_builds(build.config, build.options):
+            return False
+        snapshots = self._state.read(build.options, build.config, Progress())
+        edited = edited_prose(build, snapshots)
+        if edited is not None:
+            build.snapshots = snapshots
+            if not site.reword(edited):
+                return False
+        elif len(build.config.plugins) > 1:  # they must see every page again
+            return False
+        else:
+            self._site = self._plan(snapshots)
+            self._site.replace(site)
+        self._search.start()
+        log.info("%s", f"Updated in {time.monotonic() - started:.2f} seconds")
+        return True
+
+    def _index_what_the_build_left(self) -> None:
+        build = self._site.build
+        if build.mode is Mode.LAZY or (build.mode is Mode.INDEX_LATER and build.has_own_search):
+            self._search.start()
+
+    def _plan(self, snapshots: Snapshots) -> LazySite:
+        """The steps of a build up to its first page, with the same files beside the bundles."""
+        earlier = self._site.build
+        config, progress = earlier.config, Progress()
+        progress.stop()
+        config.nav = earlier.nav_setting
+        self._state.build = Build(earlier.options, config, snapshots, progress, Mode.LAZY)
+        for file in earlier.others:
+            file.page = None
+        files = config.plugins.on_files(earlier.others, config=config)
+        set_exclusions(files, config)
+        config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
+        return self._new_site()
+
+    def _new_site(self) -> LazySite:
+        self._search.follow(self._state.build)
+        return LazySite(self._state.build, self._state.env, with_drafts=self._state.serving)
+
+    def _stamps_outside(self) -> Mapping[str, Stamp]:
+        build = self._site.build
+        config = build.config
+        paths = {*mkdocs_internals.watched_paths(self._server), config.docs_dir, *config.watch}
+        paths |= {config.theme.custom_dir} if config.theme.custom_dir else set()
+        return stamps_outside(paths, {mount.root for mount in build.snapshots})

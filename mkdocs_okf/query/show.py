@@ -1,0 +1,85 @@
+"""Gives a page or one of its sections, with its verdict first and within a budget."""
+
+import json
+from collections.abc import Sequence
+from itertools import islice
+
+from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.links.sections import Sections
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.export.markdown import ConceptMarkdown
+from mkdocs_okf.query.published import Answer, PublishedBundle, QuestionError, clipped
+from mkdocs_okf.query.sections import Section, sections_of
+
+BUDGET = 4_000
+"""Characters of text, which are about a thousand tokens."""
+_MOST_NOTICES = 12
+_MOST_SECTIONS = 40
+_MOST_DETAIL = 1_000
+
+
+def show(published: PublishedBundle, name: str, *, offset: int = 0, budget: int = BUDGET) -> Answer:
+    """`name` is an id or a path, with any `#anchor`. Raises QuestionError."""
+    page, fragment = published.find(name)
+    sections = [each for each in sections_of(page) if each.anchor]
+    chosen, part = _section(page, sections, fragment) if fragment else (None, None)
+    copy = ConceptMarkdown(published.mounted, page, {}, published.text, "/")
+    text = copy.text(part)
+    end = _cut(text, offset, budget)
+    notices = [clipped(notice, 400) for notice in islice(copy.notices(), _MOST_NOTICES)]
+    if page.fault:
+        notices.insert(0, published.text["export"]["unreadable"])
+    is_whole = part is None and offset == 0 and end == len(text)
+    others = [] if is_whole else [each for each in sections if each is not chosen]
+    return {
+        **published.about(page),
+        "notices": notices,
+        "details": {} if part or offset else _details(copy),
+        "section": chosen.anchor if chosen else None,
+        "text": text[offset:end].strip("\n"),
+        "next_offset": end if end < len(text) else None,
+        "other_sections": _listed(others),
+    }
+
+
+def _section(
+    page: Document, sections: Sequence[Section], fragment: str
+) -> tuple[Section | None, range | None]:
+    """With its subsections. Any other anchor stands for the section that it is in."""
+    anchor = Sections(page).anchor_for(fragment)
+    if anchor is None:
+        advice = f"try {', '.join(_listed(sections))}" if sections else "ask for the whole page"
+        raise QuestionError(f"{quoted(page.id)} has no section {quoted(fragment)}; {advice}.")
+    _, place = page.outline.anchors.get(anchor, ("", -1))
+    chosen = next((each for each in reversed(sections) if each.start <= place), None)
+    if chosen is None:
+        return None, None
+    later = (each for each in sections if each.start > chosen.start and each.level <= chosen.level)
+    return chosen, range(
+        chosen.start, next((each.start for each in later), len(page.body.encode()))
+    )
+
+
+def _cut(text: str, offset: int, budget: int) -> int:
+    """At the end of a paragraph, or else of a line or a word, if one is near."""
+    end = offset + budget
+    if end >= len(text):
+        return len(text)
+    cuts = (text.rfind(gap, offset + budget // 2, end) for gap in ("\n\n", "\n", " "))
+    return next((cut for cut in cuts if cut > offset), end)
+
+
+def _listed(sections: Sequence[Section]) -> list[str]:
+    """The anchors, of the upper levels only if there are many."""
+    while len(sections) > _MOST_SECTIONS and len(levels := {each.level for each in sections}) > 1:
+        sections = [each for each in sections if each.level < max(levels)]
+    return [clipped(each.anchor or "", 120) for each in sections[:_MOST_SECTIONS]]
+
+
+def _details(copy: ConceptMarkdown) -> Answer:
+    """One that is too long is given as the start of its JSON."""
+    details = {}
+    for key, value in copy.details().items():
+        written = json.dumps(value, ensure_ascii=False)
+        details[key] = value if len(written) <= _MOST_DETAIL else clipped(written, _MOST_DETAIL)
+    return details
