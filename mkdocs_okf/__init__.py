@@ -8,7 +8,7 @@ from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.computations.check import check
-from mkdocs_okf.trust.load import load_bundle
+from mkdocs_okf.project.project import load_bundle
 from mkdocs_okf.trust.verdicts import Freshness, Tier, Verdict, judge
 
 __all__ = [

@@ -1,20 +1,17 @@
 """One run of a producer over a bundle: it puts pages in batches, and ends with the indexes."""
 
+import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import Inventory, take_inventory
 from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
-from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.moves import Move
@@ -23,9 +20,9 @@ from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import start_root_index, update_indexes
 from mkdocs_okf.edit.log import Note
-from mkdocs_okf.edit.move import stage_move
-from mkdocs_okf.edit.writer import Writer, writing
-from mkdocs_okf.trust.load import with_history
+from mkdocs_okf.edit.move import require_still_excluded, stage_move
+from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import Tier, judge
 from producer.file_names import candidates, file_stem
 from producer.merge.base import Base, read_base
@@ -49,24 +46,25 @@ _BATCH_PAGES, _BATCH_SECONDS = 50, 2
 class ProducerRun:
     """The lock is held only while a batch is written, so people can sign off during a long run."""
 
-    def __init__(self, root: Path, *, dry_run: bool = False, now: datetime | None = None) -> None:
-        self.root, self.name = root.resolve(), str(root)
+    def __init__(
+        self, project: Project, *, dry_run: bool = False, now: datetime | None = None
+    ) -> None:
+        self._project, self.name = project, os.path.relpath(project.root)
         self.outcomes: dict[str, Outcome] = {}
         self.failures: list[str] = []
         self.notices: list[str] = []
         self.drafts: list[Draft] = []
         """What a dry run would have written."""
         self.documents: dict[str, Document] = {}
+        """With the excluded ones, or a page that was moved among them would be written anew."""
         self.bases: dict[str, Base] = {}
         self._now = now
-        self._rehearsal = (
-            Writer(self.root, now or datetime.now(UTC), dry_run=True) if dry_run else None
-        )
+        with project.writing(now, dry_run=True) as rehearsal:  # which holds no lock
+            self._rehearsal = rehearsal if dry_run else None
         self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
         self._placed: dict[str, dict[str, str]] = defaultdict(dict)
-        self._stamps: dict[str, tuple[int, int] | None] = {}
-        self._catch_up(self._inventory())
+        self._catch_up()
         self._set_copies_aside()
 
     @cached_property
@@ -76,11 +74,11 @@ class ProducerRun:
         return {f"{id_}.md" for id_, each in verdicts.items() if each.tier is Tier.HUMAN_REVIEWED}
 
     def bundle(self) -> Bundle:
-        return assemble(self.root, self._inventory(), dict(self.documents))
+        return self._snapshot.bundle(self.documents)
 
     def would_change(self, page: Page) -> bool:
         try:
-            with writing(self.root, dry_run=True) as writer:
+            with self._project.writing(dry_run=True) as writer:
                 return stage_page(writer, page).result is not Result.UNCHANGED
         except RefusedError:
             return False
@@ -126,13 +124,14 @@ class ProducerRun:
             return
         try:
             with self._writing() as writer:
-                self._catch_up(self._inventory())
-                bundle = with_history(self.bundle())
+                self._catch_up()
+                bundle = self._project.with_history(self.bundle())
+                require_still_excluded(bundle.root, Move(old, new), self._project.excluded)
                 stage_move(writer, bundle, judge(bundle, writer.now), Move(old, new))
         except RefusedError as error:
             self.notice(f"{old} was not moved to {new}. {error}")
             return
-        self._catch_up(self._inventory())
+        self._catch_up()
         if old in self.outcomes:
             self.outcomes[new] = self.outcomes.pop(old)
 
@@ -171,14 +170,15 @@ class ProducerRun:
 
     def update_indexes(self) -> None:
         self.flush()
-        if not self.documents:
+        if not self.documents or self._project.mount.is_overlay:
             return
         with self._writing() as writer:
-            inventory = self._inventory()
             if not self._rehearsal:
-                self._catch_up(inventory)  # people may have worked on other pages during the run
+                self._catch_up()  # people may have worked on other pages during the run
             start_root_index(writer)
-            refused = update_indexes(writer, assemble(self.root, inventory, self.documents))
+            left_out = self._project.leaves_out
+            listed = {path: each for path, each in self.documents.items() if not left_out(path)}
+            refused = update_indexes(writer, self._snapshot.bundle(listed), left_out)
         self.failures += [str(error) for error in refused if str(error) not in self.failures]
 
     def finish(self) -> None:
@@ -189,16 +189,14 @@ class ProducerRun:
     def counts(self) -> Counter[Result]:
         return Counter(outcome.result for outcome in self.outcomes.values())
 
-    def _inventory(self) -> Inventory:
-        return take_inventory(self.root) if self.root.is_dir() else Inventory((), (), ())
-
-    def _catch_up(self, inventory: Inventory) -> None:
-        for path in self.documents.keys() - set(inventory.markdown):
+    def _catch_up(self) -> None:
+        self._snapshot = self._project.scan(parsed=self.documents, with_excluded=True)
+        for path in self.documents.keys() - self._snapshot.documents.keys():
             del self.documents[path]
             self.bases.pop(path, None)
-        for path in inventory.markdown:
-            if path not in self.documents or self._stamps[path] != self._stamp(path):
-                self._remember(read_document(self.root, path))
+        for path, document in self._snapshot.documents.items():
+            if document is not self.documents.get(path):
+                self._remember(document)
 
     def _set_copies_aside(self) -> None:
         """The original is the one that the log names first, else the one with the shortest path."""
@@ -215,16 +213,8 @@ class ProducerRun:
                     f"remove its `{PRODUCED}`."
                 )
 
-    def _stamp(self, path: str) -> tuple[int, int] | None:
-        try:
-            status = (self.root / path).stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
     def _remember(self, document: Document) -> None:
         self.documents[document.path] = document
-        self._stamps[document.path] = self._stamp(document.path)
         with suppress(RefusedError):  # it is reported if the page is put
             if base := read_base(document):
                 self.bases[document.path] = base
@@ -253,8 +243,8 @@ class ProducerRun:
         if self._rehearsal:
             yield self._rehearsal
             return
-        self.root.mkdir(parents=True, exist_ok=True)
-        with writing(self.root, self._now) as writer:
+        self._project.root.mkdir(parents=True, exist_ok=True)
+        with self._project.writing(self._now) as writer:
             writer.parsed = self.documents
             yield writer
             writer.commit()

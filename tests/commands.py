@@ -1,6 +1,7 @@
 """`okf` runs the command in an empty folder, and `repo` makes that folder a git repository."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -24,12 +25,15 @@ def _isolated(tmp_path, monkeypatch):
 
 @pytest.fixture
 def okf(_isolated):
-    """okf("check kb", "any other argument", status=1) returns what was printed."""
+    """okf("check kb", "any other argument", status=1) returns what was printed.
+
+    The line that names the config is left out.
+    """
 
     def run(words, *more, status=0):
         result = CliRunner().invoke(main, [*words.split(), *more], catch_exceptions=False)
         assert result.exit_code == status, result.output
-        return result.output
+        return re.sub(r"(?m)^Using .*, which hides .*\n", "", result.output)
 
     return run
 

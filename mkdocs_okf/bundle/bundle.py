@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from mkdocs_okf.bundle.document import Reader
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import (
@@ -18,7 +19,6 @@ from mkdocs_okf.bundle.model import (
 )
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import nfc
-from mkdocs_okf.markdown.syntax import Syntax
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,8 @@ class Bundle:
     findings: tuple[Finding, ...]
     """Those that don't depend on the clock."""
     resolver: Resolver = field(repr=False, compare=False)
+    reader: Reader
+    """That of all its documents, and of their earlier versions."""
     digests: Mapping[str, Set[str]] = field(default_factory=dict)
     """Each signed concept's present digests, in the versions that its verifications use."""
     moves: tuple[Move, ...] = ()
@@ -60,11 +62,6 @@ class Bundle:
         """That of the format, if the root's index declares one."""
         index = self.documents.get("index.md")
         return index.meta.okf_version if index else None
-
-    @property
-    def syntax(self) -> Syntax:
-        """That of all its documents."""
-        return next((each.syntax for each in self.documents.values()), Syntax.DIALECTS)
 
     @cached_property
     def concepts(self) -> Mapping[str, Document]:

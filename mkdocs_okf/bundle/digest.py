@@ -11,10 +11,8 @@ from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import normalise
 from mkdocs_okf.bundle.links.resolver import Resolver
-from mkdocs_okf.bundle.meaning import hash_of, meaning_of, trimmed, without_bookkeeping
+from mkdocs_okf.bundle.meaning import V1, V2, hash_of, meaning_of, trimmed, without_bookkeeping
 from mkdocs_okf.bundle.model import Document, Meaning, TargetKind
-
-V1, V2 = "v1:", "v2:"
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs[^\n]*\noid sha256:([0-9a-f]{64})\n")
 

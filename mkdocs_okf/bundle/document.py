@@ -1,19 +1,20 @@
 """Reads one Markdown file as a document. A bad file gives findings, never an exception."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.conflicts import report_conflict
-from mkdocs_okf.bundle.digest import V2
 from mkdocs_okf.bundle.fields.metadata import read_metadata
 from mkdocs_okf.bundle.fields.trust import has_trust_key
 from mkdocs_okf.bundle.files import as_text, read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
-from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
+from mkdocs_okf.bundle.frontmatter.placement import Parts, find_parts, read_frontmatter
+from mkdocs_okf.bundle.frontmatter.privacy import is_private
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs, Scalar
-from mkdocs_okf.bundle.meaning import CONVENTIONAL_HEADINGS, meaning
-from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline
+from mkdocs_okf.bundle.meaning import CONVENTIONAL_HEADINGS, V2, meaning
+from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline, Role
 from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.markdown.syntax import Syntax
@@ -21,62 +22,111 @@ from mkdocs_okf.markdown.syntax import Syntax
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
 
 
-def read_document(root: Path, path: str, syntax: Syntax = Syntax.DIALECTS) -> Document:
-    return _read(path, partial(read_text, root / path), syntax)
+@dataclass(frozen=True)
+class Reader:
+    """Reads the files of a bundle."""
+
+    syntax: Syntax = Syntax.DIALECTS
+
+    def read(self, root: Path, path: str, known: Document | None = None) -> Document:
+        """A file that still has the text of `known` is not parsed again."""
+        return self._read(path, partial(read_text, root / path), known)
+
+    def parse(self, path: str, data: bytes) -> Document:
+        """For a version that is not on the disk: a past one, or one about to be written."""
+        return self._read(path, partial(as_text, data), None)
+
+    def _read(self, path: str, read: Callable[[Report], str], known: Document | None) -> Document:
+        report = Report(path)
+        try:
+            text = read(report)
+            is_plain = known and not (known.fault or known.has_finding("not-utf8"))
+            if known and is_plain and not report.findings and known.text == text:
+                return known
+            return self._document(text, report)
+        except UnreadableError as error:
+            report.add(error.name, error.line, error.message)
+        return Document(
+            path,
+            self._kind(path, None),
+            _stem(path),
+            Metadata(),
+            outline=Outline(knows_anchors=False),
+            fault=Fault.FILE,
+            findings=tuple(report.findings),
+            syntax=self.syntax,
+        )
+
+    def _document(self, text: str, report: Report) -> Document:
+        parts, fault = find_parts(text), None
+        try:
+            frontmatter = read_frontmatter(parts, report)
+        except UnreadableError as error:
+            if error.name == "over-limit":
+                raise
+            report.add(error.name, error.line, error.message)
+            frontmatter, fault = Pairs((), 1), Fault.METADATA
+        kind = self._kind(report.file, None if fault else frontmatter)
+        if kind is Kind.PAGE and fault is None:
+            message = (
+                "Without a `type` this is a plain page; add one, as text, to make it a concept."
+            )
+            report.add("missing-type", 1, message)
+        meta = read_metadata(frontmatter, kind, report, self.syntax)
+        if is_private(frontmatter, text if fault else "".join(b.head for b in parts.blocks)):
+            meta = replace(meta, is_private=True)
+        outline = self._outline(parts, meta, report)
+        report_conflict(text, report)
+        is_signed = any((each.digest or "").lower().startswith(V2) for each in meta.verified)
+        return Document(
+            path=report.file,
+            kind=kind,
+            title=meta.title or heading_title(outline) or _stem(report.file),
+            meta=meta,
+            head=parts.blocks[0].head,
+            body=parts.body,
+            body_line=parts.body_line,
+            outline=outline,
+            fault=fault,
+            findings=() if kind is Kind.ORDINARY else tuple(report.findings),
+            meaning=meaning(report.file, frontmatter, parts.body) if is_signed else None,
+            irregular_text=None if parts.is_regular else text,
+            syntax=self.syntax,
+        )
+
+    def _kind(self, path: str, frontmatter: Pairs | None) -> Kind:
+        """`frontmatter` is None if it can't be read."""
+        type_ = frontmatter.get("type") if frontmatter else None
+        is_typed = isinstance(type_, Scalar) and type_.text.strip()
+        return _RESERVED.get(path.rpartition("/")[2], Kind.CONCEPT if is_typed else Kind.PAGE)
+
+    def _outline(self, parts: Parts, meta: Metadata, report: Report) -> Outline:
+        source_ids = [source.id for source in meta.sources if source.id]
+        return scan(parts.body, parts.body_line, source_ids, report, self.syntax)
+
+
+class OverlayReader(Reader):
+    """Reads the keys and the links of a file that MkDocs renders. Only MkDocs knows its text."""
+
+    def _kind(self, path: str, frontmatter: Pairs | None) -> Kind:
+        if frontmatter is None:
+            return Kind.PAGE
+        return Kind.CONCEPT if has_trust_key(frontmatter) else Kind.ORDINARY
+
+    def _outline(self, parts: Parts, meta: Metadata, report: Report) -> Outline:
+        found = super()._outline(parts, meta, Report(report.file))
+        links = [n for n, reference in enumerate(found.references) if reference.role is Role.LINK]
+        return replace(
+            found,
+            references=tuple(found.references[n] for n in links),
+            spans=tuple(found.spans[n] for n in links),
+            diagrams=(),
+            knows_anchors=False,
+        )
 
 
 def parse_document(path: str, data: bytes, syntax: Syntax = Syntax.DIALECTS) -> Document:
-    """For a version that is not on the disk: a past one, or one about to be written."""
-    return _read(path, partial(as_text, data), syntax)
-
-
-def _read(path: str, text: Callable[[Report], str], syntax: Syntax) -> Document:
-    report = Report(path)
-    try:
-        return _document(text(report), report, syntax)
-    except UnreadableError as error:
-        report.add(error.name, error.line, error.message)
-    kind, findings = _kind(path, Pairs((), 1), syntax), tuple(report.findings)
-    return Document(
-        path, kind, _stem(path), Metadata(), fault=Fault.FILE, findings=findings, syntax=syntax
-    )
-
-
-def _document(text: str, report: Report, syntax: Syntax) -> Document:
-    parts, fault = find_parts(text), None
-    try:
-        frontmatter = read_frontmatter(parts, report)
-    except UnreadableError as error:
-        if error.name == "over-limit":
-            raise
-        report.add(error.name, error.line, error.message)
-        frontmatter, fault = Pairs((), 1), Fault.METADATA
-    kind = _kind(report.file, frontmatter, syntax)
-    if kind is Kind.PAGE and fault is None:
-        message = "Without a `type` this is a plain page; add one, as text, to make it a concept."
-        report.add("missing-type", 1, message)
-    meta = read_metadata(frontmatter, kind, report, syntax)
-    source_ids = [source.id for source in meta.sources if source.id]
-    outline = scan(parts.body, parts.body_line, source_ids, report, syntax)
-    report_conflict(text, report)
-    if syntax is Syntax.MKDOCS and kind is Kind.PAGE and fault is None:
-        report.findings.clear()  # it is none of our business
-    is_signed = any((each.digest or "").lower().startswith(V2) for each in meta.verified)
-    return Document(
-        path=report.file,
-        kind=kind,
-        title=meta.title or heading_title(outline) or _stem(report.file),
-        meta=meta,
-        head=parts.blocks[0].head,
-        body=parts.body,
-        body_line=parts.body_line,
-        outline=outline,
-        fault=fault,
-        findings=tuple(report.findings),
-        meaning=meaning(report.file, frontmatter, parts.body) if is_signed else None,
-        irregular_text=None if parts.is_regular else text,
-        syntax=syntax,
-    )
+    return Reader(syntax).parse(path, data)
 
 
 def heading_title(outline: Outline) -> str | None:
@@ -85,14 +135,6 @@ def heading_title(outline: Outline) -> str | None:
     if heading and outline.h1_count == 1 and heading.lower() not in CONVENTIONAL_HEADINGS:
         return heading
     return None
-
-
-def _kind(path: str, frontmatter: Pairs, syntax: Syntax) -> Kind:
-    if syntax is Syntax.MKDOCS:
-        return Kind.CONCEPT if has_trust_key(frontmatter) else Kind.PAGE
-    type_ = frontmatter.get("type")
-    is_typed = isinstance(type_, Scalar) and type_.text.strip()
-    return _RESERVED.get(path.rpartition("/")[2], Kind.CONCEPT if is_typed else Kind.PAGE)
 
 
 def _stem(path: str) -> str:

@@ -71,6 +71,8 @@ class Finding:
     name: str
     message: str
     level: Level
+    about: str | None = field(default=None, compare=False)
+    """The path of another file that the message names."""
 
     def __str__(self) -> str:
         return printable(f"{self.file}:{self.line}: {self.name}: {self.message}")
@@ -83,8 +85,8 @@ class Report:
     file: str
     findings: list[Finding] = field(default_factory=list)
 
-    def add(self, name: str, line: int, message: str) -> None:
-        self.findings.append(finding(name, self.file, line, message))
+    def add(self, name: str, line: int, message: str, about: str | None = None) -> None:
+        self.findings.append(finding(name, self.file, line, message, about))
 
 
 class UnreadableError(Exception):
@@ -95,8 +97,8 @@ class UnreadableError(Exception):
         self.name, self.line, self.message = name, line, message
 
 
-def finding(name: str, file: str, line: int, message: str) -> Finding:
-    return Finding(file, line, name, message, DEFAULT_LEVELS[name])
+def finding(name: str, file: str, line: int, message: str, about: str | None = None) -> Finding:
+    return Finding(file, line, name, message, DEFAULT_LEVELS[name], about)
 
 
 def quoted(text: str) -> str:

@@ -16,6 +16,8 @@ from mkdocs_okf.bundle.model import Document, Meaning, Reference, Role
 from mkdocs_okf.bundle.paths import from_root, nfc, parent, without_suffix
 from mkdocs_okf.markdown.canonical import Canonical, Item, canonical, one_spaced
 
+V1, V2 = "v1:", "v2:"
+"""What a digest of each version starts with."""
 CONVENTIONAL_HEADINGS = frozenset({"schema", "examples", "computation", "citations"})
 
 _BOOKKEEPING = frozenset(

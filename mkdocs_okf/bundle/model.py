@@ -20,6 +20,8 @@ class Kind(Enum):
     CONCEPT = auto()
     PAGE = auto()
     """A Markdown file without a `type`."""
+    ORDINARY = auto()
+    """A page of an overlay that has no trust key. It is neither judged nor checked."""
     INDEX = auto()
     LOG = auto()
 
@@ -224,6 +226,9 @@ class Metadata:
     """As it was written."""
     flags: frozenset[str] = frozenset()
     """Which of DRAFT and DEPRECATED the page is treated as."""
+    is_private: bool = False
+    """Whether it says `publish: false` or the like."""
+    is_searched: bool = True
     superseded_by: Reference | None = None
     stale_after: Timestamp | None = None
     aliases: tuple[str, ...] = ()
@@ -280,6 +285,8 @@ class Outline:
     """Each id on the page, with its heading's text if it has one, and where its element starts."""
     diagrams: tuple[tuple[int, str], ...] = ()
     """The line and the code of each."""
+    knows_anchors: bool = True
+    """False for a page that we don't render."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -292,7 +299,7 @@ class Meaning:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One Markdown file. It depends on that file's path and text, and on `syntax`, alone."""
+    """One Markdown file. It depends on that file's path and text, and on its reader, alone."""
 
     path: str
     kind: Kind
@@ -359,11 +366,6 @@ class Document:
         return any(found.name == name for found in self.findings)
 
     @property
-    def is_left_alone(self) -> bool:
-        """Under `overlay`, a page with no trust key is neither judged, checked nor hidden."""
-        return self.syntax is Syntax.MKDOCS and self.kind is Kind.PAGE and self.fault is None
-
-    @property
     def is_content(self) -> bool:
         """A concept or plain page, rather than an index or log about them."""
-        return self.kind is Kind.CONCEPT or self.kind is Kind.PAGE
+        return self.kind is not Kind.INDEX and self.kind is not Kind.LOG

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_DEPTH
@@ -35,9 +34,6 @@ def scan(
 ) -> Outline:
     """Raises UnreadableError for a body that is nested too deeply."""
     scanner, (stream, problems) = _Scanner(body, first_line, source_ids), read_body(body, syntax)
-    if syntax is Syntax.MKDOCS:  # which has no wikilinks, and judges the rest by its extensions
-        scanner.read(token for token in stream if WIKI not in token.attributes)
-        return replace(scanner.outline(), diagrams=())
     scanner.read(stream)
     for name, offset, message in problems:
         report.add(name, first_line + body.encode().count(b"\n", 0, offset), message)

@@ -9,7 +9,7 @@ STABLE, DRAFT, DEPRECATED = "stable", "draft", "deprecated"
 _NEAR_SPELLINGS = {DRAFT: DRAFT, DEPRECATED: DEPRECATED, "superseded": DEPRECATED}
 _SYNONYMS = {
     **dict.fromkeys(("retired", "archived", "obsolete", "obsoleted", "deprecation"), DEPRECATED),
-    **dict.fromkeys(("wip", "drafting"), DRAFT),
+    **dict.fromkeys(("wip", "drafting", "candidate", "pending", "proposed", "rejected"), DRAFT),
 }
 _OTHER_WORDS = frozenset({"drift"})
 _NEGATED = re.compile(r"\b(?:not|non|no longer|un)[\W_]*+(?:a |yet )?[a-z]++")

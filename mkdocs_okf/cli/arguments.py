@@ -1,69 +1,21 @@
-"""Turns what the user typed into a bundle, a concept, an actor or a time."""
+"""Turns what the user typed into a concept, an actor or a time."""
 
-import gc
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.actors import HUMAN, is_well_formed, respelled
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import (
-    BundleError,
-    bundle_root,
-    take_inventory,
-)
-from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.history.git import HistoryError, configured_user
-from mkdocs_okf.markdown.syntax import Syntax
-from mkdocs_okf.trust.load import with_history
-from mkdocs_okf.trust.settings import NO_SITE, Settings
-from mkdocs_okf.workers import WorkerError, parallel_map
-
-
-def find_root(bundle: str) -> Path:
-    try:
-        return bundle_root(bundle)
-    except BundleError as error:
-        raise WrongUsage(error) from error
-
-
-def read_bundle(
-    root: Path,
-    settings: Settings = NO_SITE,
-    *,
-    in_parallel: bool = False,
-    history: bool = True,
-) -> Bundle:
-    """Not `in_parallel` under the writer's lock, which the workers would inherit."""
-    inventory = take_inventory(
-        root, settings.excluded, follows_links=settings.syntax is Syntax.MKDOCS
-    )
-    paths = inventory.markdown
-    if not paths:
-        raise WrongUsage(
-            f"The bundle '{root}' has no Markdown files; check the path, and what is excluded."
-        )
-    gc.disable()  # the model holds no cycles, and looking for them takes a tenth of the time
-    try:
-        read = partial(read_document, root, syntax=settings.syntax)
-        documents = parallel_map(read, paths) if in_parallel else map(read, paths)
-        bundle = assemble(root, inventory, dict(zip(paths, documents, strict=True)), settings.host)
-        reads_git = history and settings.history
-        return with_history(bundle, in_parallel=in_parallel) if reads_git else bundle
-    except WorkerError as error:
-        raise Failure(error) from error
-    finally:
-        gc.enable()
+from mkdocs_okf.project.judged import JudgedBundle
 
 
 def paths_for(root: Path, name: str) -> tuple[str, str | None]:
@@ -81,7 +33,9 @@ def with_pages_as_concepts(bundle: Bundle, names: Iterable[str]) -> Bundle:
         bundle.path_of(path) for name in names for path in paths_for(bundle.root, name) if path
     )
     pages = (bundle.documents[path] for path in found if path)
-    promoted = {each.path: replace(each, kind=Kind.CONCEPT) for each in pages if each.is_left_alone}
+    promoted = {
+        each.path: replace(each, kind=Kind.CONCEPT) for each in pages if each.kind is Kind.ORDINARY
+    }
     return replace(bundle, documents={**bundle.documents, **promoted})
 
 
@@ -171,3 +125,13 @@ def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:
         return parse_instant(text.strip())
     except ValueError as error:
         raise WrongUsage(f"{option} is '{text}', which {error}; write it as {forms}.") from error
+
+
+def find_published(judged: JudgedBundle, name: str) -> Document:
+    """As `find_concept` does, but a hidden page is neither found nor suggested."""
+    shown = judged.publication.documents
+    if judged.bundle.path_of(paths_for(judged.bundle.root, name)[0]) in judged.hidden:
+        raise Failure(
+            f"'{name}' is not published; see what its frontmatter and the site's config hide."
+        )
+    return find_concept(replace(judged.bundle, documents=shown), name)

@@ -1,27 +1,23 @@
 """Prints what changed in a concept, and in its sources, since a person signed it off."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 import click
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.cli.terminal import print_json, say, word_diff_lines
 from mkdocs_okf.export.verdict import verdict_keys
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.changes import Change, Changes
-from mkdocs_okf.trust.policy import Policy, publish
-from mkdocs_okf.trust.settings import Settings
-from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
+from mkdocs_okf.trust.verdicts import Freshness, Verdict
 
 
-def show_changes(
-    bundle: Bundle, concept: Document, settings: Settings, now: datetime, *, as_json: bool
-) -> None:
-    publication = publish(bundle, judge(bundle, now), Policy(), now)
-    changes = Changes(bundle, publication, Policy(), uses_history=settings.history)
+def show_changes(judged: JudgedBundle, concept: Document, *, as_json: bool) -> None:
+    """`judged` is a reviewer's."""
+    bundle, publication, changes = judged.bundle, judged.publication, judged.changes
+    assert changes
     verdict = publication.verdicts[concept.path]
     lines = list(_lines(changes, concept, verdict))
     if as_json:

@@ -10,26 +10,18 @@ import click
 import yaml
 from markupsafe import escape
 
-from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import take_inventory
-from mkdocs_okf.cli.arguments import find_root
+from mkdocs_okf.bundle.files import bundle_root
+from mkdocs_okf.cli.project_options import named_config, open_project
 from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.project.config_file import named_settings
+from mkdocs_okf.project.project import Project
 from mkdocs_okf.site.folder_names import humanised, index_title
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every finding.")
 
 
-def open_bundle(path: str) -> tuple[Path, str]:
-    """The bundle's root and its name."""
-    root = find_root(path)
-    if not take_inventory(root).markdown:
-        raise WrongUsage(f"The bundle '{path}' has no Markdown files; add one, or check the path.")
-    return root, site_name(root)
-
-
-def site_name(root: Path) -> str:
-    has_index = "index.md" in take_inventory(root, lambda path: path != "index.md").markdown
-    title = index_title(read_document(root, "index.md")) if has_index else None
+def site_name(project: Project) -> str:
+    root, title = project.root, index_title(project.root_index())
     return title or humanised(root.parent.name if root.name == ".okf" else root.name)
 
 
@@ -72,18 +64,29 @@ def logging_to_terminal(*, verbose: bool) -> Iterator[None]:
 
 
 @contextmanager
-def temporary_config(root: Path, name: str, *, verbose: bool) -> Iterator[str]:
-    """The path of a mkdocs.yml for the bundle."""
+def site_to_run(bundle: str | None, *, verbose: bool) -> Iterator[tuple[Path, Project | None]]:
+    """The config that MkDocs is to run, and the project to publish if that config has none.
+
+    A config that was only found is never run. Its settings apply, in a site of our own making.
+    """
+    config = named_config()
+    if config is None and bundle is None:
+        raise WrongUsage("Name a bundle's folder, or a site with --config.")
     with logging_to_terminal(verbose=verbose), tempfile.TemporaryDirectory(prefix="okf-") as folder:
-        Path(folder, "docs").mkdir()
-        file = Path(folder, "mkdocs.yml")
-        write_config(file, root, name)
-        yield str(file)
+        if config:
+            named_settings(config.absolute(), bundle_root(bundle) if bundle else None)
+            yield config, None
+        else:
+            project, file = open_project(bundle or ""), Path(folder, "mkdocs.yml")
+            project.require_pages()
+            Path(folder, "docs").mkdir()
+            write_config(file, project)
+            yield file, project
 
 
-def write_config(file: Path, root: Path, name: str) -> None:
+def write_config(file: Path, project: Project) -> None:
     """A config that is up to date is left alone, since writing it prompts a whole build."""
-    text = as_yaml(default_config(name, "docs", str(root)))
+    text = as_yaml(default_config(site_name(project), "docs", None))
     if not file.exists() or file.read_text("utf-8") != text:
         file.write_text(text, "utf-8")
 

@@ -9,7 +9,8 @@ import click
 from mkdocs_okf.cli.terminal import Failure, say, show_diff, shown
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.project.project import Project
 
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Show the changes as a diff, and write nothing."
@@ -17,8 +18,8 @@ dry_run_option = click.option(
 
 
 @contextmanager
-def changing(root: Path, *, dry_run: bool) -> Iterator[Writer]:
-    with refusals_shown(root), writing(root, dry_run=dry_run) as writer:
+def changing(project: Project, *, dry_run: bool) -> Iterator[Writer]:
+    with refusals_shown(project.root), project.writing(dry_run=dry_run) as writer:
         yield writer
 
 

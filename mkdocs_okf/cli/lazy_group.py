@@ -6,6 +6,10 @@ from typing import Any
 
 import click
 
+from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.workers import WorkerError
+
 
 class LazyGroup(click.Group):
     """Each command is found in the module of its name, in `package`."""
@@ -22,6 +26,14 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BundleError as error:
+            raise WrongUsage(error) from error
+        except WorkerError as error:
+            raise Failure(error) from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

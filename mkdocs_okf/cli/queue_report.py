@@ -1,38 +1,29 @@
 """Prints the review queue."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from mkdocs_okf.bundle.actors import is_named
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.cli.terminal import WrongUsage, counted, print_json, say
 from mkdocs_okf.export.verdict import verdict_keys
-from mkdocs_okf.trust.changes import Changes
-from mkdocs_okf.trust.check import all_findings
-from mkdocs_okf.trust.policy import publish
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
-from mkdocs_okf.trust.settings import Settings
-from mkdocs_okf.trust.verdicts import judge, stale_from
+from mkdocs_okf.trust.verdicts import stale_from
 
 _SHOWN = 15
 
 
 class QueueReport:
-    def __init__(
-        self, bundle: Bundle, settings: Settings, now: datetime, owner: str | None
-    ) -> None:
-        verdicts = judge(bundle, now)
-        self._publication = publication = publish(bundle, verdicts, settings.policy, now)
-        self._owner, self._now = owner, now
+    def __init__(self, judged: JudgedBundle, owner: str | None) -> None:
+        self._publication = publication = judged.publication
+        self._owner, self._now = owner, judged.now
         self._require_known_owner()
         self._items = [item for item in review_items(publication) if self._owns(item.owners)]
-        self._waiting = [item for item in self._items if item.reasons(now)]
-        changes = Changes(bundle, publication, settings.policy, uses_history=settings.history)
+        self._waiting = [item for item in self._items if item.reasons(judged.now)]
         self._deleted = [
             page
-            for page in changes.deleted()
+            for page in (judged.changes.deleted() if judged.changes else ())
             if self._owns(page.meta.owners or publication.owners(page.path))
         ]
         self._wanted = [
@@ -42,12 +33,12 @@ class QueueReport:
         ]
         self._errors = [
             found
-            for found in all_findings(bundle, verdicts, settings.rules)
+            for found in judged.findings()
             if found.level is Level.ERROR and found.file in publication.documents
-            if self._owns(publication.owners(found.file))
+            if publication.shows(found) and self._owns(publication.owners(found.file))
         ]
         self._hidden = sum(
-            concept.path in publication.hidden for concept in bundle.concepts.values()
+            concept.path in publication.hidden for concept in judged.bundle.concepts.values()
         )
 
     def as_text(self, *, verbose: bool) -> None:
@@ -70,7 +61,7 @@ class QueueReport:
         say(f"Waiting for a person: {len(self._waiting):,} of {total}, with {words} to read.")
         if self._hidden:
             hidden = counted(self._hidden, "concept")
-            say(f"The site hides {hidden}; without --config, none is left out.")
+            say(f"The site hides {hidden}; --hidden lists those too.")
 
     def as_json(self) -> None:
         print_json(

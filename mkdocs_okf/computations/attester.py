@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.computations.approved_query import ApprovedQuery, ContractError, approved_query
 from mkdocs_okf.computations.compare_sql import sql_difference
 from mkdocs_okf.computations.databases import location_fault, run_on_database
@@ -27,6 +25,7 @@ from mkdocs_okf.computations.verdict import (
 )
 from mkdocs_okf.databases.bigquery import open_bigquery
 from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.project.judged import JudgedBundle
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +48,8 @@ class Access:
     """BigQuery's, for a receipt that gives none."""
 
 
-def attest(
-    bundle: Bundle, concept: Document, claim: Claim, access: Access, now: datetime
-) -> Attestation:
+def attest(judged: JudgedBundle, path: str, claim: Claim, access: Access) -> Attestation:
+    bundle, concept, now = judged.bundle, judged.bundle.documents[path], datetime.now(UTC)
     method, outcome = Method.NONE, Outcome.ATTESTED
     attester = concept.meta.contract.attester if concept.meta.contract else None
     try:
@@ -70,15 +68,15 @@ def attest(
         else:
             method = Method.JOB_LOOKUP
             reason = _look_up(query, receipt, claimed, claim, access, now)
-        reason = " ".join([reason, *run_warnings(bundle, concept, now).notices])
+        reason = " ".join([reason, *run_warnings(judged, path).notices])
     except NotAttestedError as error:
         outcome, reason = error.outcome, str(error)
     except (ContractError, WarehouseError) as error:
         outcome, reason = Outcome.CANNOT_CHECK, str(error)
-    judged = "The built-in attester judged"
+    judge = "The built-in attester judged"
     if attester and attester.text != BUILT_IN_ATTESTER:
-        judged += f"; the bundle's own, {quoted(attester.text)}, was not run"
-    return Attestation(outcome, f"{reason} {judged}.", method)
+        judge += f"; the bundle's own, {quoted(attester.text)}, was not run"
+    return Attestation(outcome, f"{reason} {judge}.", method)
 
 
 def _claimed_arguments(receipt: Receipt, query: ApprovedQuery) -> tuple[Argument, ...] | None:

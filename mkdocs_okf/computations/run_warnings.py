@@ -1,13 +1,10 @@
 """What a computation's trust signals say about running it."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.status import DEPRECATED, STABLE
-from mkdocs_okf.trust.policy import Policy, publish
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
 
 
@@ -26,13 +23,14 @@ class RunWarnings:
         return [each for each in (self.deprecated, self.stale, *self.doubts) if each]
 
 
-def run_warnings(bundle: Bundle, concept: Document, now: datetime) -> RunWarnings:
-    verdicts = judge(bundle, now)
-    verdict, name, due = verdicts[concept.id], quoted(concept.id), concept.meta.stale_after
+def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
+    """By the real clock, even for a site that fixes `now`."""
+    bundle, publication, concept = judged.bundle, judged.publication, judged.bundle.documents[path]
+    verdict, name, due = judge(bundle)[concept.id], quoted(concept.id), concept.meta.stale_after
     deprecated = stale = None
     if concept.is_deprecated:
-        path = publish(bundle, verdicts, Policy(), now).successors.get(concept.path)
-        successor = f"in favour of {quoted(bundle.documents[path].id)}" if path else ""
+        new = publication.successors.get(path)
+        successor = f"in favour of {quoted(bundle.documents[new].id)}" if new else ""
         deprecated = f"{name} is deprecated {successor or 'and has no successor'}."
     if due and verdict.freshness is Freshness.STALE:
         stale = f"{name} has been stale since {due.text}."

@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.computations.approved_query import ApprovedQuery, approved_query
 from mkdocs_okf.computations.attester import Access
 from mkdocs_okf.computations.databases import location_fault, run_on_database
@@ -15,6 +12,7 @@ from mkdocs_okf.computations.parameters import bind
 from mkdocs_okf.computations.receipt import fields_written, write_receipt
 from mkdocs_okf.computations.run_warnings import RunWarnings, run_warnings
 from mkdocs_okf.databases.bigquery import open_bigquery
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.verdicts import Tier
 
 
@@ -35,22 +33,21 @@ class RunLimits:
 
 
 def run_computation(
-    bundle: Bundle,
-    concept: Document,
+    judged: JudgedBundle,
+    path: str,
     values: Mapping[str, str],
     access: Access,
     limits: RunLimits,
-    now: datetime,
     notify: Callable[[str], object],
 ) -> str:
     """The receipt. `notify` is told of each doubt before the run.
 
     Raises RunRefusedError, ContractError, ParameterError or WarehouseError.
     """
-    trust = run_warnings(bundle, concept, now)
+    trust = run_warnings(judged, path)
     if trust.deprecated and not limits.allow_deprecated:
         raise RunRefusedError(f"{trust.deprecated} To run it anyway, add --allow-deprecated.")
-    query = approved_query(bundle, concept)
+    query = approved_query(judged.bundle, judged.bundle.documents[path])
     _require(trust, query, limits.min_trust, allow_stale=limits.allow_stale)
     arguments = bind(query.parameters, values)
     if fault := location_fault(access.database, query.runtime):

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
-from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V2
 from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
+from mkdocs_okf.bundle.meaning import V2
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.dataplex.aspect_types import Template, as_aspect
 from mkdocs_okf.dataplex.entries import FIELDS, MOST_BYTES, OVERVIEW, Entry, carrying, entry_id
@@ -17,10 +16,10 @@ from mkdocs_okf.edit.verify import with_digest
 from mkdocs_okf.export.markdown import ConceptMarkdown
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.syntax import comment_spans
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.text import THEME_DIR, fill_plain, load_text
 from mkdocs_okf.site.urls import OutputPath
-from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.redact import INDEX_MARKER
 
 MAX_ASSET_BYTES = 2_000_000
@@ -32,20 +31,21 @@ _CONSOLE = "https://console.cloud.google.com/dataplex/dp-entries"
 class WantedEntries:
     def __init__(
         self,
-        bundle: Bundle,
-        publication: Publication,
+        judged: JudgedBundle,
         plan: SitePlan,
         group: str,
         site_url: str | None,
     ) -> None:
         """`group` is the entry group's whole name. Without a `site_url`, links lead to entries."""
-        self._bundle, self._publication, (self._mounted,) = bundle, publication, plan.bundles
+        publication = self._publication = judged.publication
+        self._bundle, (self._mounted,) = judged.bundle, plan.bundles
         self._text = load_text([str(THEME_DIR)], "en")
         base, pages = f"{_CONSOLE}/{group}", {*publication.documents, *publication.assets}
 
         def address(path: str, place: OutputPath) -> str:
             if site_url:
-                return f"{site_url.rstrip('/')}/{place.url}"
+                written = (judged.pages or {}).get(path)
+                return f"{site_url.rstrip('/')}/{written.url if written else place.url}"
             return f"{base}/entries/{quote(entry_id(path), safe='')}" if path in pages else base
 
         self._addresses = {
@@ -92,7 +92,7 @@ class WantedEntries:
 
     def _without_git(self, page: Document) -> str:
         """A review that only the history shows to be outdated would count again in a copy."""
-        if edited := self._bundle.history.edited.get(page.path):
+        if page.head and (edited := self._bundle.history.edited.get(page.path)):
             draft = Draft.of(page.path, page.text.encode())
             return with_digest(draft, edited, _MATCHES_NOTHING).text
         return page.text

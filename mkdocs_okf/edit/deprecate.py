@@ -9,7 +9,7 @@ from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import set_value
-from mkdocs_okf.edit.log import note_on
+from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.markup import escaped, link_to
 from mkdocs_okf.edit.verify import as_loaded
 from mkdocs_okf.edit.writer import Writer
@@ -32,7 +32,7 @@ def deprecate(
         draft = set_value(draft, ["superseded_by"], f"/{quote(successor.path)}")
     detail = f"was replaced by {link_to(successor)}" if successor else "was retired"
     detail += f": {escaped(reason)}" if reason.strip() else "."
-    return writer.stage(draft, note_on(concept, "Deprecation", detail))
+    return writer.stage(draft, Note("Deprecation", detail))
 
 
 def referrers(bundle: Bundle, concept: Document) -> Iterator[tuple[str, int]]:

@@ -63,11 +63,12 @@ def start_root_index(writer: Writer) -> None:
 
 def _entries(bundle: Bundle) -> Mapping[str, Mapping[str, str]]:
     """For each folder, the line for each of its subfolders and pages, by path and in order."""
-    pages = [document for document in bundle.documents.values() if document.is_content]
+    pages = [d for d in bundle.documents.values() if d.is_content and not d.meta.is_private]
     found: dict[str, dict[str, str]] = defaultdict(dict)
     found.update({doc.folder: {} for doc in bundle.documents.values() if doc.kind is Kind.INDEX})
     for folder in sorted({folder for page in pages for folder in ancestors(page.path)} - {""}):
         name, index = folder.rpartition("/")[2], bundle.documents.get(index_of(folder))
+        index = None if index and index.meta.is_private else index
         title = index.meta.title if index else None
         found[parent(folder)][folder] = _entry(title or name, index_of(name), index)
     for page in sorted(pages, key=lambda p: (p.is_deprecated, p.title.casefold(), p.path)):

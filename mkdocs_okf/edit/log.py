@@ -9,7 +9,6 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.markup import link_to
 from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.markdown.tokens import OPEN
 
 _DAY = re.compile(r"^## +(\d{4}-\d\d-\d\d)(.*)\n?", re.M)
@@ -32,11 +31,6 @@ class Note:
 
 UNLOGGED = Note("", "")
 """For a change of bookkeeping, which no reader could see."""
-
-
-def note_on(concept: Document, kind: str, detail: str) -> Note:
-    """Under `overlay` there is no log, which would become a page of the owner's site."""
-    return UNLOGGED if concept.syntax is Syntax.MKDOCS else Note(kind, detail)
 
 
 def recorded(log: Draft, day: str, entries: Sequence[str]) -> Draft:

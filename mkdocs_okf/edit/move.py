@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import computation_file, digest, digest_v2, read_image
-from mkdocs_okf.bundle.document import parse_document
+from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Reference, Target, TargetKind
@@ -31,7 +32,7 @@ def stage_move(
     disk.require_movable(bundle.root, move)
     page = bundle.documents.get(move.old)
     if page and not (
-        page.is_content and parse_document(move.new, b"").is_content and is_markdown(move.new)
+        page.is_content and bundle.reader.parse(move.new, b"").is_content and is_markdown(move.new)
     ):
         message = "Only a page can become a page; an index or a log moves with its folder."
         raise RefusedError(move.new if page.is_content else move.old, message)
@@ -41,11 +42,23 @@ def stage_move(
     drafts = (mover.moved(each, verdicts.get(each.id)) for each in bundle.documents.values())
     changed = [draft for draft in drafts if draft and draft.is_changed]
     name = link(page.title, f"/{move.new}") if page else link(move.new, f"/{move.new}")
-    writer.stage_move(move, changed, f"**Move**: {name} was moved from {code(move.old)}.")
+    entry = f"**Move**: {name} was moved from {code(move.old)}."
+    writer.stage_move(move, changed, None if page and page.meta.is_private else entry)
     return changed
 
 
-def stage_indexes(writer: Writer, bundle: Bundle, move: Move) -> list[RefusedError]:
+def require_still_excluded(root: Path, move: Move, excluded: Excluded) -> None:
+    """Raises RefusedError for a move that would publish a file which the site excludes."""
+    files = (root / move.old, *(root / move.old).rglob("*"))
+    for path in (file.relative_to(root).as_posix() for file in files if file.is_file()):
+        if excluded(path) and not excluded(move.after(path)):
+            message = "The site excludes it, and would publish it after this move"
+            raise RefusedError(path, f"{message}; exclude {quoted(move.after(path))} first.")
+
+
+def stage_indexes(
+    writer: Writer, bundle: Bundle, move: Move, excluded: Excluded
+) -> list[RefusedError]:
     """After a move, the lists that `okf index` keeps above both places, if it keeps any."""
     indexes = {index_of(folder) for path in move for folder in ancestors(path)}
     if not any(START in bundle.documents[path].body for path in indexes & bundle.documents.keys()):
@@ -55,7 +68,9 @@ def stage_indexes(writer: Writer, bundle: Bundle, move: Move) -> list[RefusedErr
         for path in indexes & bundle.documents.keys()
         if START not in bundle.documents[path].body
     }
-    return update_indexes(writer, bundle, lambda path: path not in indexes - by_hand)
+    return update_indexes(
+        writer, bundle, lambda path: path not in indexes - by_hand or excluded(path)
+    )
 
 
 class _Mover:
@@ -66,7 +81,7 @@ class _Mover:
             for path, document in bundle.documents.items()
         }
         if page := bundle.documents.get(move.old):  # its file's name may have been its title
-            documents[move.new] = parse_document(move.new, page.text.encode(), page.syntax)
+            documents[move.new] = bundle.reader.parse(move.new, page.text.encode())
         self._resolver = Resolver(bundle.root.name, documents, set(map(move.after, bundle.assets)))
 
     def moved(self, document: Document, verdict: Verdict | None) -> Draft | None:
@@ -78,9 +93,9 @@ class _Mover:
             return None
         if not is_led_astray and not (verdict and verdict.current):
             return None
-        draft = Draft.of(path, disk.read(self._bundle.root, path))
+        draft = replace(Draft.of(path, disk.read(self._bundle.root, path)), known=document)
         draft = draft.spliced(*set(self._splices(draft)))
-        new = parse_document(self._move.after(path), draft.data, document.syntax)
+        new = self._bundle.reader.parse(self._move.after(path), draft.data)
         if START not in document.body:
             self._require_same_targets(document, new)
         return self._with_reviews(draft, document, new, verdict) if verdict else draft

@@ -1,7 +1,8 @@
 """Gives a concept an owner."""
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V1, digest
+from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.meaning import V1
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.frontmatter import get_value, remove_key, set_value
 from mkdocs_okf.edit.log import UNLOGGED

@@ -14,7 +14,7 @@ from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
-from mkdocs_okf.edit.log import UNLOGGED, note_on
+from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.trust.verdicts import Verdict, stale_from
@@ -55,9 +55,7 @@ def verify(
     if stale_after and stale_after != stale_from(concept):
         draft = set_value(draft, ["stale_after"], rfc_3339(stale_after))
         detail += f", and is due for a check on {stale_after.date()}"
-    return writer.stage(
-        draft, note_on(concept, "Verification", f"{detail}.") if is_logged else UNLOGGED
-    )
+    return writer.stage(draft, Note("Verification", f"{detail}.") if is_logged else UNLOGGED)
 
 
 def as_loaded(writer: Writer, concept: Document) -> Draft:

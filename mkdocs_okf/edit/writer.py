@@ -25,8 +25,8 @@ from mkdocs_okf.trust.verdicts import CLOCK_SKEW
 class Writer:
     """`read` a file, edit the draft, `stage` it, and `commit`. Get one from `writing`."""
 
-    def __init__(self, root: Path, now: datetime, *, dry_run: bool) -> None:
-        self.root = root
+    def __init__(self, root: Path, now: datetime, *, dry_run: bool, keeps_log: bool = True) -> None:
+        self.root, self._keeps_log = root, keeps_log
         self.now = now.astimezone(UTC)
         self._dry_run = dry_run
         self._staged: dict[str, Draft] = {}
@@ -72,7 +72,7 @@ class Writer:
             is_new = before.document.kind is not Kind.CONCEPT
             if is_new or meaning_of(draft.document).hash != meaning_of(before.document).hash:
                 draft = self._regenerated(draft, author)
-        if note and note is not UNLOGGED:
+        if note and note is not UNLOGGED and self._keeps_log and not draft.document.meta.is_private:
             self._entries.append((draft.path, note.entry(draft.document)))
         self._staged[draft.path] = draft
         return True
@@ -83,14 +83,15 @@ class Writer:
             raise RefusedError(path, disk.OTHER_CONTENT)
         self._staged[path] = Draft.of(path, None).appended(text)
 
-    def stage_move(self, move: Move, relinked: Sequence[Draft], entry: str) -> None:
+    def stage_move(self, move: Move, relinked: Sequence[Draft], entry: str | None) -> None:
         """`relinked` have their old paths. Only links change in them, so they keep `generated`."""
         disk.require_movable(self.root, move)
         self._staged.update({draft.path: draft for draft in relinked})
         record = Draft.of(MOVES_FILE, disk.read(self.root, MOVES_FILE))
         end, gap = len(record.text), "\n" * (record.text[-1:] not in ("", "\n"))
         self._staged[MOVES_FILE] = record.spliced(Splice(end, end, gap + move.line))
-        self._entries.append((MOVES_FILE, entry))
+        if entry and self._keeps_log:
+            self._entries.append((MOVES_FILE, entry))
         self._move = move
 
     def commit(self) -> list[Draft]:
@@ -145,7 +146,12 @@ class Writer:
 
 @contextmanager
 def writing(
-    root: Path, now: datetime | None = None, *, dry_run: bool = False, patience: float = 60
+    root: Path,
+    now: datetime | None = None,
+    *,
+    dry_run: bool = False,
+    patience: float = 60,
+    keeps_log: bool = True,
 ) -> Iterator[Writer]:
     """A writer that has the bundle to itself. Load the bundle inside the block, not before it.
 
@@ -153,11 +159,11 @@ def writing(
     """
     root = root.resolve()
     if dry_run:
-        yield Writer(root, now or datetime.now(UTC), dry_run=True)
+        yield Writer(root, now or datetime.now(UTC), dry_run=True, keeps_log=keeps_log)
         return
     with locked(root, patience):
         _finish_interrupted_log(root)
-        yield Writer(root, now or datetime.now(UTC), dry_run=False)
+        yield Writer(root, now or datetime.now(UTC), dry_run=False, keeps_log=keeps_log)
 
 
 def _after_reviews(concept: Document, now: datetime) -> datetime:

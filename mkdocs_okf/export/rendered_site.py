@@ -9,17 +9,15 @@ from urllib.parse import unquote, urlsplit
 import lxml.html
 from lxml.html import HtmlElement
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.paths import ancestors, parent
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.folder_names import humanised
-from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.planning import HostSite, plan_site
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import THEME_DIR, load_text
 from mkdocs_okf.site.views.view import View
-from mkdocs_okf.trust.settings import Settings
 
 _NEEDS_THE_SITE = frozenset(
     {
@@ -40,12 +38,10 @@ class RenderedPage:
     ids: frozenset[str]
 
 
-def plan_alone(
-    bundle: Bundle, settings: Settings, now: datetime, *, directory_urls: bool = True
-) -> SitePlan:
+def plan_alone(judged: JudgedBundle, *, directory_urls: bool = True) -> SitePlan:
     """The site of this one bundle."""
-    host = HostSite(humanised(bundle.root.name), load_text([str(THEME_DIR)], "en"), directory_urls)
-    return plan_site({Mount(bundle.root, "", None): bundle}, host, settings.policy, {}, now)
+    name, text = humanised(judged.mount.root.name), load_text([str(THEME_DIR)], "en")
+    return plan_site([judged], HostSite(name, text, directory_urls))
 
 
 class RenderedSite:

@@ -33,7 +33,7 @@ def require_ours(folder: Path) -> None:
 
 
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    with replacing(folder) as new:
+    with replacing(folder, require_ours) as new:
         hashes = {}
         for path, data in files:
             (new / path).parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.meaning import meaning_of_text
 from mkdocs_okf.bundle.model import Document, Role, TargetKind
@@ -22,6 +21,7 @@ _OUTSIDE = (TargetKind.EXTERNAL, TargetKind.ORIGINAL, TargetKind.HOST, TargetKin
 
 class MovedLinks:
     def __init__(self, past: Past, bundle: Bundle) -> None:
+        self._reader = bundle.reader
         files = (*bundle.documents, *bundle.assets)
         self._present = {old: path for path in files for old in past.earlier_paths(path)}
         self._present = {
@@ -41,7 +41,7 @@ class MovedLinks:
     def is_all_that_changed(self, old_path: str, old_text: str, new: Document) -> bool:
         if not self._present:
             return False
-        old = parse_document(old_path, old_text.encode(), new.syntax)
+        old = self._reader.parse(old_path, old_text.encode())
         before, after = (self._with_present_paths(each) for each in (old, new))
         return not old.fault and meaning_of_text("", before).hash == meaning_of_text("", after).hash
 

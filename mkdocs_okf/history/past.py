@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.bundle.paths import is_markdown, nfc
@@ -49,6 +48,13 @@ class Past:
             for change in self._changes_to(path)
             if change.blob
         ]
+
+    def was_outside(self, path: str, commit: str) -> bool:
+        """Whether a file lay outside the bundle's folder in a commit."""
+        names = dict.fromkeys(change.path for change in reversed(self._changes_to(path)))
+        with self.repository.reading() as read:
+            name = next((each for each in names if read(f"{commit}:{each}") is not None), None)
+        return name is not None and not name.startswith(tuple(self._prefixes))
 
     def earlier_paths(self, path: str) -> list[str]:
         return [self._inner(name, path) for name in self._names(path)[1:]]
@@ -107,7 +113,7 @@ class Past:
                 changes = [self._changes[position] for position in self._positions[name]]
                 blob = next((each.blob for each in reversed(changes) if each.blob), None)
                 data = (blob and read(blob)) or b""
-                document = parse_document(name.removeprefix(prefix), data, bundle.syntax)
+                document = bundle.reader.parse(name.removeprefix(prefix), data)
                 went = None if changes[-1].blob else changes[-1].commit
                 last[name] = document, went
                 by_trait.update({(went, trait): name for trait in _traits(document)})

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V1, digest_v1, digest_v2
-from mkdocs_okf.bundle.document import parse_document
+from mkdocs_okf.bundle.digest import digest_v1, digest_v2
+from mkdocs_okf.bundle.meaning import V1
 from mkdocs_okf.bundle.model import Document, Kind, Verification
 from mkdocs_okf.history.git import HistoryError, ReadBlob, Repository
 from mkdocs_okf.history.past import Past, Version
@@ -41,7 +41,7 @@ def source_as_reviewed(
     with past.repository.reading() as read:
         for _, version, _ in first_versions(past, concept, [review], read):
             if then := source_at(past, source.path, version.commit, read):
-                old = parse_document(then[0], then[1].encode(), bundle.syntax)
+                old = bundle.reader.parse(then[0], then[1].encode())
                 if old.kind is Kind.CONCEPT:
                     return _with_its_files(past, bundle, old, version.commit, read)
     raise HistoryError("git lacks the source as it was at the review; read the whole source.")
@@ -96,7 +96,7 @@ def _old_concepts(
     past: Past, bundle: Bundle, versions: list[Version], read: ReadBlob
 ) -> Iterator[OldConcept]:
     for version in versions:
-        document = parse_document(version.path, read(version.blob) or b"", bundle.syntax)
+        document = bundle.reader.parse(version.path, read(version.blob) or b"")
         if document.kind is Kind.CONCEPT:
             yield _with_its_files(past, bundle, document, version.commit, read)
 

@@ -27,8 +27,6 @@ class Syntax(Enum):
     GITHUB = auto()
     """With wikilinks, and no dialect."""
     DIALECTS = auto()
-    MKDOCS = auto()
-    """A page that MkDocs renders, under `overlay`. We only look for its links."""
 
 
 class ReadBody(NamedTuple):
@@ -40,7 +38,6 @@ class ReadBody(NamedTuple):
 _BLOCKS: dict[Syntax, Sequence[Dialect]] = {
     Syntax.GITHUB: (),
     Syntax.DIALECTS: (indented_blocks.DIALECT, quote_callouts.DIALECT, colon_callouts.DIALECT),
-    Syntax.MKDOCS: (indented_blocks.DIALECT,),
 }
 _INLINE: Sequence[Dialect] = (
     comments.DIALECT,

@@ -27,8 +27,7 @@ def add_computation_tools(server: BundleServer, access: attester.Access, limits:
     numbers = count(1)
 
     def computation(id_: str) -> tuple[PublishedBundle, Document]:
-        with server.bundle() as live:
-            published = live.published()
+        with server.bundle() as published:
             page, _ = published.find(id_)
         if page.path not in published.publication.computations:
             raise refusal(
@@ -50,7 +49,7 @@ def add_computation_tools(server: BundleServer, access: attester.Access, limits:
         }
         try:
             receipt = run_computation(
-                published.bundle, page, values, access, limits, published.now, notices.append
+                published.judged, page.path, values, access, limits, notices.append
             )
         except (RunRefusedError, ContractError, ParameterError, WarehouseError) as error:
             raise refusal(error) from error
@@ -74,5 +73,5 @@ def add_computation_tools(server: BundleServer, access: attester.Access, limits:
         published, page = computation(id)
         text = kept.get(receipt, receipt) if isinstance(receipt, str) else json.dumps(receipt)
         claim = attester.Claim(text.encode(errors="replace"), "The receipt", value)
-        verdict = attester.attest(published.bundle, page, claim, access, published.now)
+        verdict = attester.attest(published.judged, page.path, claim, access)
         return result(published.about(page) | {"attestation": json.loads(verdict.as_json())})

@@ -32,8 +32,9 @@ def add_reading_tools(server: BundleServer) -> None:
         Put "quotes" around an exact phrase. Read a result with get_concept("ID#SECTION").
         """
         filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
-        with server.bundle() as live:
-            return result(live.search().answer(query, filters, min(limit, MOST_RESULTS)))
+        with server.bundle() as published:
+            found = server.search.follow(published).answer(query, filters, min(limit, MOST_RESULTS))
+            return result(found)
 
     @server.tool
     def get_concept(id: str, offset: Offset = 0) -> CallToolResult:
@@ -41,8 +42,8 @@ def add_reading_tools(server: BundleServer) -> None:
 
         A long text is cut: pass `next_offset` as `offset`, or ask for one of `other_sections`.
         """
-        with server.bundle() as live:
-            return result(show(live.published(), id, offset=offset))
+        with server.bundle() as published:
+            return result(show(published, id, offset=offset))
 
     @server.tool
     def list_concepts(
@@ -56,17 +57,17 @@ def add_reading_tools(server: BundleServer) -> None:
     ) -> CallToolResult:
         """List concepts with their verdicts, 30 at a time, and count those in each subfolder."""
         filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
-        with server.bundle() as live:
-            return result(lists.list_concepts(live.published(), folder, filters, offset))
+        with server.bundle() as published:
+            return result(lists.list_concepts(published, folder, filters, offset))
 
     @server.tool
     def get_neighbors(id: str) -> CallToolResult:
         """List what a page relies on, what relies on it, and its other links, with verdicts."""
-        with server.bundle() as live:
-            return result(lists.neighbours(live.published(), id))
+        with server.bundle() as published:
+            return result(lists.neighbours(published, id))
 
     @server.tool
     def check(id: str | None = None, offset: Offset = 0) -> CallToolResult:
         """List the problems of one page or of all, such as broken links and outdated reviews."""
-        with server.bundle() as live:
-            return result(lists.findings(live.published(), id, offset))
+        with server.bundle() as published:
+            return result(lists.findings(published, id, offset))

@@ -12,8 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from mkdocs_okf.bundle.files import BundleError
-from mkdocs_okf.query.live import LiveBundle
-from mkdocs_okf.query.published import Answer, QuestionError, clipped
+from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.project.project import Project
+from mkdocs_okf.query.published import Answer, PublishedBundle, QuestionError, clipped
+from mkdocs_okf.query.search import Search
 
 _INSTRUCTIONS = (
     "A team's knowledge base. Search, then read the section that answers. Each page has a "
@@ -26,8 +28,11 @@ _ADDS_ONLY = ToolAnnotations(read_only_hint=False, destructive_hint=False, idemp
 
 
 class BundleServer:
-    def __init__(self, live: LiveBundle) -> None:
-        self._live, self._lock = live, Lock()
+    def __init__(self, project: Project, announce: Callable[[JudgedBundle], object]) -> None:
+        """`announce` is told of the bundle whenever its settings are new."""
+        self._project, self._announce, self._lock = project, announce, Lock()
+        self._published: PublishedBundle | None = None
+        self.search = Search()
         self._server = MCPServer(
             "okf", instructions=_INSTRUCTIONS, version=version("mkdocs-okf"), log_level="WARNING"
         )
@@ -44,11 +49,16 @@ class BundleServer:
         self._server.add_tool(function, description=description, annotations=hints)
 
     @contextmanager
-    def bundle(self) -> Iterator[LiveBundle]:
+    def bundle(self) -> Iterator[PublishedBundle]:
         """For one call at a time, since the SDK runs each in a thread of its own."""
         with self._lock:
             try:
-                yield self._live
+                judged, last = self._project.published(), self._published
+                if last is None or last.judged.settings != judged.settings:
+                    self._announce(judged)
+                if self._published is None or self._published.judged is not judged:
+                    self._published = PublishedBundle(judged)
+                yield self._published
             except (QuestionError, BundleError) as error:
                 raise refusal(error) from error
 
@@ -58,8 +68,8 @@ class BundleServer:
         self._server.run()
 
     def _prepare(self) -> None:
-        with suppress(ToolError), self.bundle() as live:  # the first call will say it
-            live.search().prepare()
+        with suppress(ToolError), self.bundle() as published:  # the first call will say it
+            self.search.follow(published).prepare()
 
 
 def result(answer: Answer) -> CallToolResult:

@@ -12,6 +12,7 @@ from mkdocs.plugins import get_plugin_logger
 
 from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
+from mkdocs_okf.render.diagram import NEEDS_EXTRA, can_draw
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.text import TextError
 from mkdocs_okf.workers import WorkerError
@@ -63,6 +64,8 @@ def _log_findings(root: Path, findings: Iterable[Finding]) -> None:
             _debug(rest)
     for found in groups.pop((Level.NOTE, "unread-history"), ()):
         log.info("%s", f"{folder}: {found.message}")
+    if (Level.NOTE, "bad-diagram") in groups and not can_draw():
+        log.info("%s", f"{folder}: Its diagrams are shown as code. {NEEDS_EXTRA}.")
     notes = {name: group for (level, name), group in sorted(groups.items()) if level is Level.NOTE}
     if notes:
         counts = ", ".join(f"{len(group):,} {name}" for name, group in notes.items())

@@ -24,7 +24,7 @@ def write_index_file(site_dir: Path, index: dict[str, Any], views: Iterable[View
     """Without the generated pages, and with the deprecated ones ranked down."""
     dropped, lowered = set(), set()
     for view in views:
-        if view.document is None or view.is_later_page:
+        if view.document is None or not view.is_searched:
             dropped.add(page_of(view.place.url))
         elif view.document.is_deprecated:
             lowered.add(page_of(view.place.url))

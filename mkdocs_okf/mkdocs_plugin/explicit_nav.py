@@ -1,6 +1,6 @@
 """Applies a site's own `nav` setting to our pages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mkdocs.structure.files import Files
@@ -11,16 +11,18 @@ from mkdocs_okf.site.plan import SitePlan
 
 
 def nav_names(
-    site: SitePlan, pages: Mapping[str, ViewPage], ordinary: Files
+    site: SitePlan, pages: Mapping[str, ViewPage], ordinary: Files, named: Iterable[str]
 ) -> Iterator[tuple[str, ViewPage | None]]:
-    """Each name that `nav` may use for a page or folder of ours. A hidden one has no page."""
+    """Each name that `nav` may use for a page or folder of ours. A hidden one has no page.
+
+    `named` are those that it does use.
+    """
     for name, tool in site.tools.items():
         yield f"_okf/{name}/", pages[tool.url]
     for bundle in site.bundles:
         if bundle.mount.is_overlay:
-            yield from (
-                (path, None) for path in bundle.publication.hidden - ordinary.src_uris.keys()
-            )
+            left_out = {*bundle.publication.hidden, *filter(bundle.publication.is_secret, named)}
+            yield from ((path, None) for path in left_out - ordinary.src_uris.keys())
             continue
         paths = (*bundle.publication.documents, *bundle.publication.hidden)
         folders = {folder for path in paths for folder in ancestors(path)}

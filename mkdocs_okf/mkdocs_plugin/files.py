@@ -10,9 +10,9 @@ from pathspec import GitIgnoreSpec
 
 from mkdocs_okf.bundle.paths import ancestors, is_markdown, without_suffix
 from mkdocs_okf.mkdocs_plugin.theme import SIGNING_FOLDER
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.mounted import MountedBundle
-from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.views.view import View
 
 
@@ -55,8 +55,10 @@ def _docs_prefixes(mounts: Iterable[Mount]) -> set[str]:
 class AliasedFiles(Files):
     """Finds a bundle's file by any of its names, as for a link or an entry of `nav`."""
 
-    def __init__(self, files: Iterable[File]) -> None:
+    def __init__(self, files: Iterable[File], listed: Files) -> None:
+        """`listed` is what this replaces. A plugin's own kind may find a translation by name."""
         super().__init__(files)
+        self._listed = listed
         self.withheld: Container[str] = ()
         """The paths under site_dir of the pages that MkDocs is not to write."""
         self._aliases: dict[str, File] = {}
@@ -68,7 +70,10 @@ class AliasedFiles(Files):
         return [file for file in pages if file.dest_uri not in self.withheld]
 
     def get_file_from_path(self, path: str) -> File | None:
-        return super().get_file_from_path(path) or self._aliases.get(path)
+        found = self._listed.get_file_from_path(path)
+        return super().get_file_from_path(found.src_uri if found else path) or self._aliases.get(
+            path
+        )
 
     def source_for(self, view: View) -> str:
         """The path in docs_dir that a page passes for."""

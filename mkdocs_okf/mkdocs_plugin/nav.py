@@ -214,7 +214,7 @@ class Nav:
         while isinstance(page, ViewPage) and id(page) not in self._ours:
             context: Mapping[str, Any] = page.view.context
             above = context.get("first") or next(reversed(context.get("trail") or ()), None)
-            if above is None or above.url not in self._pages or page.view.is_searched:
+            if above is None or above.url not in self._pages or page.view.is_file:
                 break
             page = self._pages[above.url]
         return page

@@ -13,8 +13,8 @@ from mkdocs.structure.files import File
 from mkdocs_okf.bundle.links.resolver import is_external
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.assets import ALWAYS_PUBLISHED
-from mkdocs_okf.site.mounts import Mount
 
 _CSS_URL = re.compile(r"""(?:url\(\s*["']?|@import\s+["'])([^"')]+)""")
 _LINK = re.compile(r'<a\b[^<>]*?\bhref="([^"#?]*)[^"]*"[^<>]*>.*?</a>', re.S)
@@ -24,7 +24,7 @@ def named_by_config(config: MkDocsConfig, mount: Mount, assets: Iterable[str]) -
     """The assets that mkdocs.yml names, with whatever its style sheets load."""
     by_name = {name: path for path in assets for name in mount.names_of(path)}
     settings = (dict(config.theme), dict(config.extra), config.extra_css, config.extra_templates)
-    names = [*ALWAYS_PUBLISHED, *_strings(settings), *map(str, config.extra_javascript)]
+    names = [*ALWAYS_PUBLISHED, *strings_in(settings), *map(str, config.extra_javascript)]
     found: set[str] = set()
     while names:
         name = _resolved("", names.pop())
@@ -37,7 +37,7 @@ def named_by_config(config: MkDocsConfig, mount: Mount, assets: Iterable[str]) -
 
 def linked_from(pages: Iterable[File], nav: object) -> set[str]:
     """The paths in docs_dir that ordinary pages link to, and the assets that `nav` lists."""
-    found = {_resolved("", name) for name in _strings(nav) if not name.endswith(".md")}
+    found = {_resolved("", name) for name in strings_in(nav) if not name.endswith(".md")}
     for page in pages:
         text = page.content_bytes.decode("utf-8-sig", "replace")
         # Unindented, links inside admonitions and tabs don't pass for code.
@@ -67,9 +67,9 @@ def _resolved(origin: str, target: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(origin), path)).lstrip("/")
 
 
-def _strings(setting: object) -> Iterator[str]:
+def strings_in(setting: object) -> Iterator[str]:
     if isinstance(setting, str):
         yield setting
     elif isinstance(setting, Mapping | list | tuple):
         for value in setting.values() if isinstance(setting, Mapping) else setting:
-            yield from _strings(value)
+            yield from strings_in(value)

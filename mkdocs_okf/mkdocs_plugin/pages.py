@@ -88,6 +88,10 @@ class ViewPage(Page):
     def is_changed_by_plugin(self) -> bool:
         return self.markdown not in (None, self._body)
 
+    def show(self, view: View, context: PageContext) -> None:
+        """Take the view that a later plan has for the same URL."""
+        self.view, self._context, self.may_wait = view, context, False
+
     def read_source(self, config: MkDocsConfig) -> None:
         self.markdown = self._body
 

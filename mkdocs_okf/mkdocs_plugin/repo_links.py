@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.edit.sign_off_request import WORKFLOW, SignOffRequest
 from mkdocs_okf.history.git import checkout_of
-from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.views.view import View
 

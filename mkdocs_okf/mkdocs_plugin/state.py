@@ -3,27 +3,27 @@
 import atexit
 import gc
 import os
-from dataclasses import replace
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
-from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 
-from mkdocs_okf.mkdocs_plugin import theme
 from mkdocs_okf.mkdocs_plugin.build import Build
-from mkdocs_okf.mkdocs_plugin.build_log import as_plugin_errors
+from mkdocs_okf.mkdocs_plugin.build_log import as_plugin_errors, log
 from mkdocs_okf.mkdocs_plugin.modes import (
     Mode,
-    OwnServer,
+    OkfCommand,
     needs_whole_builds,
-    running_own_server,
+    running_command,
     will_reload_live,
 )
-from mkdocs_okf.mkdocs_plugin.mounts import refuse_blog_in_bundle
-from mkdocs_okf.mkdocs_plugin.options import Options
-from mkdocs_okf.mkdocs_plugin.overlay.absolute_links import AbsoluteLinks
+from mkdocs_okf.mkdocs_plugin.overlay.build import OverlayBuild
 from mkdocs_okf.mkdocs_plugin.progress import Progress
-from mkdocs_okf.mkdocs_plugin.snapshots import Snapshots, read_bundles
-from mkdocs_okf.trust.policy import Policy
+from mkdocs_okf.mkdocs_plugin.site_settings import site_settings
+from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.project.project import Project
+from mkdocs_okf.trust.verdicts import resolve_now
 
 _GC_THRESHOLD = 200_000
 """A large site is millions of long-lived objects, which Python would walk again and again."""
@@ -31,53 +31,76 @@ _GC_THRESHOLD = 200_000
 
 class PluginState:
     build: Build
-    env: Environment
 
     def __init__(self) -> None:
         self.serving = False
-        self.own_server: OwnServer | None = None
+        self.command = OkfCommand()
+        self.projects: list[Project] = []
         self._is_live = self._is_dirty = False
-        self._snapshots: Snapshots = {}
+        self._under_way: list[Build] = []
+        """A plugin that translates the site starts a build for each language, inside the first."""
         self._usual_gc = gc.get_threshold()
 
     def start(self, command: str, *, dirty: bool) -> None:
         self.serving, self._is_dirty = command == "serve", dirty
-        self.own_server = running_own_server()
+        self.command = running_command() or OkfCommand()
         self._is_live = self.serving and will_reload_live()
         gc.set_threshold(_GC_THRESHOLD)
         atexit.register(gc.freeze)  # nor need it walk them when the process ends
 
     def stop(self) -> None:
-        self.stop_build()
+        self.abandon_build()
         gc.set_threshold(*self._usual_gc)
 
     @as_plugin_errors()
-    def start_build(self, options: Options, config: MkDocsConfig) -> None:
+    def start_build(self, options: Mapping[str, Any], config: MkDocsConfig) -> None:
         """Bundles are read before MkDocs empties site_dir, so a wrong path costs no site."""
-        progress = Progress()
         if not config.site_url and (url := os.environ.get("OKF_SITE_URL")):  # set by our workflows
             config.site_url = f"{url.rstrip('/')}/"
-        if reviewer := self.own_server and self.own_server.reviewer:
-            # What a site hides is what most needs a review.
-            options = replace(options, policy=Policy(), show_changes=True, signs_as=reviewer.by)
-        snapshots = self.read(options, config, progress)
-        refuse_blog_in_bundle(config, snapshots)
-        if options.overlay:
-            config.markdown_extensions.append(AbsoluteLinks())  # type: ignore[arg-type]
-        theme.install(config, options)
-        self.build = Build(options, config, snapshots, progress, self._mode(config, options))
-
-    def stop_build(self) -> None:
-        if hasattr(self, "build"):
-            self.build.stop()
+        own = self.command.project
+        self.projects = [own] if own else self._open(options, config)
+        progress, reviewer = Progress(), self.command.reviewer
+        bundles = self.judged(progress)
+        for each in bundles:
+            if each.summary and (own or each.hidden) and not self._under_way:
+                log.info("%s", each.summary)
+        kind = OverlayBuild if bundles[0].mount.is_overlay else Build
+        self.build = kind(
+            bundles, config, progress, self._mode(config), reviewer.by if reviewer else None
+        )
+        self._under_way.append(self.build)
 
     @as_plugin_errors()
-    def read(self, options: Options, config: MkDocsConfig, progress: Progress) -> Snapshots:
-        self._snapshots = read_bundles(options, config, self._snapshots, progress, self.serving)
-        return self._snapshots
+    def end_build(self) -> None:
+        ended = self.build = self._under_way.pop()
+        if self._under_way:
+            self.build = self._under_way[-1]
+            self.build.translations.append(ended)
+        elif isinstance(ended, OverlayBuild):
+            ended.publish_written_pages()
 
-    def _mode(self, config: MkDocsConfig, options: Options) -> Mode:
+    def abandon_build(self) -> None:
+        while self._under_way:
+            self._under_way.pop().stop()
+
+    @as_plugin_errors()
+    def judged(self, progress: Progress) -> list[JudgedBundle]:
+        """Every bundle as it is now, by one clock."""
+        step = partial(progress.step, "Reading files")
+        now = resolve_now(self.projects[0].settings.now)
+        bundles = [project.judged(now, step=step) for project in self.projects]
+        return [each.for_reviewer() for each in bundles] if self.command.reviewer else bundles
+
+    def _open(self, options: Mapping[str, Any], config: MkDocsConfig) -> list[Project]:
+        settings = site_settings(options, config, shows_draft_docs=self.serving)
+        known = {project.mount: project for project in self.projects}
+        projects = [known.get(mount) or Project(mount, settings) for mount in settings.mounts]
+        for project in projects:
+            project.use(project.mount, settings)
+        return projects
+
+    def _mode(self, config: MkDocsConfig) -> Mode:
         if not self._is_live:
             return Mode.WHOLE
-        is_whole = self._is_dirty or needs_whole_builds(config, options)
+        is_whole = self._is_dirty or needs_whole_builds(config, self.projects[0].settings)
         return Mode.INDEX_LATER if is_whole else Mode.LAZY

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import ancestors
-from mkdocs_okf.computations.check import check
+from mkdocs_okf.computations.check import code_findings
 from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
 from mkdocs_okf.site.summaries import natural_order
 
@@ -52,11 +52,11 @@ def neighbours(published: PublishedBundle, name: str) -> Answer:
 
 def findings(published: PublishedBundle, name: str | None, offset: int) -> Answer:
     """Errors first. Hidden pages are left out. Raises QuestionError."""
-    page, settings = published.find(name)[0] if name else None, published.settings
+    page, judged = published.find(name)[0] if name else None, published.judged
     found = [
         each
-        for each in check(published.bundle, published.now, rules=settings.rules)
-        if each.file not in published.publication.hidden and (not page or each.file == page.path)
+        for each in judged.findings(code_findings(judged.bundle))
+        if published.publication.shows(each) and (not page or each.file == page.path)
     ]
     found.sort(key=lambda each: list(Level).index(each.level))
     return {

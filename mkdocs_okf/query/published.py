@@ -1,25 +1,21 @@
 """A bundle as its readers may see it, and what every answer says about a page."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import cached_property
 from urllib.parse import unquote
 
-from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.paths import index_of
+from mkdocs_okf.bundle.paths import index_of, without_suffix
 from mkdocs_okf.export.verdict import in_words, verdict_keys
+from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink, Surroundings
-from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.text import THEME_DIR, load_text
 from mkdocs_okf.site.urls import OutputPath
-from mkdocs_okf.trust.policy import publish
-from mkdocs_okf.trust.settings import Settings
-from mkdocs_okf.trust.verdicts import judge
+from mkdocs_okf.trust.policy import HiddenReason
 
 Answer = dict[str, object]
 
@@ -29,21 +25,19 @@ class QuestionError(Exception):
 
 
 class PublishedBundle:
-    def __init__(self, bundle: Bundle, settings: Settings, now: datetime) -> None:
-        self.bundle, self.settings, self.now = bundle, settings, now
+    def __init__(self, judged: JudgedBundle) -> None:
+        self.judged, self.publication = judged, judged.publication
         self.text = load_text([str(THEME_DIR)], "en")
-        self.verdicts = judge(bundle, now)
-        self.publication = publish(bundle, self.verdicts, settings.policy, now)
 
     @cached_property
     def mounted(self) -> MountedBundle:
         """Each page's address is its path, which can be asked for in turn."""
-        publication, mount = self.publication, Mount(self.bundle.root, "", None)
+        publication, mount = self.publication, Mount(self.publication.root, "", None)
         spellings = Spellings.of([*publication.documents.values()], self.text["listing"]["untyped"])
         unpublished = ResolvedLink(gap=LinkProblem.UNPUBLISHED)
         around = Surroundings(self.text["page"]["log"], spellings, lambda _: unpublished)
-        digest_of = partial(digest, self.bundle)
-        mounted = MountedBundle(mount, publication, (), mount.root.name, around, digest_of, None)
+        digest = self.judged.digest
+        mounted = MountedBundle(mount, publication, (), mount.root.name, around, digest, None)
         paths = (*publication.documents, *publication.assets, *map(index_of, publication.folders))
         mounted.places = {path: OutputPath(path, path.replace(" ", "%20")) for path in paths}
         return mounted
@@ -52,10 +46,10 @@ class PublishedBundle:
         """By its id or path, with the anchor that follows a `#`. Raises QuestionError."""
         for page, anchor in ((name, ""), name.rpartition("#")[::2]):
             for spelling in (page, unquote(page), index_of(page.strip("/"))) * bool(page):
-                path = self.bundle.path_of(spelling.removeprefix("./").strip("/"))
+                path = self.judged.bundle.path_of(spelling.removeprefix("./").strip("/"))
                 if path and path in self.publication.documents:
                     return self.publication.documents[path], unquote(anchor)
-                if path and self.bundle.documents[path].is_deprecated:
+                if path and self.publication.stubs.get(path) is HiddenReason.DEPRECATED:
                     raise QuestionError(self._retired(path))
         ids = [each.id for each in self.publication.documents.values()]
         near = get_close_matches(name.partition("#")[0][:200], ids, n=3)
@@ -101,7 +95,7 @@ class PublishedBundle:
         """As much as a site's stub says."""
         successor = self.publication.documents.get(self.publication.successors.get(path, ""))
         advice = f"use {quoted(successor.id)} instead" if successor else "it has no successor"
-        return f"{quoted(self.bundle.documents[path].id)} has been retired; {advice}."
+        return f"{quoted(without_suffix(path))} has been retired; {advice}."
 
 
 def clipped(text: str, most: int) -> str:

@@ -33,7 +33,8 @@ class Search:
     def follow(self, published: PublishedBundle) -> "Search":
         if published is self._followed:
             return self
-        self._published, documents = published, published.publication.documents
+        self._published, pages = published, published.publication.documents
+        documents = {path: page for path, page in pages.items() if page.meta.is_searched}
         known = {
             path: pair for path, pair in self._bodies.items() if pair[0] is documents.get(path)
         }

@@ -29,6 +29,7 @@ _OPTIONS = json.dumps(
     }
 )
 _VIEW_BOX = re.compile(r'<svg[^>]*? viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"')
+NEEDS_EXTRA = "To draw diagrams, install mkdocs-okf with its extra: `pip install '.[diagrams]'`"
 _TOO_LARGE = "It is too large; split it"
 _TOO_MANY = f"A page can have {MAX_ON_A_PAGE} diagrams; split the page"
 
@@ -37,13 +38,18 @@ class DiagramError(Exception):
     """The message gives the cause and the remedy."""
 
 
+def can_draw() -> bool:
+    return find_spec("merman") is not None
+
+
 def diagram(code: str, number: int, words: Mapping[str, str]) -> str:
     """`number` counts from 0 on its page. One that can't be drawn is shown as code."""
     source = code_block(code, "")
     try:
         picture = _picture(code, number)
     except DiagramError:
-        return f'<p class="okf-diagram__remark">{escape(words["not_drawn"])}</p>{source}'
+        remark = words["not_drawn" if can_draw() else "needs_extra"]
+        return f'<p class="okf-diagram__remark">{escape(remark)}</p>{source}'
     label, summary = escape(words["diagram"]), escape(words["diagram_source"])
     return (
         f'<div class="okf-diagram"><div role="img" aria-label="{label}" tabindex="0">{picture}'
@@ -72,8 +78,8 @@ def _picture(code: str, number: int) -> str:
 @lru_cache(maxsize=2_000)  # a build draws each for its findings, and again for its page
 def _drawn(code: str) -> str:
     """As an image, in which a browser runs no script, loads nothing and restyles nothing."""
-    if find_spec("merman") is None:
-        raise DiagramError("The package merman has no build for this system; use another machine")
+    if not can_draw():
+        raise DiagramError(NEEDS_EXTRA)
     import merman  # slow to import, and most sites have no diagram
 
     try:

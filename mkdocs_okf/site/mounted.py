@@ -9,10 +9,10 @@ from urllib.parse import quote
 from mkdocs_okf.bundle.findings import Finding, finding
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.paths import ancestors, index_of, parent, without_suffix
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.render.safety import is_safe_image, is_safe_link
 from mkdocs_okf.site.assets import Copy, SourceCode, is_image, read_asset
 from mkdocs_okf.site.folder_names import folder_label, index_title
-from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
@@ -86,9 +86,8 @@ class MountedBundle:
     @property
     def page_paths(self) -> list[str]:
         """The Markdown files with a page of their own. An index shares its folder's."""
-        documents = self.publication.documents
-        pages = [path for path, document in documents.items() if document.kind is not Kind.INDEX]
-        return [*pages, *self.publication.stubs]
+        paths = (*self.publication.documents, *self.publication.stubs)
+        return [path for path in paths if self.mount.is_overlay or path != index_of(parent(path))]
 
     @property
     def listed_folders(self) -> list[str]:
@@ -139,9 +138,7 @@ class MountedBundle:
             written = entries.get(path, PageSummary("", self.places[path].url))
             heading = self.heading(folder)
             title = folder_label(folder, heading) if folder else heading or self._name
-            entries[path] = PageSummary(
-                title, written.url, written.description, None, written.standing
-            )
+            entries[path] = replace(written, title=title)
         return entries
 
     @cached_property
@@ -149,7 +146,7 @@ class MountedBundle:
         """Each folder's pages, without its index."""
         found: dict[str, list[str]] = {folder: [] for folder in self.publication.folders}
         for path, document in self.publication.documents.items():
-            if document.kind is not Kind.INDEX:
+            if path != index_of(document.folder):
                 found[document.folder].append(path)
         return found
 

@@ -1,14 +1,13 @@
-"""Takes loaded bundles through verdicts and policy to a planned site."""
+"""Gives judged bundles their places in a site."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import apply_rules
 from mkdocs_okf.bundle.model import Target, TargetKind
+from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.render.diagram import diagram_findings
 from mkdocs_okf.site.assets import is_image
 from mkdocs_okf.site.folder_names import humanised
@@ -20,16 +19,11 @@ from mkdocs_okf.site.mounted import (
     Surroundings,
     with_fragment,
 )
-from mkdocs_okf.site.mounts import Mount
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.redirects import redirects
 from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.text import Text
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
-from mkdocs_okf.trust.changes import Changes
-from mkdocs_okf.trust.check import all_findings
-from mkdocs_okf.trust.policy import Policy, Publication, publish
-from mkdocs_okf.trust.verdicts import Verdict, judge
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,71 +39,50 @@ class HostSite:
     """The paths that its ordinary pages link to."""
     trusted_assets: Mapping[Mount, Collection[str]] = field(default_factory=dict)
     """Those that its config names."""
-    place_of: Callable[[str], OutputPath | None] = lambda _path: None
-    """Where MkDocs publishes a file of docs_dir, if it does."""
+    places: Mapping[str, OutputPath] | None = None
+    """Where MkDocs publishes each file of docs_dir. Without MkDocs, we draw an overlay's pages."""
+    shows_changes: bool = False
 
 
-def plan_site(
-    bundles: Mapping[Mount, Bundle],
-    host: HostSite,
-    policy: Policy,
-    rules: Mapping[str, str],
-    now: datetime,
-    *,
-    shows_changes: bool = False,
-    shows_comments: bool = False,
-    uses_history: bool = True,
-) -> SitePlan:
-    judged = {mount: judge(bundle, now) for mount, bundle in bundles.items()}
-    publications = {
-        mount: _publication(mount, bundle, judged[mount], host, policy, now)
-        for mount, bundle in bundles.items()
-    }
+def plan_site(bundles: Sequence[JudgedBundle], host: HostSite) -> SitePlan:
+    """The bundles share their settings and their clock."""
+    judged = [_with_wanted(each, host) for each in bundles]
     mounted: list[MountedBundle] = []
-    published = [page for each in publications.values() for page in each.documents.values()]
+    published = [page for each in judged for page in each.publication.documents.values()]
     surroundings = Surroundings(
         host.text["page"]["log"],
         Spellings.of(published, host.text["listing"]["untyped"]),
         partial(_lead_to_host, host, mounted),
     )
-    for mount, bundle in bundles.items():
-        publication = publications[mount]
-        changes = Changes(
-            bundle, publication, policy, uses_history=uses_history, shows_comments=shows_comments
-        )
+    for each in judged:
+        is_hosted = each.mount.is_overlay and host.places is not None
+        mount = replace(each.mount, is_overlay=is_hosted)
         mounted.append(
             MountedBundle(
                 mount,
-                publication,
-                all_findings(bundle, judged[mount], rules, diagram_findings(bundle)),
+                each.publication
+                if each.mount.is_overlay
+                else with_history_page(each.publication, host.text),
+                each.findings(diagram_findings(each.bundle)),
                 humanised(mount.root.name) if mount.prefix else host.name,
                 surroundings,
-                partial(digest, bundle),
-                changes if shows_changes else None,
+                each.digest,
+                each.changes if host.shows_changes else None,
             )
         )
-    urls = _claim_urls(mounted, host, rules)
-    site = SitePlan(mounted, urls, host.text, host.name, now)
-    for each, bundle in zip(mounted, bundles.values(), strict=True):
-        site.redirects |= redirects(each, bundle.moves, urls)  # last, so that no page gives way
+    urls = _claim_urls(mounted, host, judged[0].settings.rules)
+    site = SitePlan(mounted, urls, host.text, host.name, judged[0].now)
+    for bundle, each in zip(mounted, judged, strict=True):
+        site.redirects |= redirects(bundle, each.bundle.moves, urls)  # last, so no page gives way
     return site
 
 
-def _publication(
-    mount: Mount,
-    bundle: Bundle,
-    verdicts: Mapping[str, Verdict],
-    host: HostSite,
-    policy: Policy,
-    now: datetime,
-) -> Publication:
+def _with_wanted(judged: JudgedBundle, host: HostSite) -> JudgedBundle:
+    mount, bundle = judged.mount, judged.bundle
     paths = (*bundle.documents, *bundle.assets) if host.linked else ()
     wanted = [path for path in paths if not host.linked.isdisjoint(mount.names_of(path))]
     wanted += host.trusted_assets.get(mount, ())
-    if mount.is_overlay:
-        unbuilt = {path for path in bundle.documents if host.place_of(path) is None}
-        return publish(bundle, verdicts, policy, now, wanted, unbuilt)
-    return with_history_page(publish(bundle, verdicts, policy, now, wanted), host.text)
+    return replace(judged, wanted=wanted) if wanted else judged
 
 
 def _claim_urls(
@@ -118,8 +91,9 @@ def _claim_urls(
     folders = [each.mount.site_path(folder) for each in mounted for folder in each.listed_folders]
     urls = UrlSpace(host.files, folders, directory_urls=host.directory_urls)
     for each in mounted:
-        own = (*each.publication.documents, *each.publication.assets) * each.mount.is_overlay
-        each.places |= {path: place for path in own if (place := host.place_of(path))}
+        if each.mount.is_overlay and host.places:
+            own = (*each.publication.documents, *each.publication.assets)
+            each.places |= {path: host.places[path] for path in own if path in host.places}
         each.claim_pages(urls)
     for each in mounted:
         each.claim_listings(urls)
@@ -132,7 +106,8 @@ def _claim_urls(
 def _lead_to_host(host: HostSite, mounted: Sequence[MountedBundle], target: Target) -> ResolvedLink:
     for bundle in mounted:
         if bundle.mount.is_overlay and target.path in bundle.places:
-            return bundle.lead_to(target._replace(kind=TargetKind.DOCUMENT))
-    if (place := host.place_of(target.path)) is None:
+            lead = bundle.lead_to(target._replace(kind=TargetKind.DOCUMENT))
+            return replace(lead, entry=None)  # its title is not known until MkDocs has written it
+    if (place := (host.places or {}).get(target.path)) is None:
         return ResolvedLink(gap=LinkProblem.UNPUBLISHED)
     return ResolvedLink(with_fragment(place.url, target.fragment), is_image=is_image(target.path))

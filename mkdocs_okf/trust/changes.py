@@ -12,6 +12,7 @@ from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.history.git import HistoryError, NoRepositoryError
 from mkdocs_okf.history.past import Past
 from mkdocs_okf.history.signed_version import (
+    OldConcept,
     changed_images,
     past_of,
     signed_version,
@@ -58,26 +59,23 @@ class Changes:
         policy: Policy,
         *,
         uses_history: bool,
-        shows_comments: bool = True,
+        is_for_reviewer: bool,
     ) -> None:
-        self.shows_comments = shows_comments
-        """Whether private comments may be shown, as they may to a reviewer."""
+        self.is_for_reviewer = is_for_reviewer
+        """Who may see private comments, and what a page said before it joined the bundle."""
         self._bundle, self._publication, self._policy = bundle, publication, policy
         self._uses_history = uses_history
 
     def since_review(self, path: str) -> Change | None:
         """None if no person has reviewed the concept."""
-        concept, review = (
-            self._publication.documents[path],
-            self._publication.verdicts[path].last_review,
-        )
+        concept, review = self._bundle.documents[path], self._publication.verdicts[path].last_review
         if review is None:
             return None
         if self._bundle.matches(concept, review):
             return Change(concept, concept, keeps_meaning=True)
         try:
             old = signed_version(self._past(), self._bundle, concept, review)
-            self._require_publishable(old.document)
+            self._require_publishable(concept, old)
             images = changed_images(self._past(), self._bundle, concept, old.commit)
         except HistoryError as error:
             return Change(concept, why_unknown=str(error))
@@ -86,9 +84,9 @@ class Changes:
         return Change(concept, old.document, code=code, images=images, keeps_meaning=keeps_meaning)
 
     def in_sources(self, path: str) -> Iterator[Change]:
-        documents, verdict = self._publication.documents, self._publication.verdicts[path]
+        documents, verdict = self._bundle.documents, self._publication.verdicts[path]
         for source in verdict.changed_sources:
-            if source in documents and verdict.last_review:
+            if source in self._publication.documents and verdict.last_review:
                 yield self._in_source(documents[source], documents[path], verdict.last_review)
 
     def deleted(self) -> list[Document]:
@@ -111,7 +109,7 @@ class Changes:
     def _in_source(self, source: Document, concept: Document, review: Verification) -> Change:
         try:
             old = source_as_reviewed(self._past(), self._bundle, concept, review, source)
-            self._require_publishable(old.document)
+            self._require_publishable(source, old)
             images = changed_images(self._past(), self._bundle, source, old.commit)
         except HistoryError as error:
             return Change(source, why_unknown=str(error))
@@ -124,8 +122,11 @@ class Changes:
         new = computation_file(self._bundle, concept)
         return (shown.file, old or "", new) if shown and shown.file and new and new != old else None
 
-    def _require_publishable(self, old: Document) -> None:
-        if self._is_hidden(old):
+    def _require_publishable(self, page: Document, old: OldConcept) -> None:
+        is_from_outside = not self.is_for_reviewer and self._past().was_outside(
+            page.path, old.commit
+        )
+        if is_from_outside or self._is_hidden(old.document):
             raise HistoryError(_WAS_HIDDEN)
 
     def _is_hidden(self, old: Document) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.document import OverlayReader
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
 from mkdocs_okf.bundle.frontmatter.keys import DISAGREES
 from mkdocs_okf.bundle.model import Document, Role, TargetKind
-from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.trust.conformance import off_spec_notes
 from mkdocs_okf.trust.reliance import Reachability
 from mkdocs_okf.trust.verdicts import Freshness, Lapse, Verdict
@@ -28,7 +28,9 @@ def all_findings(
     more: Iterable[Finding] = (),
 ) -> list[Finding]:
     findings = [*bundle.findings, *more, *_succession_findings(bundle)]
-    if bundle.syntax is not Syntax.MKDOCS:  # a site's own pages don't claim to be a bundle
+    if not isinstance(
+        bundle.reader, OverlayReader
+    ):  # a site's own pages don't claim to be a bundle
         findings += off_spec_notes(bundle)
     if gap := bundle.history.gap:
         message = f"Edits after a review with no digest, and to sources, may go unnoticed: {gap}"
@@ -54,7 +56,7 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
         report.add("stale", due.line, message)
     for name in verdict.changed_source_names:
         message = f"Its source {quoted(name)} changed after the review; check it against that."
-        report.add("source-changed", verdict.current[0].at.line, message)
+        report.add("source-changed", verdict.current[0].at.line, message, name)
     for each in verdict.disagreements:
         has = quoted(" ".join(each.source.split())) if each.source else "nothing"
         message = (
@@ -69,7 +71,7 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
             f"It relies on {quoted(weak[0])}, which is stale or deprecated; "
             "refresh that, or rely on its successor."
         )
-        report.add("weak-foundation", 1, message)
+        report.add("weak-foundation", 1, message, weak[0])
 
 
 def _succession_findings(bundle: Bundle) -> Iterator[Finding]:

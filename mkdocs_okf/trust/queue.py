@@ -131,6 +131,7 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
             target.path
             for _, target in links
             if target.kind is TargetKind.MISSING and not target.path.startswith("..")
+            if not publication.is_secret(target.path)
         )
         for path, links in publication.links.items()
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.files import Excluded, nothing_excluded
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.model import Document, Kind, Outline, Reference, TargetKind
 from mkdocs_okf.bundle.outline import reference_in, scan
@@ -24,7 +25,10 @@ IsHidden = Callable[[Reference, str], bool]
 class HiddenMentions:
     """Tells which links of an index or log would give a hidden page away."""
 
-    def __init__(self, bundle: Bundle, hidden: Set[str], folders: Set[str]) -> None:
+    def __init__(
+        self, bundle: Bundle, hidden: Set[str], folders: Set[str], excluded: Excluded
+    ) -> None:
+        self._excluded = excluded
         self._resolver, self._hidden, self._folders = bundle.resolver, hidden, folders
         pages = bundle.documents
         self._titles = {_plain(pages[path].title) for path in hidden}
@@ -35,6 +39,8 @@ class HiddenMentions:
         kind, path, *_ = self._resolver.resolve(origin.path, reference)
         if kind is TargetKind.FOLDER:
             return path not in self._folders or index_of(path) in self._hidden
+        if kind is TargetKind.MISSING and may_be_excluded(self._excluded, reference, path):
+            return True
         if kind is TargetKind.MISSING and (is_markdown(path) or "." not in path):
             # The page may have been renamed since, and nothing says to what.
             is_generated = origin.kind is Kind.LOG or INDEX_MARKER in origin.body
@@ -42,6 +48,13 @@ class HiddenMentions:
                 return True
         is_page = kind in (TargetKind.DOCUMENT, TargetKind.MISSING)
         return is_page and (path in self._hidden or _plain(label) in self._titles)
+
+
+def may_be_excluded(excluded: Excluded, reference: Reference, path: str) -> bool:
+    """For a link that finds nothing at `path`. One by name may mean any excluded page."""
+    if reference.wiki_name is not None:
+        return excluded is not nothing_excluded
+    return any(map(excluded, (path, f"{path}.md", f"{path}/")))
 
 
 def _plain(title: str) -> str:

@@ -7,7 +7,7 @@ from enum import Enum, StrEnum
 from itertools import chain, islice
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V1, V2
+from mkdocs_okf.bundle.meaning import V1, V2
 from mkdocs_okf.bundle.model import Disagreement, Document, Source, Verification
 from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.trust.disagreements import is_adopted

@@ -5,8 +5,8 @@ import pytest
 
 from mkdocs_okf import BundleError, load_bundle
 from mkdocs_okf.bundle.files import SITE_MARKER
-from mkdocs_okf.bundle.load import load as load_excluding
 from mkdocs_okf.bundle.model import Fault, Kind
+from mkdocs_okf.project.inventory import take_inventory
 from tests.bundle.samples import Load, concept, found, write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
@@ -44,7 +44,8 @@ def test_what_belongs_to_the_bundle(tmp_path: Path) -> None:
 
 def test_excluded_files_and_folders_are_left_out(tmp_path: Path) -> None:
     root = write(tmp_path, dict.fromkeys(["a.md", "b.md", "old/c.md"], concept()))
-    assert list(load_excluding(root, {"b.md", "old/"}.__contains__).concepts) == ["a"]
+    listed = take_inventory(root, {"b.md", "old/"}.__contains__, follows_links=False)
+    assert listed.markdown == ("a.md",)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from mkdocs_okf import Bundle, Level, check, judge, load_bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
 from mkdocs_okf.bundle.model import TargetKind
-from mkdocs_okf.trust.policy import Policy, publish
+from mkdocs_okf.trust.policy import Policy
+from mkdocs_okf.trust.publish import publish
 from tests.bundle.samples import NOW, computation, concept, write
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

@@ -10,7 +10,6 @@ produced/      From `okf produce sql` on that database; tables/orders was then e
 workspace/     From `okf learn` with scripted replies and bin/score.py, stopped in round 3 of 3.
 skill/         From `okf learn export --replace`, which also wrote backup/. The path in
                backup/1.json was shortened.
-overrides/     The templates, as a site would have copied them into its `custom_dir`.
 released.yml   The commands, options, URLs and Python names.
 
 The tests use only public interfaces and no helper from another folder, so that no refactoring has

@@ -11,9 +11,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from mkdocs_okf.query import live
-from mkdocs_okf.query.live import LiveBundle
-from mkdocs_okf.trust.settings import NO_SITE
+from mkdocs_okf.project import project, snapshot
 from mkdocs_okf.trust.verdicts import resolve_now
 from tests.sites import concept
 
@@ -109,11 +107,11 @@ def test_it_follows_edits_at_once(kb, okf):
 
 def test_it_follows_the_clock(kb, monkeypatch):
     kb.write({"a.md": concept(stale_after="2090-01-01T00:10:00Z")})
-    monkeypatch.setattr(live, "is_settled", lambda *_: True)
-    bundle = LiveBundle(kb.root.resolve(), NO_SITE)
+    monkeypatch.setattr(snapshot, "_is_settled", lambda *_: True)
+    bundle = project.Project.open(kb.root)
     due = bundle.published().publication.documents["a.md"].meta.stale_after.instant
     for now, freshness in ((due.replace(minute=9), "fresh"), (due, "stale")):
-        monkeypatch.setattr(live, "resolve_now", lambda _, now=now: resolve_now(now))
+        monkeypatch.setattr(project, "resolve_now", lambda _, now=now: resolve_now(now))
         assert bundle.published().verdicts["a"].freshness == freshness
 
 

@@ -134,7 +134,7 @@ def from_the_command(tmp_path, now):
 def test_every_view_agrees(build, tmp_path, monkeypatch, seed, options):
     def built_at(now):
         monkeypatch.setattr(
-            "mkdocs_okf.mkdocs_plugin.build.resolve_now", lambda _: datetime.fromisoformat(now)
+            "mkdocs_okf.mkdocs_plugin.state.resolve_now", lambda _: datetime.fromisoformat(now)
         )
         return build(random_bundle(seed), now=None, search=True, **options)
 

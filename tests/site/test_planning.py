@@ -1,17 +1,16 @@
 """Which URL each page gets. No site is built."""
 
 from mkdocs_okf.bundle.paths import ancestors, folded
-from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.project.project import Project
 from mkdocs_okf.site.planning import HostSite, plan_site
 from mkdocs_okf.site.text import THEME_DIR, load_text
-from mkdocs_okf.trust.policy import Policy
 from tests.bundle.samples import NOW
 from tests.sites import concept
 
 
 def plan(bundle, **host):
     site = HostSite("Test site", load_text([str(THEME_DIR)], "en"), **host)
-    return plan_site({Mount(bundle.root, "", None): bundle}, site, Policy(), {}, NOW)
+    return plan_site([Project.with_defaults(bundle.root).judged(NOW)], site)
 
 
 def urls(site):

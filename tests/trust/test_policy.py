@@ -1,7 +1,8 @@
 import pytest
 
 from mkdocs_okf import Tier, judge
-from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication, publish
+from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication
+from mkdocs_okf.trust.publish import publish
 from tests.bundle.samples import NOW, Files, Load, concept
 
 HIDE = Policy(hide_deprecated=True, hide_drafts=True)

@@ -46,6 +46,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Me
         description=fields.line("description"),
         status=status,
         flags=flags,
+        is_searched=_is_searched(fields),
         superseded_by=fields.reference("superseded_by", Role.SUCCESSOR),
         stale_after=read_stale_after(fields),
         aliases=fields.peek_texts("aliases"),
@@ -65,6 +66,12 @@ def _owners(fields: FieldReader) -> tuple[str, ...]:
     keys = [key for key in fields.nodes if key.lower() in ("owner", "owners")]
     names = (respelled(name) for key in keys for name in fields.peek_texts(key))
     return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _is_searched(fields: FieldReader) -> bool:
+    """Material's `search: {exclude: true}`."""
+    search = fields.nodes.get("search")
+    return not (isinstance(search, Pairs) and fields.inner("search", search).boolean("exclude"))
 
 
 def _version(fields: FieldReader) -> str | None:

@@ -17,6 +17,7 @@ from mkdocs_okf.bundle.frontmatter.keys import (
     warier,
     with_keys_respelled,
 )
+from mkdocs_okf.bundle.frontmatter.privacy import PRIVACY_KEYS, says_private
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Node, Pairs, Scalar
 from mkdocs_okf.bundle.status import flags_in
 
@@ -37,7 +38,7 @@ _LINE = re.compile(rf"(?!{_FENCE}).*+\n")
 _FENCE_LINE = re.compile(rf"^{_FENCE}(.*+)\n?", re.M)
 _ENTRY = re.compile(r"^[ \t]*+[\"']?([\w-]++)[\"']? ?[:=](.*+)", re.M)
 _NOT_YAML = re.compile(r"^(?![\w\"' -]+:(?:\s|$)|[ \t#-]|$)", re.M)
-_KNOWN = frozenset(map(in_any_style, (*TOP_KEYS, "draft", "deprecated")))
+_KNOWN = frozenset(map(in_any_style, (*TOP_KEYS, "draft", "deprecated", *PRIVACY_KEYS)))
 _TRUST_KEYS = frozenset({"status", "draft", "deprecated", "staleafter", "generated", "timestamp"})
 _MOST_LINES_ABOVE = 3
 _MOST_BLOCKS = 10
@@ -172,7 +173,8 @@ def _is_yaml(block: re.Match[str]) -> bool:
 def _would_hide(block: re.Match[str]) -> bool:
     entries = _entries(block)
     is_flagged = "true" in (entries.get(key, "").lower() for key in ("draft", "deprecated"))
-    return is_flagged or bool(flags_in(entries.get("status", "")))
+    is_private = any(says_private(key, value) for key, value in entries.items())
+    return is_flagged or is_private or bool(flags_in(entries.get("status", "")))
 
 
 def _doubtful(parts: Parts, position: int) -> Parts:

@@ -17,14 +17,14 @@ def link_finding(file: str, link: Link) -> Finding | None:
     what = f"{'The relation to' if role is Role.RELATION else what} {quoted(reference.text)}"
     if target.lacks_section:
         message = f"{what} names no section of that page; correct what follows the `#`."
-        return finding("broken-anchor", file, reference.line, message)
+        return finding("broken-anchor", file, reference.line, message, target.path)
     if target.loose:
         message = f"{what} was found only by guessing; write '/{quote(target.path)}'."
-        return finding("loose-link", file, reference.line, message)
+        return finding("loose-link", file, reference.line, message, target.path)
     if reference.wiki_name:
         message = f"{what} matches no page, or several; write that page, or link by its path."
     elif target.path.startswith(".."):
         message = f"{what} leads outside the bundle; move the file in, or use a full URL."
     else:
         message = f"{what} leads to no file; write that file, or correct the path."
-    return finding("broken-link", file, reference.line, message)
+    return finding("broken-link", file, reference.line, message, target.path)

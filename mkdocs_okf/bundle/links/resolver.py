@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.links.originals import Originals
 from mkdocs_okf.bundle.links.sections import Sections
-from mkdocs_okf.bundle.model import Document, Fault, Link, Reference, Role, Target, TargetKind
+from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
 from mkdocs_okf.bundle.paths import (
     ancestors,
     from_root,
@@ -21,7 +21,6 @@ from mkdocs_okf.bundle.paths import (
     without_suffix,
 )
 from mkdocs_okf.markdown.anchors import anchor_of
-from mkdocs_okf.markdown.syntax import Syntax
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
@@ -91,8 +90,8 @@ class Resolver:
             return target
         path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
         page = self._documents.get(path)
-        if page is None or page.fault is Fault.FILE or page.syntax is Syntax.MKDOCS:
-            return target  # we don't know its anchors
+        if page is None or not page.outline.knows_anchors:
+            return target
         sections = self._sections.get(path) or self._sections.setdefault(path, Sections(page))
         anchor = sections.anchor_for(target.fragment)
         return target._replace(fragment=anchor or target.fragment, lacks_section=not anchor)

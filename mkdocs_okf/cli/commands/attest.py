@@ -1,11 +1,10 @@
 """`okf attest`"""
 
-from datetime import UTC, datetime
-
 import click
 
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.arguments import find_published
 from mkdocs_okf.cli.database_options import access_options
+from mkdocs_okf.cli.project_options import config_options, read_published
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.computations import attester
 
@@ -24,6 +23,7 @@ from mkdocs_okf.computations import attester
     metavar="CLAIMED",
     help="The figure to be reported. It must equal the first value of the first row.",
 )
+@config_options
 @access_options
 def attest(
     bundle: str,
@@ -41,8 +41,8 @@ def attest(
     It reads the job from BigQuery, or runs the query again on SQLite or PostgreSQL. It prints the
     verdict as JSON, and exits 0 only if that is `attested`.
     """
-    loaded = read_bundle(find_root(bundle))
-    computation = find_concept(loaded, concept)
+    judged = read_published(bundle)
+    computation = find_published(judged, concept)
     name = "Standard input" if receipt == "-" else f"The file '{receipt}'"
     try:
         with click.open_file(receipt, "rb") as stream:
@@ -50,7 +50,7 @@ def attest(
     except OSError as error:
         raise WrongUsage(f"{name} can't be read ({error.strerror}); check --receipt.") from error
     access = attester.Access(database, project, endpoint, seconds, location)
-    verdict = attester.attest(loaded, computation, claim, access, datetime.now(UTC))
+    verdict = attester.attest(judged, computation.path, claim, access)
     click.echo(verdict.as_json())
     if not verdict.ok:
         raise SystemExit(1)

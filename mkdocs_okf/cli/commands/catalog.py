@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, ParamSpec
 
 import click
 
-from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.reading import hiding_option
-from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
 from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url
 from mkdocs_okf.databases.errors import WarehouseError
@@ -25,8 +23,6 @@ from mkdocs_okf.dataplex.pull import pull_entry
 from mkdocs_okf.dataplex.push import Action, Step, plan_push
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.export.rendered_site import plan_alone
-from mkdocs_okf.trust.policy import publish
-from mkdocs_okf.trust.verdicts import judge, resolve_now
 
 if TYPE_CHECKING:
     from mkdocs_okf.dataplex.client import Catalog
@@ -64,7 +60,7 @@ def _catalog_options(command: Callable[P, None]) -> Callable[P, None]:
 @click.option("--prune", is_flag=True, help="Delete our entries whose files are gone.")
 @click.option("--force", is_flag=True, help="Replace entries that others wrote or edited.")
 @click.option("--dry-run", is_flag=True, help="List the changes, and make none.")
-@hiding_option
+@config_options
 def push(
     bundle: str,
     entry_group: str,
@@ -73,23 +69,18 @@ def push(
     prune: bool,
     force: bool,
     dry_run: bool,
-    config: str | None,
 ) -> None:
     """Send the pages of BUNDLE that changed. An entry that was edited in the catalog is left."""
     if site_url is not None and not re.fullmatch(r"https?://[^\s?#()<>]+", site_url):
         raise WrongUsage(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
-    root = find_root(bundle)
-    settings = find_settings(config, root)
-    loaded, now = read_bundle(root, settings, in_parallel=True), resolve_now(settings.now)
-    publication = publish(loaded, judge(loaded, now), settings.policy, now)
-    plan = plan_alone(loaded, settings, now, directory_urls=settings.directory_urls)
+    project = open_project(bundle)
+    judged = announced(project.published())
+    plan = plan_alone(judged, directory_urls=project.settings.directory_urls)
     with _opened(entry_group, endpoint) as client:
         found, templates = client.entries(), {name: client.template(name) for name in TEMPLATES}
-        pages = WantedEntries(
-            loaded, publication, plan, client.group.name, site_url or settings.url
-        )
+        pages = WantedEntries(judged, plan, client.group.name, site_url or project.url)
         wanted = pages.of_files(templates[FIELDS] or TEMPLATES[FIELDS], say)
-        steps = plan_push(loaded, wanted, found or {}, prune=prune, force=force)
+        steps = plan_push(judged.bundle, wanted, found or {}, prune=prune, force=force)
         if not any(entry.is_ours for entry in (found or {}).values()):
             say(_READERS.format(client.group.project), colour="yellow")
             if sys.stdin.isatty() and not dry_run:
@@ -105,6 +96,7 @@ def push(
 
 @catalog.command()
 @_catalog_options
+@config_options
 @dry_run_option
 def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> None:
     """Write the entries into BUNDLE, which may be new. A file with other content is left alone."""
@@ -115,9 +107,10 @@ def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> 
     written, failures, root = 0, [], Path(bundle)
     if root.exists() and not root.is_dir():
         raise WrongUsage(f"'{bundle}' is a file; name the bundle's folder.")
+    project = open_project(bundle, may_be_new=True)
     if not dry_run:
         root.mkdir(parents=True, exist_ok=True)
-    with changing(root, dry_run=dry_run) as writer:
+    with changing(project, dry_run=dry_run) as writer:
         for entry in entries.values():
             try:
                 written += not entry.is_part and pull_entry(writer, entry, entries, dry_run=dry_run)

@@ -4,16 +4,20 @@ import click
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Level, quoted, validate_rules
-from mkdocs_okf.cli.arguments import find_root, read_bundle, read_instant
+from mkdocs_okf.cli.arguments import read_instant
 from mkdocs_okf.cli.findings_report import as_annotations, as_json, as_text
-from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
+from mkdocs_okf.cli.project_options import (
+    announced,
+    config_options,
+    open_project,
+    tracked_option,
+)
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
-from mkdocs_okf.computations.check import check as check_bundle
 from mkdocs_okf.computations.check import code_findings
 from mkdocs_okf.history.git import HistoryError
+from mkdocs_okf.project.new_findings import introduced
+from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.conformance import CLAUSES, LATEST_RELEASE, nonconformities
-from mkdocs_okf.trust.new_findings import introduced
-from mkdocs_okf.trust.verdicts import resolve_now
 
 
 @click.command()
@@ -46,9 +50,7 @@ from mkdocs_okf.trust.verdicts import resolve_now
     metavar="GIT_REF",
     help="Report only what was introduced since this branch parted from GIT_REF.",
 )
-@click.option(
-    "--config", metavar="FILE", help="Take rules, exclusions and `now` from a mkdocs.yml."
-)
+@config_options
 @click.option(
     "--conformance",
     is_flag=True,
@@ -63,41 +65,30 @@ def check(
     rules: tuple[str, ...],
     now: str | None,
     since: str | None,
-    config: str | None,
     conformance: bool,
     tracked: bool,
     verbose: bool,
 ) -> None:
     """List what is wrong with BUNDLE, and how to mend it."""
-    root, given = find_root(bundle), _read_rules(rules)
+    project, given = open_project(bundle, tracked=tracked), _read_rules(rules)
     if conformance and (since or rules):
         raise WrongUsage("--conformance judges by the specification; leave out --since and --rule.")
-    settings = find_settings(config, root)
-    settings = without_untracked(settings, root) if tracked else settings
-    clock = resolve_now(settings.now if now is None else read_instant("--now", now))
-    levels = {**settings.rules, **given}
-    loaded = read_bundle(root, settings, in_parallel=True, history=not conformance)
+    clock = None if now is None else read_instant("--now", now)
+    judged = announced(project.judged(clock, history=not conformance))
+    loaded, levels = judged.bundle, {**project.settings.rules, **given}
     if conformance:
         findings = _conformance_findings(loaded)
     elif since is None:
-        findings = check_bundle(loaded, clock, rules=levels)
+        findings = all_findings(loaded, judged.verdicts, levels, code_findings(loaded))
     else:
         try:
-            findings = introduced(
-                loaded,
-                since,
-                clock,
-                levels,
-                settings.excluded,
-                code_findings,
-                uses_history=settings.history,
-            )
+            findings = introduced(judged, since, levels, project.leaves_out, code_findings)
         except HistoryError as error:
             raise WrongUsage(f"--since: {error}") from error
     if format_ == "json":
         as_json(findings)
     elif format_ == "github":
-        as_annotations(findings, root)
+        as_annotations(findings, project.root)
     else:
         as_text(findings, bundle, len(loaded.documents), since, verbose=verbose)
     fails = any(found.level in (Level.ERROR, Level(fail_on)) for found in findings)

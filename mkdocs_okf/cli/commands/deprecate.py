@@ -2,8 +2,9 @@
 
 import click
 
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.arguments import find_concept, with_pages_as_concepts
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import counted, say, shown
 from mkdocs_okf.edit.deprecate import deprecate as retire
 from mkdocs_okf.edit.deprecate import referrers
@@ -14,12 +15,14 @@ from mkdocs_okf.edit.deprecate import referrers
 @click.argument("concept")
 @click.option("--successor", metavar="CONCEPT", help="The concept that replaces it.")
 @click.option("--reason", metavar="TEXT", default="", help="Why, for the entry in log.md.")
+@config_options
 @dry_run_option
 def deprecate(bundle: str, concept: str, successor: str | None, reason: str, dry_run: bool) -> None:
     """Retire CONCEPT, and list the pages that still link to it. CONCEPT is an id or a path."""
-    root = find_root(bundle)
-    with changing(root, dry_run=dry_run) as writer:
-        loaded = read_bundle(root, history=False)
+    project = open_project(bundle)
+    with changing(project, dry_run=dry_run) as writer:
+        loaded = announced(project.judged()).bundle
+        loaded = with_pages_as_concepts(loaded, filter(None, (concept, successor)))
         old = find_concept(loaded, concept)
         new = None if successor is None else find_concept(loaded, successor)
         is_changed = retire(writer, loaded, old, new, reason)

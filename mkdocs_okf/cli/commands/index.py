@@ -2,37 +2,31 @@
 
 import click
 
-from mkdocs_okf.cli.arguments import find_root, read_bundle
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
-from mkdocs_okf.cli.site_config import find_settings, tracked_option, without_untracked
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, say, shown
+from mkdocs_okf.cli.project_options import announced, config_options, open_project, tracked_option
+from mkdocs_okf.cli.terminal import Failure, say, shown
 from mkdocs_okf.edit.index import update_indexes
-from mkdocs_okf.markdown.syntax import Syntax
 
 
 @click.command()
 @click.argument("bundle")
 @click.option("--check", is_flag=True, help="Write nothing, and fail if an index is out of date.")
-@click.option("--config", metavar="FILE", help="Leave out the files that a mkdocs.yml excludes.")
+@config_options
 @tracked_option
 @dry_run_option
-def index(bundle: str, check: bool, config: str | None, tracked: bool, dry_run: bool) -> None:
+def index(bundle: str, check: bool, tracked: bool, dry_run: bool) -> None:
     """Bring the index.md of each folder in BUNDLE up to date.
 
     Pages that an index doesn't mention are listed, and deprecated ones are marked. Frontmatter and
     what people wrote are kept.
     """
-    root = find_root(bundle)
-    settings = find_settings(config, root)
-    if settings.syntax is Syntax.MKDOCS:
-        raise WrongUsage(
-            f"{config}: Under `overlay`, an index.md is your own page; edit it by hand."
-        )
-    settings = without_untracked(settings, root) if tracked else settings
-    with changing(root, dry_run=dry_run or check) as writer:
-        refused = update_indexes(
-            writer, read_bundle(root, settings, history=False), settings.excluded
-        )
+    project = open_project(bundle, tracked=tracked)
+    with changing(project, dry_run=dry_run or check) as writer:
+        loaded = announced(project.judged()).bundle
+        if project.mount.is_overlay:
+            say("Under `overlay`, the site's navigation lists the pages, so no index is kept.")
+            return
+        refused = update_indexes(writer, loaded, project.leaves_out)
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)

@@ -7,13 +7,17 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.bundle.paths import way_to
-from mkdocs_okf.cli.default_site import as_yaml, default_config, open_bundle
+from mkdocs_okf.cli.default_site import as_yaml, default_config, site_name
+from mkdocs_okf.cli.project_options import (
+    config_options,
+    open_project,
+)
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.cli.workflow import plan_workflow
+from mkdocs_okf.project.config_file import CONFIG_NAMES, config_name
 from mkdocs_okf.site.output_folder import may_be_emptied
 
 _PAGES = ".mkdocs"
-_CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
 
 @click.command()
@@ -33,19 +37,24 @@ _CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
     metavar="ARGUMENTS",
     help="Add a nightly job that runs `okf produce` with these, and opens a pull request.",
 )
+@config_options
 def init(bundle: str, ci: str | None, install_from: str | None, produce: str | None) -> None:
     """Write a mkdocs.yml for BUNDLE in the current folder. Nothing is overwritten."""
     for option, value in (("--install-from", install_from), ("--produce", produce)):
         if value is not None and ci is None:
             raise WrongUsage(f"{option} is for a workflow; add --ci github or --ci gitlab.")
-    root, name = open_bundle(bundle)
-    here = Path.cwd().resolve()
-    existing = next(filter(os.path.lexists, _CONFIGS), None)
+    project, here = open_project(bundle), Path.cwd().resolve()
+    root, found = project.root, project.settings.file and config_name(project.settings.file)
+    existing = found or next(filter(os.path.lexists, CONFIG_NAMES), None)
+    if not existing:
+        project.require_pages()
+    if found and not ci:
+        raise Failure(f"'{found}' publishes this bundle already, and was left as it is.")
     if existing and not ci:
         raise Failure(
             f"'{existing}' exists, and was left as it is; add `okf` to its `plugins` instead."
         )
-    config = here / (existing or "mkdocs.yml")
+    config = (here / (existing or "mkdocs.yml")).resolve()
     workflow = plan_workflow(ci, root, config, install_from, produce) if ci else None
     if taken := next(filter(os.path.lexists, workflow.files if workflow else ()), None):
         raise Failure(
@@ -53,9 +62,10 @@ def init(bundle: str, ci: str | None, install_from: str | None, produce: str | N
             "move it aside, run this again, and merge the two."
         )
     if existing:
-        say(f"Kept {existing}. Its `plugins` must list `okf`, with this bundle.")
+        advice = "" if found else " Its `plugins` must list `okf`, with this bundle."
+        say(f"Kept {existing}.{advice}")
     else:
-        _write_config(root, name, here)
+        _write_config(root, site_name(project), here)
         say("Wrote mkdocs.yml. Run `mkdocs serve` to read the site, or `mkdocs build`.")
     if workflow:
         for file, text in workflow.files.items():

@@ -5,16 +5,11 @@ from pathlib import Path
 
 import click
 
-from mkdocs_okf.bundle.files import BundleError
-from mkdocs_okf.bundle.load import list_bundle
-from mkdocs_okf.cli.arguments import find_root
 from mkdocs_okf.cli.database_options import access_options, limit_options
-from mkdocs_okf.cli.reading import hiding_option
-from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.computations.attester import Access
 from mkdocs_okf.computations.running import RunLimits
-from mkdocs_okf.query.live import LiveBundle
 from mkdocs_okf.trust.verdicts import Tier
 
 
@@ -26,13 +21,12 @@ from mkdocs_okf.trust.verdicts import Tier
     type=click.Path(path_type=Path),
     help="Also let the agent drive this workspace of `okf learn`. BUNDLE defaults to its wiki.",
 )
-@hiding_option
+@config_options
 @access_options
 @limit_options
 def mcp(
     bundle: str | None,
     learn: Path | None,
-    config: str | None,
     database: str | None,
     project: str | None,
     location: str | None,
@@ -54,19 +48,15 @@ def mcp(
             bundle = bundle or str(workspace.wiki.root)
     if bundle is None:
         raise WrongUsage("There is nothing to serve; give BUNDLE, or --learn DIR.")
-    root = find_root(bundle)
-    settings = find_settings(config, root)
-    try:
-        list_bundle(root, settings.excluded)
-    except BundleError as error:
-        raise WrongUsage(error) from error
+    opened_bundle = open_project(bundle)
+    opened_bundle.require_pages()
     if find_spec("mcp") is None:
         raise Failure("The MCP SDK is missing; install it with `pip install 'mcp>=2,<3'`.")
     from mkdocs_okf.mcp.computations import add_computation_tools
     from mkdocs_okf.mcp.reading import add_reading_tools
     from mkdocs_okf.mcp.server import BundleServer
 
-    server = BundleServer(LiveBundle(root, settings))
+    server = BundleServer(opened_bundle, announced)
     add_reading_tools(server)
     if database or project or location or endpoint:
         access = Access(database, project, endpoint, seconds, location)

@@ -9,29 +9,32 @@ import click
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import is_markdown, joined
-from mkdocs_okf.cli.arguments import find_root, paths_for, read_bundle
+from mkdocs_okf.cli.arguments import paths_for
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
-from mkdocs_okf.edit.move import stage_indexes, stage_move
-from mkdocs_okf.trust.verdicts import judge
+from mkdocs_okf.edit.move import require_still_excluded, stage_indexes, stage_move
 
 
 @click.command()
 @click.argument("bundle")
 @click.argument("old")
 @click.argument("new")
+@config_options
 @dry_run_option
 def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
     """Move a page or a folder, and rewrite the links to it. Reviews go on counting.
 
     OLD and NEW are ids or paths. End NEW with a slash to move OLD into that folder.
     """
-    root = find_root(bundle)
-    with changing(root, dry_run=dry_run) as writer:
-        loaded = read_bundle(root)
+    project = open_project(bundle)
+    with changing(project, dry_run=dry_run) as writer:
+        judged = announced(project.judged(writer.now))
+        loaded, root = judged.bundle, project.root
         wanted = _read_move(loaded, old, new)
         if os.path.lexists(root / wanted.old):
-            relinked = stage_move(writer, loaded, judge(loaded, writer.now), wanted)
+            require_still_excluded(root, wanted, project.excluded)
+            relinked = stage_move(writer, loaded, judged.verdicts, wanted)
             drafts = writer.commit()
             verb, pages = "would be" if dry_run else "was", counted(len(relinked), "page")
             say(f"{wanted.old} {verb} moved to {wanted.new}, with changes to {pages}.")
@@ -41,7 +44,10 @@ def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
         if dry_run:
             show_dry_run(bundle, drafts)
             return
-        refused = stage_indexes(writer, read_bundle(root, history=False), wanted)
+        if project.mount.is_overlay:
+            say(f"If the site's navigation names {wanted.old}, change it there too.")
+            return
+        refused = stage_indexes(writer, project.scan().bundle(), wanted, project.leaves_out)
         writer.commit()
     fail_with_all(list(map(Failure, refused)))
 

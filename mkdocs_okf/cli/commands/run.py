@@ -1,12 +1,11 @@
 """`okf run`"""
 
-from datetime import UTC, datetime
-
 import click
 
 from mkdocs_okf.bundle.findings import printable, quoted
-from mkdocs_okf.cli.arguments import find_concept, find_root, read_bundle
+from mkdocs_okf.cli.arguments import find_published
 from mkdocs_okf.cli.database_options import access_options, limit_options
+from mkdocs_okf.cli.project_options import config_options, read_published
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.computations.approved_query import ContractError
 from mkdocs_okf.computations.attester import Access
@@ -31,6 +30,7 @@ from mkdocs_okf.trust.verdicts import Tier
     multiple=True,
     help="The value of a declared parameter. May be repeated.",
 )
+@config_options
 @access_options
 @limit_options
 def run(
@@ -52,13 +52,13 @@ def run(
     CONCEPT is the id or path of an Attested Computation whose runtime is bigquery, postgres or
     sqlite.
     """
-    loaded = read_bundle(find_root(bundle))
-    computation = find_concept(loaded, concept)
+    judged = read_published(bundle)
+    computation = find_published(judged, concept)
     access = Access(database, project, endpoint, seconds, location)
     limits = RunLimits(max_bytes, Tier(min_trust), allow_deprecated, allow_stale)
     try:
-        values, now = _read_pairs(pairs), datetime.now(UTC)
-        click.echo(run_computation(loaded, computation, values, access, limits, now, _note))
+        values = _read_pairs(pairs)
+        click.echo(run_computation(judged, computation.path, values, access, limits, _note))
     except ParameterError as error:
         raise WrongUsage(f"--param: {error}.") from error
     except WrongDatabaseError as error:

@@ -4,8 +4,12 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.reading import hiding_option, read_published
+from mkdocs_okf.cli.project_options import (
+    config_options,
+    read_published,
+)
 from mkdocs_okf.cli.terminal import counted, format_option, print_json, say
+from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.query.search import Search
 from mkdocs_okf.trust.verdicts import Tier
 
@@ -29,20 +33,19 @@ from mkdocs_okf.trust.verdicts import Tier
     "--freshness", type=click.Choice(["stale", "not-stale"]), help="Only pages that are, or aren't."
 )
 @format_option
-@hiding_option
+@config_options
 def search(
     bundle: str,
     query: tuple[str, ...],
     limit: int,
     format_: str,
-    config: str | None,
     **filters: str | None,
 ) -> None:
     """List the pages of BUNDLE that best answer QUERY, each with its verdict and best section.
 
     QUERY may be a question. Put double quotes inside it for an exact phrase.
     """
-    published = read_published(bundle, config)
+    published = PublishedBundle(read_published(bundle))
     answer: Any = Search().follow(published).answer(" ".join(query), filters, limit)
     if format_ == "json":
         print_json(**answer)

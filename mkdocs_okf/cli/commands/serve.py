@@ -3,25 +3,24 @@
 import errno
 import ipaddress
 import secrets
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 import click
 from mkdocs.commands.serve import serve as mkdocs_serve
 
-from mkdocs_okf.cli.arguments import find_root, git_user, read_actor
+from mkdocs_okf.cli.arguments import git_user, read_actor
 from mkdocs_okf.cli.default_site import (
-    logging_to_terminal,
-    open_bundle,
-    site_name,
-    temporary_config,
+    site_to_run,
     verbose_option,
     write_config,
 )
-from mkdocs_okf.cli.site_config import require_site
+from mkdocs_okf.cli.project_options import (
+    config_options,
+)
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.mkdocs_plugin.modes import OwnServer, Reviewer, own_server
+from mkdocs_okf.mkdocs_plugin.modes import OkfCommand, Reviewer, run_by
+from mkdocs_okf.project.project import Project
 
 
 @click.command()
@@ -38,37 +37,28 @@ from mkdocs_okf.mkdocs_plugin.modes import OwnServer, Reviewer, own_server
     "--review", is_flag=True, help="Show what changed, and let the browser sign pages off."
 )
 @click.option("--by", metavar="ACTOR", help="With --review, who signs. Default: git's user.")
-@click.option(
-    "--config", metavar="FILE", help="Serve this mkdocs.yml's site, with all its bundles."
-)
+@config_options
 @verbose_option
 def serve(
     bundle: str | None,
     dev_addr: str,
     review: bool,
     by: str | None,
-    config: str | None,
     verbose: bool,
 ) -> None:
-    """Serve BUNDLE as a site, and reload it on each change. No config file is needed."""
+    """Serve BUNDLE as a site, and reload it on each change. No config file is needed.
+
+    With --config, it serves that whole site, with all its bundles.
+    """
     if by is not None and not review:
         raise WrongUsage("--by says who signs; add --review.")
-    with ExitStack() as stack:
-        if config:
-            folder = find_root(bundle) if bundle else Path(config).resolve().parent
-            require_site(config, folder if bundle else None)
-            stack.enter_context(logging_to_terminal(verbose=verbose))
-            file, before_rebuild = config, None
-        elif bundle:
-            folder, name = open_bundle(bundle)
-            file = stack.enter_context(temporary_config(folder, name, verbose=verbose))
-            before_rebuild = partial(_rename_site, Path(file), folder)
-        else:
-            raise WrongUsage("Name a bundle's folder, or a site with --config.")
+    with site_to_run(bundle, verbose=verbose) as (file, project):
+        folder = project.root if project else file.resolve().parent
         reviewer = _reviewer(dev_addr, git_user(folder) if by is None else by) if review else None
+        before_rebuild = partial(_follow, file, project) if project else None
         try:
-            with own_server(OwnServer(before_rebuild, reviewer)):
-                mkdocs_serve(file, dev_addr=dev_addr)
+            with run_by(OkfCommand(project, before_rebuild, reviewer)):
+                mkdocs_serve(str(file), dev_addr=dev_addr)
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EADDRNOTAVAIL, errno.EACCES):
                 raise
@@ -76,8 +66,10 @@ def serve(
             raise Failure(message) from error
 
 
-def _rename_site(file: Path, root: Path) -> None:
-    write_config(file, root, site_name(root))
+def _follow(file: Path, project: Project) -> None:
+    """Takes in new settings, and a new title."""
+    project.follow_settings()
+    write_config(file, project)
 
 
 def _reviewer(address: str, by: str) -> Reviewer:

@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.reading import hiding_option, read_published
+from mkdocs_okf.cli.project_options import (
+    config_options,
+    read_published,
+)
 from mkdocs_okf.cli.terminal import WrongUsage, format_option, print_json, say
-from mkdocs_okf.query.published import QuestionError
+from mkdocs_okf.query.published import PublishedBundle, QuestionError
 from mkdocs_okf.query.show import BUDGET
 from mkdocs_okf.query.show import show as show_page
 
@@ -27,16 +30,14 @@ from mkdocs_okf.query.show import show as show_page
     "--offset", metavar="N", type=click.IntRange(0), default=0, help="Go on from an earlier cut."
 )
 @format_option
-@hiding_option
-def show(
-    bundle: str, concept: str, budget: int, offset: int, format_: str, config: str | None
-) -> None:
+@config_options
+def show(bundle: str, concept: str, budget: int, offset: int, format_: str) -> None:
     """Print a page of BUNDLE, or one section, with its verdict first.
 
     CONCEPT is an id or a path from the bundle's root. A long text is cut, and the page's other
     sections are listed.
     """
-    published = read_published(bundle, config)
+    published = PublishedBundle(read_published(bundle))
     try:
         page: Any = show_page(published, concept, offset=offset, budget=budget)
     except QuestionError as error:

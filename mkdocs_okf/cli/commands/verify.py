@@ -12,15 +12,13 @@ from mkdocs_okf.bundle.actors import HUMAN
 from mkdocs_okf.cli.arguments import (
     find_concept,
     find_concepts,
-    find_root,
     git_user,
     read_actor,
-    read_bundle,
     read_instant,
     with_pages_as_concepts,
 )
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
-from mkdocs_okf.cli.site_config import find_settings
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, fail_with_all, say
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.sign_off_request import SignOffRequest, read_event
@@ -52,7 +50,7 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
     metavar="FILE",
     help="For a workflow: take the concept, its digest and who signs from an issue's event.",
 )
-@click.option("--config", metavar="FILE", help="Read the bundle as this mkdocs.yml's site does.")
+@config_options
 @dry_run_option
 def verify(
     bundle: str,
@@ -62,7 +60,6 @@ def verify(
     no_log: bool,
     if_digest: str | None,
     github_event: str | None,
-    config: str | None,
     dry_run: bool,
 ) -> None:
     """Sign off each concept as it now is. Any later change of meaning outdates the sign-off.
@@ -70,7 +67,7 @@ def verify(
     Name a concept by its id or path. A folder stands for the concepts in it that are not
     deprecated. If one can't be signed off, none is.
     """
-    root = find_root(bundle)
+    project = open_project(bundle)
     if github_event:
         if concepts or by or if_digest:
             raise WrongUsage(
@@ -82,11 +79,10 @@ def verify(
         raise WrongUsage("Name a concept or a folder to sign off.")
     if if_digest is not None and len(concepts) > 1:
         raise WrongUsage("--if-digest is for one concept; name only that.")
-    actor = read_actor(_person_at_the_terminal(root) if by is None else by)
+    actor = read_actor(_person_at_the_terminal(project.root) if by is None else by)
     due = None if stale_after is None else _due(stale_after)
-    settings = find_settings(config, root)
-    with changing(root, dry_run=dry_run) as writer:
-        loaded = with_pages_as_concepts(read_bundle(root, settings), concepts)
+    with changing(project, dry_run=dry_run) as writer:
+        loaded = with_pages_as_concepts(announced(project.judged()).bundle, concepts)
         if if_digest is None:
             named, refusals = find_concepts(loaded, concepts)
         else:

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import Inventory, take_inventory
-from mkdocs_okf.bundle.load import assemble
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.history import PERSONS
+from mkdocs_okf.project.project import Project
 from producer.file_names import candidates
 from producer.merge.base import fingerprint, read_base
 
@@ -26,15 +24,14 @@ class Wiki:
         self.edited: set[str] = set()
         self.entries = 0
         """How many of the journal's entries the pages show, at least."""
-        self._inventory = take_inventory(root)
-        self._stamps = _stamps(root, self._inventory)
+        self._project = Project.with_defaults(root)  # learning needs every page, published or not
+        self._snapshot = self._project.scan()
         self._documents: dict[str, Document] = {}
-        documents = [read_document(root, path) for path in self._inventory.markdown]
-        for document in sorted(documents, key=_originals_first):
+        for document in sorted(self._snapshot.documents.values(), key=_originals_first):
             self.remember(document)
 
     def is_current(self) -> bool:
-        return _stamps(self.root, take_inventory(self.root)) == self._stamps
+        return self._project.scan(parsed=self._documents).documents == self._snapshot.documents
 
     def remember(self, document: Document) -> None:
         self._documents[document.path] = document
@@ -53,7 +50,7 @@ class Wiki:
             self.pages[PERSONS + document.id] = document
 
     def bundle(self) -> Bundle:
-        return assemble(self.root, self._inventory, self._documents)
+        return self._snapshot.bundle(self._documents)
 
     def path_for(self, id_: str, folder: str) -> str:
         if id_ in self.pages:
@@ -84,8 +81,3 @@ def _originals_first(document: Document) -> tuple[bool, int, str]:
     base, (folder, _, file) = read_base(document), document.path.partition("/")
     is_in_place = base is not None and folder in _FOLDERS and file == f"{base.name}.md"
     return not is_in_place, len(document.path), document.path
-
-
-def _stamps(root: Path, inventory: Inventory) -> dict[str, tuple[int, ...]]:
-    found = {path: (root / path).stat() for path in inventory.markdown}
-    return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in found.items()}

@@ -1,28 +1,64 @@
-"""Takes hidden pages out of MkDocs's files, before any other plugin sees them."""
+"""Keeps hidden pages out of an overlay's site, with the files that only they use."""
 
-from datetime import datetime
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Set
+from html import unescape
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 
-from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.model import TargetKind
-from mkdocs_okf.mkdocs_plugin.ordinary_pages import named_by_config
-from mkdocs_okf.site.mounts import Mount
-from mkdocs_okf.trust.policy import Policy, publish
-from mkdocs_okf.trust.verdicts import judge
+from mkdocs_okf.mkdocs_plugin.overlay.to_markdown import site_file
+from mkdocs_okf.project.exclusions import excluded_by_patterns
+from mkdocs_okf.project.judged import JudgedBundle
+
+_ADDRESS = re.compile(
+    r"""(?:(?:href|src|srcset|poster|data|content)=|url\()\s*+"""
+    r"""(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s"'<>)]++))""",
+    re.I,
+)
 
 
-def remove_hidden(
-    files: Files, config: MkDocsConfig, mount: Mount, docs: Bundle, policy: Policy, now: datetime
-) -> None:
-    """With the images and other files that only they refer to."""
-    if policy == Policy():
-        return
-    wanted = named_by_config(config, mount, docs.assets)
-    publication = publish(docs, judge(docs, now), policy, now, wanted)
-    targets = (target for path in publication.hidden for _, target in docs.links[path])
-    assets = {target.path for target in targets if target.kind is TargetKind.ASSET}
-    for path in publication.hidden | (assets - publication.assets):
-        if file := files.get_file_from_path(path):
+def remove_hidden_pages(files: Files, docs: JudgedBundle, docs_dir: str) -> None:
+    """And whatever the option `exclude` names, before any other plugin sees it."""
+    excluded = excluded_by_patterns(docs.settings, docs.mount.root)
+    for file in [file for file in files if file.src_dir == docs_dir]:
+        is_ours_to_exclude = not file.inclusion.is_excluded() and excluded(file.src_uri)
+        if file.src_uri in docs.hidden or is_ours_to_exclude:
             files.remove(file)
+
+
+def assets_of_hidden_pages(files: Files, docs: JudgedBundle) -> list[File]:
+    """Those whose names a hidden page holds, in any kind of markup."""
+    text = "\n".join(docs.bundle.documents[path].text for path in docs.hidden)
+    names = {path: posixpath.basename(path) for path in docs.bundle.assets} if text else {}
+    named = (path for path, name in names.items() if name in text or quote(name) in text)
+    return [files.src_uris[path] for path in named if path in files.src_uris]
+
+
+def files_in_use(config: MkDocsConfig, more: Iterable[tuple[str, str]]) -> Set[str]:
+    """The paths under site_dir that its pages and styles refer to, or any of `more` does.
+
+    `more` has the URL and the HTML of pages before they were encrypted.
+    """
+    site = Path(config.site_dir)
+    written = (
+        (quote(file.relative_to(site).as_posix()), file.read_text("utf-8", "replace"))
+        for file in (*site.rglob("*.html"), *site.rglob("*.css"))
+        if file.is_file()
+    )
+    base = urlsplit(config.site_url or "/")
+    return {
+        site_file(url, link) or unquote(link.removeprefix(base.geturl()).removeprefix(base.path))
+        for pages in (written, more)
+        for url, text in pages
+        for link in _addresses(text)
+    }
+
+
+def _addresses(text: str) -> Iterator[str]:
+    for found in _ADDRESS.finditer(text):
+        value = unescape(found[1] or found[2] or found[3] or "")
+        yield from {value, *re.split(r"[\s,]+", value)}  # `srcset` lists several

@@ -1,14 +1,19 @@
 """Tells how much of a build a change leaves valid."""
 
+from collections.abc import Mapping
+
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.mkdocs_plugin.build import Build
-from mkdocs_okf.mkdocs_plugin.snapshots import Snapshots
+from mkdocs_okf.project.mounts import Mount
+from mkdocs_okf.project.snapshot import Snapshot
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.trust.verdicts import resolve_now
 
 
-def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle, Document]] | None:
+def edited_prose(
+    build: Build, snapshots: Mapping[Mount, Snapshot]
+) -> list[tuple[MountedBundle, Document]] | None:
     """The documents whose wording alone has changed, or None if more has."""
     includes_files = any("snippets" in str(name) for name in build.config.markdown_extensions)
     if includes_files or _clock_has_moved_on(build):
@@ -18,7 +23,7 @@ def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle
         old, new = build.snapshots[bundle.mount], snapshots[bundle.mount]
         assets = new.inventory.assets
         if old.inventory != new.inventory or any(
-            path not in new.stamps or new.stamps[path] != old.stamps.get(path) for path in assets
+            not new.stamps[path] or new.stamps[path] != old.stamps.get(path) for path in assets
         ):
             return None
         for path, document in new.documents.items():
@@ -30,7 +35,7 @@ def edited_prose(build: Build, snapshots: Snapshots) -> list[tuple[MountedBundle
 
 
 def _clock_has_moved_on(build: Build) -> bool:
-    then, now = build.now, resolve_now(build.options.now)
+    then, now = build.now, resolve_now(build.settings.now)
     periods = (period for row in build.site.queue.tasks for period in row.attention.periods)
     dates = (node.entry.standing.stale_after for node in build.site.nodes)
     turns = (*dates, *(period.start for period in periods))

@@ -13,22 +13,21 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import set_exclusions
 from mkdocs.structure.nav import get_navigation
 
-from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.snapshot import Stamp
+from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.mkdocs_plugin import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import log
 from mkdocs_okf.mkdocs_plugin.builtin_search import INDEX_FILE
 from mkdocs_okf.mkdocs_plugin.modes import Mode, needs_whole_builds
 from mkdocs_okf.mkdocs_plugin.progress import Progress
-from mkdocs_okf.mkdocs_plugin.serve import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.serve.background_search import BackgroundSearch
 from mkdocs_okf.mkdocs_plugin.serve.changes import edited_prose
 from mkdocs_okf.mkdocs_plugin.serve.lazy_site import LazySite
 from mkdocs_okf.mkdocs_plugin.serve.review_api import ReviewApi
 from mkdocs_okf.mkdocs_plugin.serve.watch import Watcher, stamps_outside
-from mkdocs_okf.mkdocs_plugin.snapshots import Snapshots
 from mkdocs_okf.mkdocs_plugin.state import PluginState
-from mkdocs_okf.trust.load import bundle_of
+from mkdocs_okf.project.project import Project
+from mkdocs_okf.project.snapshot import Stamp
 
 
 class IncrementalBuilder:
@@ -43,11 +42,11 @@ class IncrementalBuilder:
         self._search = BackgroundSearch()
         self._site = self._new_site()
         self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
-        self._watcher.follow(state.build.snapshots, state.build.config.docs_dir)
+        self._watch()
         self._index_what_the_build_left()
         server.builder = self.rebuild
         server.set_app(self.respond)
-        if reviewer := state.own_server and state.own_server.reviewer:
+        if reviewer := state.command.reviewer:
             server.set_app(ReviewApi(reviewer, self, server.mount_path))
             # Nobody should sign a text that replaced the one that they were reading.
             mkdocs_internals.never_reload_browsers(server)
@@ -58,11 +57,8 @@ class IncrementalBuilder:
     def build(self) -> Build:
         return self._site.build
 
-    def load(self, root: Path) -> Bundle:
-        """A bundle as its files are at this moment."""
-        snapshots = self._state.read(self.build.options, self.build.config, Progress())
-        mount = next(mount for mount in snapshots if mount.root == root)
-        return bundle_of(snapshots[mount], history=self.build.options.history)
+    def project_at(self, root: Path) -> Project:
+        return next(project for project in self._state.projects if project.root == root)
 
     def stop(self) -> None:
         self._watcher.stop()
@@ -76,7 +72,7 @@ class IncrementalBuilder:
             # After a failure, only a whole build is sure to put things right.
             before, self._outside = self._outside, None
             try:
-                if prepare := self._state.own_server and self._state.own_server.before_rebuild:
+                if prepare := self._state.command.before_rebuild:
                     prepare()
                 outside = self._stamps_outside()
                 if outside != before or not self._update():
@@ -84,12 +80,14 @@ class IncrementalBuilder:
                     self._site = self._new_site()
                     self._index_what_the_build_left()
                 self._outside = outside
-                self._watcher.follow(self._state.build.snapshots, self._state.build.config.docs_dir)
+                self._watch()
             except Exception as error:
                 self._state.build = self._site.build
                 self._search.start()
                 message = f"The rebuild failed ({error}). Mend the cause, and save again."
-                log.error("%s", message, exc_info=not isinstance(error, MkDocsException))
+                log.error(
+                    "%s", message, exc_info=not isinstance(error, MkDocsException | BundleError)
+                )
 
     def respond(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
@@ -113,9 +111,9 @@ class IncrementalBuilder:
     def _update(self) -> bool:
         """Take in a change to the bundles. False if only a whole build can."""
         started, site, build = time.monotonic(), self._site, self._site.build
-        if needs_whole_builds(build.config, build.options):
+        if needs_whole_builds(build.config, build.settings):
             return False
-        snapshots = self._state.read(build.options, build.config, Progress())
+        snapshots = {project.mount: project.scan() for project in self._state.projects}
         edited = edited_prose(build, snapshots)
         if edited is not None:
             build.snapshots = snapshots
@@ -124,7 +122,7 @@ class IncrementalBuilder:
         elif len(build.config.plugins) > 1:  # they must see every page again
             return False
         else:
-            self._site = self._plan(snapshots)
+            self._site = self._plan()
             self._site.replace(site)
         self._search.start()
         log.info("%s", f"Updated in {time.monotonic() - started:.2f} seconds")
@@ -135,13 +133,15 @@ class IncrementalBuilder:
         if build.mode is Mode.LAZY or (build.mode is Mode.INDEX_LATER and build.has_own_search):
             self._search.start()
 
-    def _plan(self, snapshots: Snapshots) -> LazySite:
+    def _plan(self) -> LazySite:
         """The steps of a build up to its first page, with the same files beside the bundles."""
         earlier = self._site.build
         config, progress = earlier.config, Progress()
         progress.stop()
         config.nav = earlier.nav_setting
-        self._state.build = Build(earlier.options, config, snapshots, progress, Mode.LAZY)
+        build = Build(self._state.judged(progress), config, progress, Mode.LAZY, earlier.signs_as)
+        self._state.build, build.env = build, earlier.env
+        build.read_config()
         for file in earlier.others:
             file.page = None
         files = config.plugins.on_files(earlier.others, config=config)
@@ -151,11 +151,19 @@ class IncrementalBuilder:
 
     def _new_site(self) -> LazySite:
         self._search.follow(self._state.build)
-        return LazySite(self._state.build, self._state.env, with_drafts=self._state.serving)
+        return LazySite(self._state.build, with_drafts=self._state.serving)
 
     def _stamps_outside(self) -> Mapping[str, Stamp]:
         build = self._site.build
         config = build.config
         paths = {*mkdocs_internals.watched_paths(self._server), config.docs_dir, *config.watch}
         paths |= {config.theme.custom_dir} if config.theme.custom_dir else set()
+        paths |= set(self._config_files())
         return stamps_outside(paths, {mount.root for mount in build.snapshots})
+
+    def _config_files(self) -> list[str]:
+        return [str(file) for file in self._state.projects[0].config_files]
+
+    def _watch(self) -> None:
+        build = self._state.build
+        self._watcher.follow(build.snapshots, build.config.docs_dir, self._config_files())

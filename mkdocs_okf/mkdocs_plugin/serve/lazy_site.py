@@ -6,23 +6,22 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from mkdocs_okf.bundle.model import Document, Role
+from mkdocs_okf.mkdocs_plugin import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.modes import Mode
 from mkdocs_okf.mkdocs_plugin.pages import ViewPage
-from mkdocs_okf.mkdocs_plugin.serve import mkdocs_internals
 from mkdocs_okf.site.mounted import MountedBundle
 
 
 class LazySite:
     """Nothing is kept from an earlier plan, so what is served can't differ from a clean build."""
 
-    def __init__(self, build: Build, env: Environment, *, with_drafts: bool) -> None:
-        self.build, self.env = build, env
+    def __init__(self, build: Build, *, with_drafts: bool) -> None:
+        self.build, self.env = build, build.env
         unserved = {InclusionLevel.EXCLUDED, None if with_drafts else InclusionLevel.DRAFT}
         files = [file for file in build.files if file.inclusion not in unserved]
         self._pages = [file for file in files if file.is_documentation_page()]

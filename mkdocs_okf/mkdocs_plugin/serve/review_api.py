@@ -8,15 +8,14 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Protocol
 
-from mkdocs.exceptions import MkDocsException
-
 from mkdocs_okf.bundle.actors import HUMAN, is_well_formed, respelled
-from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.markup import one_line
-from mkdocs_okf.edit.review_session import ConceptFile, ReviewSession
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.modes import Reviewer
+from mkdocs_okf.mkdocs_plugin.serve.review_session import ConceptFile, ReviewSession
+from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import Freshness
 
 Answer = dict[str, object]
@@ -34,7 +33,7 @@ class Site(Protocol):
     def lock(self) -> AbstractContextManager[Any]: ...
     @property
     def build(self) -> Build: ...
-    def load(self, root: Path) -> Bundle: ...
+    def project_at(self, root: Path) -> Project: ...
     def rebuild(self) -> None: ...
     def respond(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]: ...
 
@@ -52,7 +51,7 @@ class ReviewApi:
 
     def __init__(self, reviewer: Reviewer, site: Site, mount_path: str) -> None:
         self._reviewer, self._site, self._prefix = reviewer, site, mount_path + _PATH
-        self._session = ReviewSession(reviewer.by, site.load)
+        self._session = ReviewSession(reviewer.by, site.project_at)
 
     def __call__(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         def start_unframed(status: str, headers: list[tuple[str, str]]) -> object:
@@ -91,7 +90,7 @@ class ReviewApi:
             except ChangedError as error:
                 self._site.rebuild()
                 return HTTPStatus.OK, _refusal(str(error)) | {"outdated": True}
-            except (RefusedError, MkDocsException, OSError) as error:
+            except (RefusedError, BundleError, OSError) as error:
                 return HTTPStatus.OK, _refusal(str(error))
 
     def _act(self, action: str, request: Mapping[str, Any]) -> Answer:

@@ -12,10 +12,10 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from mkdocs_okf.bundle.snapshot import Stamp, stamp
+from mkdocs_okf.mkdocs_plugin import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.build_log import log
-from mkdocs_okf.mkdocs_plugin.serve import mkdocs_internals
-from mkdocs_okf.site.mounts import Mount
+from mkdocs_okf.project.mounts import Mount
+from mkdocs_okf.project.snapshot import Stamp, stamp
 
 MAX_POLLED_FILES = 500
 """Polling works on any file system. Past this, it would keep a core busy."""
@@ -84,12 +84,18 @@ class Watcher:
     def __init__(self, server: LiveReloadServer) -> None:
         self._server = server
         self._folders: dict[Path, _Folder] = {}
+        self._configs: dict[str, Stamp] = {}
         self._stopped = Event()
         self._thread = Thread(target=self._poll, name="okf-watch", daemon=True)
         self._thread.start()
 
-    def follow(self, mounts: Iterable[Mount], docs_dir: str) -> None:
-        """Watch each bundle that isn't watched yet. For one in docs_dir, we take over all of it."""
+    def follow(self, mounts: Iterable[Mount], docs_dir: str, configs: Iterable[str]) -> None:
+        """Watch each bundle that isn't watched yet. For one in docs_dir, we take over all of it.
+
+        `configs` need not exist.
+        """
+        ours = set(configs) - set(mkdocs_internals.watched_paths(self._server))
+        self._configs = {file: self._configs.get(file) or stamp(file) for file in ours}
         for mount in mounts:
             folder = mount.root if mount.docs_prefix is None else Path(docs_dir)
             if folder not in self._folders:
@@ -109,6 +115,9 @@ class Watcher:
         while not self._stopped.wait(_POLL_SECONDS):
             for folder in list(self._folders.values()):
                 folder.poll()
+            if (now := {file: stamp(file) for file in self._configs}) != self._configs:
+                self._configs = now
+                mkdocs_internals.request_rebuild(self._server)
 
 
 def _is_large(folder: Path) -> bool:

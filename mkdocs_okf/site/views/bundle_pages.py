@@ -64,10 +64,11 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
     sizes = Counter(folder for path in content for folder in ancestors(path))
     for folder in bundle.listed_folders:
         yield from _folder_views(bundle, folder, sizes, urls, text)
-    for document in publication.documents.values():
-        if document.kind is not Kind.INDEX and not document.is_left_alone:
+    for document in filter(None, map(publication.documents.get, bundle.page_paths)):
+        if not (bundle.mount.is_overlay and document.kind is Kind.ORDINARY):
             yield from _document_views(bundle, document, urls, text)
-    for path, reason in publication.stubs.items():
+    for path in filter(publication.stubs.__contains__, bundle.page_paths):
+        reason = publication.stubs[path]
         title = text["page"]["stub"]["retired" if reason is HiddenReason.DEPRECATED else "title"]
         named = publication.replacements.get(path)
         context = {
@@ -92,8 +93,6 @@ def _document_views(
     context: dict[str, object] = {
         "trail": trail,
         "banner": banner(bundle, document),
-        "backlinks": backlinks[:MAX_BACKLINKS],
-        "backlink_count": len(backlinks),
         "computation": bundle.publication.computations.get(path),
         "run_line": run_line(document),
     }
@@ -105,7 +104,7 @@ def _document_views(
         about = PageSummary(title, place.url)
         first = View(place, about, "listing", {"trail": [*trail, entry]}, listing_of=path)
         yield from paged(first, by_type(backlinks, text["listing"]["pages"]), stem, urls)
-        context["backlinks_url"] = backlinks_url = place.url
+        backlinks_url = place.url
     context["map"] = neighbourhood(bundle, document, backlinks_url, text["page"]["connections"])
     template = "overlay" if bundle.mount.is_overlay else "document"
     yield View(bundle.places[path], entry, template, context, bundle, path)

@@ -36,9 +36,9 @@ def shown_changes(bundle: MountedBundle, path: str, text: Text) -> Iterator[Show
     ):
         return
     if verdict.review_outdated and (change := bundle.changes.since_review(path)):
-        yield _shown(None, change, text, bundle.changes.shows_comments)
+        yield _shown(None, change, text, bundle.changes.is_for_reviewer)
     for change in bundle.changes.in_sources(path):
-        yield _shown(bundle.entries[change.new.path], change, text, bundle.changes.shows_comments)
+        yield _shown(bundle.entries[change.new.path], change, text, bundle.changes.is_for_reviewer)
 
 
 def _shown(

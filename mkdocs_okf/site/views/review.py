@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
-from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
+from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 SHOWN = 15
@@ -104,14 +104,6 @@ class Queue:
         return sorted(rows, key=lambda row: row.attention.urgency(self.now))
 
     @property
-    def needs(self) -> Mapping[ReviewReason, Sequence[QueueRow]]:
-        """For a site's own template that has a list for each reason."""
-        return {
-            reason: [row for row in self.tasks if reason in row.attention.reasons(self.now)]
-            for reason in ReviewReason
-        }
-
-    @property
     def counts(self) -> Mapping[tuple[Tier | None, Freshness], int]:
         return Counter(
             (row.entry.standing.tier, row.entry.standing.freshness) for row in self.tasks
@@ -159,6 +151,7 @@ def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
             for bundle in bundles
             for found in bundle.findings
             if found.level is Level.ERROR and found.file in bundle.publication.documents
+            if bundle.publication.shows(found)
         ],
     )
 

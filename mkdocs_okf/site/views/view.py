@@ -39,8 +39,13 @@ class View:
         return "first" in self.context
 
     @property
-    def is_searched(self) -> bool:
+    def is_file(self) -> bool:
+        """Whether it is the page of a written file."""
         return self.document is not None and not self.is_later_page
+
+    @property
+    def is_searched(self) -> bool:
+        return self.document is not None and self.document.meta.is_searched and self.is_file
 
     @property
     def is_overlaid(self) -> bool:

@@ -151,27 +151,3 @@ enumerations:
   Freshness: [fresh, stale, unreadable, none]
   Level: [error, warning, note]
 exceptions: [BundleError]
-
-templates:
-  - okf/banner.html
-  - okf/clock.html
-  - okf/contract.html
-  - okf/document.html
-  - okf/ending.html
-  - okf/folder.html
-  - okf/graph.html
-  - okf/home.html
-  - okf/listing.html
-  - okf/main.html
-  - okf/marks.html
-  - okf/material/language.html
-  - okf/material/nav-item.html
-  - okf/material/nav.html
-  - okf/material/shortcut.html
-  - okf/material/toc.html
-  - okf/neighbourhood.html
-  - okf/parts.html
-  - okf/review.html
-  - okf/source.html
-  - okf/sources.html
-  - okf/stub.html

@@ -11,7 +11,7 @@ from mkdocs.commands import build as building
 from mkdocs.config import load_config
 from mkdocs.livereload import LiveReloadServer
 
-from mkdocs_okf.mkdocs_plugin.modes import OwnServer, own_server
+from mkdocs_okf.mkdocs_plugin.modes import OkfCommand, run_by
 from tests.serving import PATIENCE_SECONDS
 from tests.sites import NOW
 
@@ -32,7 +32,7 @@ class Preview:
         }
         self.save_settings()
         self.config = self._load()
-        with own_server(OwnServer()):
+        with run_by(OkfCommand()):
             self.config.plugins.on_startup(command="serve", dirty=False)
         self._build(self.config)
         self.server = LiveReloadServer(self._build, "127.0.0.1", 0, str(folder / "served"))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 import yaml
 
-from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.document import Reader
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.writer import writing
 from producer.merge.base import fingerprint
@@ -57,7 +57,7 @@ class File:
 
     @property
     def document(self):
-        return read_document(self.root, "orders.md")
+        return Reader().read(self.root, "orders.md")
 
 
 @pytest.fixture

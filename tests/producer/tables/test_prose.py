@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mkdocs_okf.project.project import Project
 from producer.merge.page import Page
 from producer.run import ProducerRun
 from tests.model_server import BLOCKED, CUT_OFF, refusal
@@ -80,7 +81,7 @@ def produce(shop, model):
 
 
 def fetch(text=f"{SENTENCE}\n\nOld **orders** name their\ncustomers in `state`."):
-    run = ProducerRun(Path("kb"))
+    run = ProducerRun(Project.with_defaults(Path("kb")))
     fields = {"type": "Reference", "title": "Sales", "resource": URL}
     run.put(Page("references/sales.md", "web", URL, "test/1", fields, {"text": text}))
     run.finish()

@@ -9,6 +9,7 @@ from typing import ParamSpec
 import click
 
 from mkdocs_okf.cli.editing import dry_run_option, refusals_shown, show_dry_run
+from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
 from producer.merge.staging import Result
 from producer.retiring import FLAG, MostlyGoneError
@@ -34,7 +35,7 @@ def bundle_options(command: Callable[P, None]) -> Callable[P, None]:
     into = click.option(
         "--into", default="", metavar="FOLDER", callback=_folder, help="A folder of the bundle."
     )
-    return out(into(dry_run_option(command)))
+    return out(into(config_options(dry_run_option(command))))
 
 
 @contextmanager
@@ -43,7 +44,11 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
     if os.path.lexists(out) and not os.path.isdir(out):
         raise WrongUsage(f"--out is '{out}', which is not a folder; name the bundle's folder.")
     with refusals_shown(Path(out)):
-        run = ProducerRun(Path(out), dry_run=dry_run)
+        project = open_project(out, may_be_new=True)
+        project.in_parallel = False  # workers would inherit the connection to the source
+        run = ProducerRun(project, dry_run=dry_run)
+        if project.settings.file and any(not project.leaves_out(path) for path in run.documents):
+            announced(project.judged())
         try:
             yield run
         except KeyboardInterrupt:

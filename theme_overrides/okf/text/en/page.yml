@@ -16,6 +16,7 @@ body:
   task: Task
   diagram: Diagram
   diagram_source: Diagram as text
+  needs_extra: This diagram is shown as text. To draw it, install mkdocs-okf with its extra “diagrams”.
   not_drawn: This diagram can't be drawn, so it is shown as text.
   source: Sources of this text
 gap:
@@ -94,6 +95,7 @@ source: The source of this file, shown as text.
 stub:
   title: This page is not published
   retired: This page has been retired
+  private: Its author has asked that it not be published.
   deprecated: It is deprecated, and this site leaves deprecated pages out.
   draft: It is still a draft, and this site leaves drafts out.
   low_trust: It has not been confirmed to the level that this site requires.

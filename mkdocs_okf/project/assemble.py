@@ -1,4 +1,4 @@
-"""Reads a folder, once, into a Bundle."""
+"""Joins a bundle's documents into a Bundle, with their links, computations and digests."""
 
 import posixpath
 from collections.abc import Mapping
@@ -8,40 +8,25 @@ from pathlib import Path
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.conflicts import report_conflict
 from mkdocs_okf.bundle.digest import digests
-from mkdocs_okf.bundle.document import read_document
+from mkdocs_okf.bundle.document import Reader
 from mkdocs_okf.bundle.files import (
-    BundleError,
-    Excluded,
-    Inventory,
-    nothing_excluded,
     read_text,
-    take_inventory,
 )
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links.findings import link_finding
-from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
+from mkdocs_okf.bundle.links.host_files import HostFiles
 from mkdocs_okf.bundle.links.resolver import Resolver
-from mkdocs_okf.bundle.model import Computation, Document, Link, Role, TargetKind
+from mkdocs_okf.bundle.model import Computation, Document, Kind, Link, Role, TargetKind
 from mkdocs_okf.bundle.moves import MOVES_FILE, read_moves
-
-
-def load(root: Path, excluded: Excluded = nothing_excluded) -> Bundle:
-    inventory = list_bundle(root, excluded)
-    return assemble(root, inventory, {p: read_document(root, p) for p in inventory.markdown})
-
-
-def list_bundle(root: Path, excluded: Excluded, *, follows_links: bool = False) -> Inventory:
-    inventory = take_inventory(root, excluded, follows_links=follows_links)
-    if not inventory.markdown:
-        raise BundleError(
-            f"The bundle '{root}' has no Markdown files to publish; "
-            "add one, or check the path and what is excluded."
-        )
-    return inventory
+from mkdocs_okf.project.inventory import Inventory
 
 
 def assemble(
-    root: Path, inventory: Inventory, documents: Mapping[str, Document], host: HostFiles = NO_HOST
+    root: Path,
+    inventory: Inventory,
+    documents: Mapping[str, Document],
+    host: HostFiles,
+    reader: Reader,
 ) -> Bundle:
     assets = frozenset(inventory.assets)
     resolver = Resolver(root.name, documents, assets, host)
@@ -50,7 +35,7 @@ def assemble(
     findings = list(inventory.findings)
     for path, document in documents.items():
         findings += document.findings
-        if not document.is_left_alone:
+        if document.kind is not Kind.ORDINARY:
             findings += filter(None, (link_finding(path, link) for link in links[path]))
         if document.meta.contract:
             report = Report(path, findings)
@@ -58,7 +43,7 @@ def assemble(
                 computations[path] = computation
             _check_contract(document, report)
     moves = read_moves(root, Report(MOVES_FILE, findings))
-    bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver)
+    bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver, reader)
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()

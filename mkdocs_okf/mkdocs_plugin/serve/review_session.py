@@ -13,10 +13,11 @@ from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.deprecate import deprecate
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
-from mkdocs_okf.edit.log import note_on
+from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.owner import set_owner
 from mkdocs_okf.edit.verify import verify
-from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import judge
 
 
@@ -29,8 +30,8 @@ class ConceptFile:
 class ReviewSession:
     """Each action says whether it changed a file, or raises RefusedError."""
 
-    def __init__(self, by: str, load: Callable[[Path], Bundle]) -> None:
-        self.by, self._load = by, load
+    def __init__(self, by: str, project_at: Callable[[Path], Project]) -> None:
+        self.by, self._project_at = by, project_at
         self._done: defaultdict[ConceptFile, list[list[Draft]]] = defaultdict(list)
 
     def sign_off(self, file: ConceptFile, digest: str, days_to_next_check: int | None) -> bool:
@@ -60,12 +61,11 @@ class ReviewSession:
             return False
         drafts = self._done[file][-1]
         (page,) = (draft for draft in drafts if draft.document.id == file.id)
-        with writing(file.root) as writer:
+        with self._project_at(file.root).writing() as writer:
             if all(disk.read(file.root, draft.path) == draft.data for draft in drafts):
                 disk.restore(file.root, drafts)
             elif disk.read(file.root, page.path) == page.data:  # the log has grown since
-                concept = self._load(file.root).documents[page.path]
-                writer.stage(page.reversed(), note_on(concept, "Update", "is no longer retired."))
+                writer.stage(page.reversed(), Note("Update", "is no longer retired."))
                 writer.commit()
             else:
                 raise RefusedError(page.path, "It has been edited since, so nothing was undone.")
@@ -74,8 +74,8 @@ class ReviewSession:
 
     @contextmanager
     def _editing(self, file: ConceptFile) -> Iterator[tuple[Writer, Bundle, Document]]:
-        with writing(file.root) as writer:
-            bundle = self._load(file.root)
+        with self._project_at(file.root).writing() as writer:
+            bundle = self._project_at(file.root).judged().bundle
             yield writer, bundle, _concept(bundle, file.id)
             if writer.commit():
                 self._done[file].append(writer.written)

@@ -1,6 +1,5 @@
 """Finds what a change introduced, by checking the bundle as it was and as it is."""
 
-import filecmp
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,45 +10,43 @@ from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle, History
 from mkdocs_okf.bundle.digest import digest
-from mkdocs_okf.bundle.document import read_document
-from mkdocs_okf.bundle.files import Excluded, take_inventory
+from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import Finding, apply_rules, finding, quoted
-from mkdocs_okf.bundle.load import assemble
-from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.history.export import export
 from mkdocs_okf.history.git import Repository
+from mkdocs_okf.project.history import with_history
+from mkdocs_okf.project.inventory import take_inventory
+from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.project.snapshot import Snapshot
 from mkdocs_okf.trust.check import all_findings
-from mkdocs_okf.trust.load import with_history
 from mkdocs_okf.trust.verdicts import judge
 
 
 def introduced(
-    bundle: Bundle,
+    judged: JudgedBundle,
     ref: str,
-    now: datetime,
     rules: Mapping[str, str],
     excluded: Excluded,
     find_more: Callable[[Bundle], Iterable[Finding]],
-    *,
-    uses_history: bool,
 ) -> list[Finding]:
-    """Both versions are judged at `now`, so the passing of time is never blamed on a change.
+    """Both versions are judged at one time, so that its passing is never blamed on a change.
 
     Raises HistoryError.
     """
+    bundle, now = judged.bundle, judged.now
     repository = Repository.around(bundle.root)
     commit = repository.fork_point(ref)
     moved = repository.renames(commit)
-    with _as_it_was(bundle, repository, commit, excluded) as past:
+    with _as_it_was(judged.snapshot, repository, commit, excluded) as past:
         findings = list(_unreviewed_changes(past, bundle, now, moved))
-        if uses_history:
+        if judged.settings.history:
             past = with_history(past, in_parallel=True, as_of=(repository, commit))
     known = Counter(
         (moved.get(found.file, found.file), found.name, found.message)
         for found in all_findings(past, judge(past, now), {}, find_more(past))
     )
-    for found in all_findings(bundle, judge(bundle, now), {}, find_more(bundle)):
+    for found in all_findings(bundle, judged.verdicts, {}, find_more(bundle)):
         key = found.file, found.name, found.message  # not the line, which any edit above moves
         known[key] -= 1
         if known[key] < 0 or found.name == "unread-history":
@@ -59,22 +56,15 @@ def introduced(
 
 @contextmanager
 def _as_it_was(
-    bundle: Bundle, repository: Repository, commit: str, excluded: Excluded
+    present: Snapshot, repository: Repository, commit: str, excluded: Excluded
 ) -> Iterator[Bundle]:
     with tempfile.TemporaryDirectory(prefix="okf-") as scratch:
-        root = Path(scratch, bundle.root.name).resolve()  # links may name the root
+        root = Path(scratch, present.root.name).resolve()  # links may name the root
         root.mkdir()
         export(repository, commit, root)
-        inventory = take_inventory(root, excluded)
-        documents = {path: _document(bundle, root, path) for path in inventory.markdown}
-        yield assemble(root, inventory, documents, bundle.resolver.host)
-
-
-def _document(bundle: Bundle, root: Path, path: str) -> Document:
-    present = bundle.documents.get(path)
-    if present and not present.fault and filecmp.cmp(root / path, bundle.root / path, False):
-        return present
-    return read_document(root, path, bundle.syntax)
+        inventory = take_inventory(root, excluded, follows_links=False)
+        unread = Snapshot(root, inventory, present.reader, present.host)
+        yield unread.read(None, present.documents, int, in_parallel=False).bundle()
 
 
 def _unreviewed_changes(

@@ -23,3 +23,8 @@ class Mount:
         """The paths by which mkdocs.yml and ordinary pages may name one of the bundle's files."""
         prefixes = dict.fromkeys((self.prefix, self.docs_prefix))
         return [joined(prefix, path) for prefix in prefixes if prefix is not None]
+
+
+def path_within(outer: Path, inner: Path) -> str | None:
+    """None if `inner` is not `outer` or inside it."""
+    return "/".join(inner.relative_to(outer).parts) if inner.is_relative_to(outer) else None

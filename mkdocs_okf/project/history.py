@@ -1,12 +1,8 @@
-"""Loads a bundle with what git knows about its reviews."""
+"""Adds to a bundle what git knows about its reviews."""
 
-import os
 from dataclasses import replace
 
 from mkdocs_okf.bundle.bundle import Bundle, History
-from mkdocs_okf.bundle.files import bundle_root
-from mkdocs_okf.bundle.load import assemble, load
-from mkdocs_okf.bundle.snapshot import BundleSnapshot
 from mkdocs_okf.history.git import HistoryError, NoRepositoryError, Repository, checkout_of
 from mkdocs_okf.history.past import Past
 from mkdocs_okf.history.reviews import needs_history, read_history
@@ -14,17 +10,8 @@ from mkdocs_okf.trust.reliance import direct_reliance
 from mkdocs_okf.workers import workers_for
 
 
-def load_bundle(path: str | os.PathLike[str]) -> Bundle:
-    """Read the bundle in a folder, and its history if it is in git.
-
-    A bad file becomes a finding. Only a folder that is missing, or holds no Markdown, raises
-    BundleError.
-    """
-    return with_history(load(bundle_root(path)))
-
-
 def with_history(
-    bundle: Bundle, *, in_parallel: bool = False, as_of: tuple[Repository, str] | None = None
+    bundle: Bundle, *, in_parallel: bool, as_of: tuple[Repository, str] | None = None
 ) -> Bundle:
     """`as_of` gives the repository and the commit, for a bundle that is a copy of an old one."""
     concepts = [concept for concept in bundle.concepts.values() if concept.meta.verified]
@@ -47,8 +34,3 @@ def with_history(
     except HistoryError as error:
         history = History(gap=str(error))
     return replace(bundle, history=history)
-
-
-def bundle_of(snapshot: BundleSnapshot, *, history: bool) -> Bundle:
-    bundle = assemble(snapshot.root, snapshot.inventory, snapshot.documents, snapshot.host)
-    return with_history(bundle, in_parallel=True) if history else bundle

@@ -1,0 +1,112 @@
+"""Reads back a page that MkDocs has written, after every template and plugin has had its say."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+
+import lxml.html
+from lxml.html import HtmlElement
+from markupsafe import Markup
+from mkdocs.structure.pages import Page
+
+ADDITION = re.compile(r"<okf-overlay\b.*?</okf-overlay>", re.S)
+"""What okf/overlay.html puts above a page's text, and again below it."""
+
+_PARSER = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
+_MAIN_PARTS = ("//article", "//*[@role='main']", "//main", "//body", "/*")
+_NO_TEXT = (
+    ".//script | .//style | .//template | .//svg | .//nav | .//form | .//button | .//okf-overlay"
+    " | .//*[@hidden] | .//*[contains(translate(@style, ' ', ''), 'display:none')]"
+)
+_NO_TEXT_CLASSES = ("headerlink", "linenos", "md-content__button", "md-source-file", "okf-mark")
+
+
+@dataclass(frozen=True)
+class WrittenHtml:
+    page: Page
+    html: str
+
+    @classmethod
+    def of(cls, page: Page) -> "WrittenHtml | None":
+        """None if the page was not written."""
+        file = Path(page.file.abs_dest_path)
+        return cls(page, file.read_text("utf-8", "replace")) if file.is_file() else None
+
+    @cached_property
+    def additions(self) -> list[re.Match[str]]:
+        """None are left in a page that is encrypted, or whose template leaves out its content."""
+        found = list(ADDITION.finditer(self.html))
+        return found if len(found) == 2 else []
+
+    @cached_property
+    def text(self) -> HtmlElement:
+        """The page's own text, without the theme's frame and our additions."""
+        if self.additions:
+            above, below = self.additions
+            text = _parsed(f"<div>{self.html[above.end() : below.start()]}</div>")
+        else:
+            text = _main_part(_parsed(self.html))
+        unshown = [
+            *text.xpath(_NO_TEXT),
+            *(e for c in _NO_TEXT_CLASSES for e in text.find_class(c)),
+        ]
+        for element in dict.fromkeys(unshown):
+            if element is not text:
+                element.drop_tree()
+        return text
+
+    @property
+    def text_html(self) -> str:
+        return lxml.html.tostring(self.text, encoding="unicode", with_tail=False)
+
+    @cached_property
+    def title(self) -> str:
+        """That in its meta, else its heading, else MkDocs's, provided that the page shows it."""
+        headings = self._whole.xpath("(//okf-overlay)[1]/preceding-sibling::h1")
+        for link in (link for heading in headings for link in heading.find_class("headerlink")):
+            link.drop_tree()
+        titles = (
+            self.page.meta.get("title"),
+            *(heading.text_content() for heading in headings),
+            Markup(str(self.page.title or "")).striptags(),
+        )
+        return next(filter(None, map(self.if_shown, titles)), self.page.file.name)
+
+    @property
+    def tags(self) -> list[str]:
+        tags = self.page.meta.get("tags")
+        shown = {text.strip() for text in self._whole.itertext()} if tags else set()
+        return [str(tag) for tag in tags if str(tag) in shown] if isinstance(tags, list) else []
+
+    @property
+    def is_searched(self) -> bool:
+        search = self.page.meta.get("search")
+        return not (isinstance(search, dict) and search.get("exclude"))
+
+    def with_additions(self, above: str, below: str) -> str:
+        start, text, end = ADDITION.split(self.html)
+        return start + above + text + below + end
+
+    def if_shown(self, value: object) -> str | None:
+        """A value of the page's meta, on one line, if the written page holds it."""
+        line = " ".join(str(value or "").split())
+        return line if line and line in self._all_words else None
+
+    @cached_property
+    def _whole(self) -> HtmlElement:
+        return _parsed(self.html)
+
+    @cached_property
+    def _all_words(self) -> str:
+        return " ".join(f"{unescape(self.html)} {self._whole.text_content()}".split())
+
+
+def _parsed(html: str) -> HtmlElement:
+    return lxml.html.document_fromstring(f"{html}<p></p>".encode(errors="replace"), _PARSER)
+
+
+def _main_part(page: HtmlElement) -> HtmlElement:
+    main: HtmlElement = next(found[0] for path in _MAIN_PARTS if (found := page.xpath(path)))
+    return main

@@ -1,0 +1,96 @@
+"""A bundle at one moment: its files, their verdicts, and what its site publishes of them."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.findings import Finding
+from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.project.config_file import config_name
+from mkdocs_okf.project.mounts import Mount
+from mkdocs_okf.project.settings import Settings
+from mkdocs_okf.project.snapshot import Snapshot
+from mkdocs_okf.project.written_pages import WrittenPage, as_written, without_text
+from mkdocs_okf.trust.changes import Changes
+from mkdocs_okf.trust.check import all_findings
+from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication
+from mkdocs_okf.trust.publish import hidden_pages, publish
+from mkdocs_okf.trust.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class JudgedBundle:
+    """`bundle` has every page. Whatever publishes or answers uses `publication` alone."""
+
+    mount: Mount
+    settings: Settings
+    policy: Policy
+    snapshot: Snapshot
+    bundle: Bundle
+    verdicts: Mapping[str, Verdict]
+    now: datetime
+    wanted: Collection[str] = ()
+    """The paths that the rest of the site links to."""
+    pages: Mapping[str, WrittenPage | None] | None = None
+    """Those that an overlay's site has, by path. One that is not yet written is None."""
+    is_for_reviewer: bool = False
+
+    def for_reviewer(self, *, with_private: bool = False) -> "JudgedBundle":
+        """With the pages that the site hides, which are those that most need a review."""
+        return replace(self, policy=Policy(hide_private=not with_private), is_for_reviewer=True)
+
+    @cached_property
+    def hidden(self) -> Mapping[str, HiddenReason]:
+        """By path."""
+        return hidden_pages(self.bundle, self.verdicts, self.policy)
+
+    @property
+    def summary(self) -> str:
+        """A sentence on which config applies, and how much is hidden. It may be empty."""
+        settings, count = self.settings, len(self.hidden)
+        pages = f"{count:,} {'page' if count == 1 else 'pages'}"
+        if settings.file is None:
+            return f"Marked as not for publishing: {pages}." if count else ""
+        excludes = settings.exclude or settings.exclude_docs or settings.draft_docs
+        more = " besides the files that it excludes" if excludes else ""
+        return f"Using {config_name(settings.file)}, which hides {pages}{more}."
+
+    @cached_property
+    def publication(self) -> Publication:
+        shows_files = not self.mount.is_overlay or (self.is_for_reviewer and self.pages is None)
+        shown = None if shows_files else self._overlay_pages()
+        return publish(self.bundle, self.verdicts, self.policy, self.now, self.wanted, shown)
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """None for an overlay's readers, since an old file is not what its page once showed."""
+        if self.mount.is_overlay and not self.is_for_reviewer:
+            return None
+        return Changes(
+            self.bundle,
+            self.publication,
+            self.policy,
+            uses_history=self.settings.history,
+            is_for_reviewer=self.is_for_reviewer,
+        )
+
+    def findings(self, more: Iterable[Finding] = ()) -> list[Finding]:
+        """On hidden pages too. `Publication.shows` tells which may be given out."""
+        return all_findings(self.bundle, self.verdicts, self.settings.rules, more)
+
+    def digest(self, concept: Document) -> str:
+        """The one that a sign-off of a published concept would carry."""
+        file = self.bundle.documents[concept.path] if self.mount.is_overlay else concept
+        return digest(self.bundle, file)
+
+    def _overlay_pages(self) -> dict[str, Document]:
+        files, resolver = self.bundle.documents, self.bundle.resolver
+        pages = dict.fromkeys(files) if self.pages is None else self.pages
+        return {
+            path: as_written(file, page, resolver) if (page := pages[path]) else without_text(file)
+            for path, file in files.items()
+            if path in pages
+        }
