@@ -1,7 +1,7 @@
 """Reads one Markdown file as a document. A bad file gives findings, never an exception."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs, Scalar
 from mkdocs_okf.bundle.meaning import CONVENTIONAL_HEADINGS, V2, meaning
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline, Role
 from mkdocs_okf.bundle.outline import scan
-from mkdocs_okf.bundle.paths import without_suffix
+from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.markdown.syntax import Syntax
 
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
@@ -66,14 +66,15 @@ class Reader:
                 raise
             report.add(error.name, error.line, error.message)
             frontmatter, fault = Pairs((), 1), Fault.METADATA
-        kind = self._kind(report.file, None if fault else frontmatter)
+        keys = self._keys(report.file, frontmatter)
+        kind = self._kind(report.file, None if fault else keys)
         if kind is Kind.PAGE and fault is None:
             message = (
                 "Without a `type` this is a plain page; add one, as text, to make it a concept."
             )
             report.add("missing-type", 1, message)
-        meta = read_metadata(frontmatter, kind, report, self.syntax)
-        if is_private(frontmatter, text if fault else "".join(b.head for b in parts.blocks)):
+        meta = read_metadata(keys, kind, report, self.syntax)
+        if is_private(keys, "".join(b.head for b in parts.blocks), text if fault else ""):
             meta = replace(meta, is_private=True)
         outline = self._outline(parts, meta, report)
         report_conflict(text, report)
@@ -94,6 +95,9 @@ class Reader:
             syntax=self.syntax,
         )
 
+    def _keys(self, path: str, own: Pairs) -> Pairs:
+        return own
+
     def _kind(self, path: str, frontmatter: Pairs | None) -> Kind:
         """`frontmatter` is None if it can't be read."""
         type_ = frontmatter.get("type") if frontmatter else None
@@ -105,8 +109,18 @@ class Reader:
         return scan(parts.body, parts.body_line, source_ids, report, self.syntax)
 
 
+@dataclass(frozen=True)
 class OverlayReader(Reader):
     """Reads the keys and the links of a file that MkDocs renders. Only MkDocs knows its text."""
+
+    folder_keys: Mapping[str, Pairs] = field(default_factory=dict)
+    """What Material's `meta` plugin gives to the pages below each folder."""
+
+    def _keys(self, path: str, own: Pairs) -> Pairs:
+        """The nearest value wins. A review is of one page, so none is handed down."""
+        above = filter(None, map(self.folder_keys.get, reversed(list(ancestors(path)))))
+        pairs = [pair for keys in above for pair in keys.pairs if pair[0].text != "verified"]
+        return Pairs(tuple({k.text: (k, v) for k, v in (*pairs, *own.pairs)}.values()), own.line)
 
     def _kind(self, path: str, frontmatter: Pairs | None) -> Kind:
         if frontmatter is None:

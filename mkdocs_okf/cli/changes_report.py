@@ -11,7 +11,8 @@ from mkdocs_okf.cli.terminal import print_json, say, word_diff_lines
 from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.changes import Change, Changes
-from mkdocs_okf.trust.verdicts import Freshness, Verdict
+from mkdocs_okf.trust.verdicts import Verdict
+from mkdocs_okf.trust.warnings import WARNINGS
 
 
 def show_changes(judged: JudgedBundle, concept: Document, *, as_json: bool) -> None:
@@ -26,9 +27,8 @@ def show_changes(judged: JudgedBundle, concept: Document, *, as_json: bool) -> N
             id=concept.id, title=concept.title, **keys, digest=digest(bundle, concept), changes=text
         )
         return
-    standing = [verdict.tier.value, concept.status]
-    standing += ["review outdated"] * verdict.review_outdated
-    standing += ["stale"] * (verdict.freshness is Freshness.STALE)
+    warnings = (WARNINGS[name].words.lower() for name in verdict.warnings)
+    standing = dict.fromkeys((verdict.tier.value, concept.status, *warnings))
     say(f"{concept.title} ({concept.id}): {', '.join(standing)}", bold=True)
     click.echo("\n".join(lines))
 

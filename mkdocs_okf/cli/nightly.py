@@ -30,6 +30,6 @@ def nightly_values(arguments: str) -> dict[str, str]:
     quoted = (f'"{word}"' if _VARIABLE.fullmatch(word) else shlex.quote(word) for word in words)
     drivers = f"{_DRIVERS.get(words[0], '')} {'google-genai' * ('gemini' in arguments)}"
     return {
-        "PRODUCE": f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE"',
+        "PRODUCE": f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE" --config "$OKF_CONFIG"',
         "DRIVERS": drivers.strip(),
     }

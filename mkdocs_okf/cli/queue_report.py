@@ -8,7 +8,7 @@ from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.cli.terminal import WrongUsage, counted, print_json, say
 from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.trust.queue import ReviewItem, ReviewReason, review_items, wanted_pages
+from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import stale_from
 
 _SHOWN = 15
@@ -116,18 +116,18 @@ class QueueReport:
         )
         return f"{item.concept.id}  {item.concept.title}  ({'; '.join(filter(None, facts))})"
 
-    def _in_words(self, reason: ReviewReason, item: ReviewItem) -> Iterator[str]:
+    def _in_words(self, reason: str, item: ReviewItem) -> Iterator[str]:
         due = stale_from(item.concept)
         match reason:
-            case ReviewReason.OUTDATED:
+            case "outdated":
                 yield "review outdated"
-            case ReviewReason.STALE:
+            case "stale":
                 yield f"stale since {due.date()}" if due else "its `stale_after` is unreadable"
-            case ReviewReason.DUE if due:
+            case "due" if due:
                 yield f"due {due.date()}"
-            case ReviewReason.SOURCE_CHANGED:
+            case "source_changed":
                 yield f"source changed: {', '.join(self._changed_sources(item)) or 'a hidden page'}"
-            case ReviewReason.RELIES_ON_DEPRECATED if item.to_replace:
+            case "relies_on_deprecated" if item.to_replace:
                 for old in item.to_replace:
                     new = self._publication.successors.get(old)
                     advice = (
@@ -135,7 +135,7 @@ class QueueReport:
                     )
                     yield f"{without_suffix(old)} is deprecated: {advice}"
             case _:
-                yield reason.value.replace("_", " ")
+                yield reason.replace("_", " ")
 
 
 def _show_section(title: str, lines: Sequence[str], most: int) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import metadata, resources
@@ -11,9 +12,11 @@ from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
 from mkdocs_okf.cli.nightly import nightly_values
+from mkdocs_okf.cli.site_requirements import packages_in_use, requirements_file
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
 from mkdocs_okf.history.git import HistoryError, Repository
+from mkdocs_okf.project.project import Project
 
 _FILES = {
     "github": {
@@ -25,8 +28,12 @@ _FILES = {
 }
 """For each forge, where each template goes."""
 _NEXT_STEPS = {
-    "github": 'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
-    "gitlab": "Under Build > Pipeline schedules, add a daily schedule for the default branch.",
+    "github": (
+        'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
+        "A site on GitHub Pages is public, even if the repository is private: anyone can read it, "
+        "unless GitHub Enterprise Cloud restricts it.",
+    ),
+    "gitlab": ("Under Build > Pipeline schedules, add a daily schedule for the default branch.",),
 }
 _NIGHTLY = {
     "github": (
@@ -47,36 +54,44 @@ class Workflow:
 
 
 def plan_workflow(
-    host: str, root: Path, config: Path, install_from: str | None, produce: str | None
+    host: str, project: Project, config: Path, install_from: str | None, produce: str | None
 ) -> Workflow:
     try:
         top = Repository.around(config.parent).top
     except HistoryError:
         top = config.parent  # it may become a repository later
+    root = project.root
     if not root.is_relative_to(top):
         raise WrongUsage(f"CI can't see '{root}'; move it into '{top}', or run this above both.")
     source = _source(_installed_from() if install_from is None else install_from, top)
     values = {"SOURCE": source, "BUNDLE": _from(top, root), "CONFIG": _from(top, config)}
-    for value in values.values():
+    listed = requirements_file(config, project.settings.docs_dir, top)
+    wanted = [*(["-r", _from(top, listed)] if listed else []), *packages_in_use(config)]
+    for value in (*values.values(), *wanted):
         if "$" in value or not value.isprintable():
             raise WrongUsage(f"CI would not read '{value}' as it is written; use a plainer name.")
+    values["INSTALL"] = f'python -m pip install "$OKF_INSTALL_FROM" {shlex.join(wanted)}'.strip()
     files = {top / file: _filled(name, values, config) for name, file in _FILES[host].items()}
     advice = f"It installs mkdocs-okf from {source}"
     if os.path.isabs(source) or "file://" in source:
         advice += ", which a hosted runner won't have: set OKF_INSTALL_FROM in it to a git URL"
+    steps = [f"{advice}.", *_NEXT_STEPS[host]]
+    if wanted:
+        steps.insert(
+            1, f"For the site it also installs: {shlex.join(wanted)}. Add any that it lacks."
+        )
     if produce is None:
-        return Workflow(files, (f"{advice}.", _NEXT_STEPS[host]))
+        return Workflow(files, tuple(steps))
     file, step = _NIGHTLY[host]
     job = _filled(f"{host}-produce.yml", values | nightly_values(produce), config)
     files[top / file] = f"{files.get(top / file, '')}\n{job}".lstrip()
-    return Workflow(files, (f"{advice}.", _NEXT_STEPS[host], step))
+    return Workflow(files, (*steps, step))
 
 
 def _filled(name: str, values: Mapping[str, str], config: Path) -> str:
     text = (resources.files(__package__) / "workflows" / name).read_text("utf-8")
     if config.stem == "properdocs":
         text = text.replace("mkdocs build", "properdocs build")
-        text = text.replace('pip install "', 'pip install properdocs "')
     return re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)
 
 

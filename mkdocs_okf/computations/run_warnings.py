@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.status import DEPRECATED, STABLE
+from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
+from mkdocs_okf.trust.warnings import WARNINGS
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,19 +38,21 @@ def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
         stale = f"{name} has been stale since {due.text}."
     elif due and verdict.freshness is Freshness.UNREADABLE:
         stale = f"{name} may be stale: its `stale_after`, {quoted(due.text)}, can't be read."
-    doubts = []
-    if concept.is_draft:
-        doubts.append(f"{name} is a draft.")
-    elif concept.effective_status not in (STABLE, DEPRECATED):
+    doubts = [
+        _doubt(name, warning, verdict, publication)
+        for warning in verdict.warnings
+        if warning not in ("deprecated", "stale", "unreadable-date")
+    ]
+    if concept.effective_status not in (STABLE, DRAFT, DEPRECATED):
         doubts.append(f"{name} has the status {quoted(concept.status)}, which is not `stable`.")
-    if verdict.review_outdated:
-        doubts.append(f"The human review of {name} is outdated.")
-    for source in verdict.changed_source_names:
-        doubts.append(f"Its source {quoted(source)} changed after the review.")
-    if verdict.disagreements:
-        doubts.append(f"The source of {name} disagrees with it.")
     if bundle.history.gap and any(not each.digest for each in verdict.current):
         doubts.append(f"An edit since its review may have gone unnoticed: {bundle.history.gap}")
-    if weak := verdict.foundations.weak:
-        doubts.append(f"{name} relies on {quoted(weak[0])}, which is stale or deprecated.")
     return RunWarnings(verdict, deprecated, stale, tuple(doubts))
+
+
+def _doubt(name: str, warning: str, verdict: Verdict, publication: Publication) -> str:
+    causes = (
+        verdict.changed_source_names if warning == "source-changed" else verdict.causes_of(warning)
+    )
+    named = ", ".join(quoted(path) for path in causes if path not in publication.hidden)
+    return f"{name} has a warning: {WARNINGS[warning].words}{f' ({named})' if named else ''}."

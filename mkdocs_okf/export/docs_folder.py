@@ -18,6 +18,7 @@ from mkdocs_okf.site.svg import inert_svg
 from mkdocs_okf.site.urls import UrlSpace
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.verdicts import Tier
+from mkdocs_okf.trust.warnings import WARNINGS, Severity
 
 _KINDS = {Tier.HUMAN_REVIEWED: "success", Tier.MACHINE_CONFIRMED: "info"}
 _LEFT_OUT = ("okf-back", "okf-trail", "okf-summary__bar", "okf-chips")
@@ -83,9 +84,10 @@ def _simplify(page: RenderedPage, site: RenderedSite) -> None:
                 (item := next(each.itersiblings(preceding=True))).append(each)
                 each.tag, each.text = "span", "; " * (len(item) > 1) + (each.text or "")
     for banner in tree.find_class("okf-banner"):
-        is_troubled = standing.has_warning or banner.find_class("okf-notice")
+        is_troubled = standing.warnings or banner.find_class("okf-notice")
+        is_grave = any(WARNINGS[name].severity is Severity.DANGER for name in standing.warnings)
         kind = _KINDS.get(standing.tier or Tier.UNVERIFIED, "note")
-        kind = "danger" if standing.status == DEPRECATED else "warning" if is_troubled else kind
+        kind = "danger" if is_grave else "warning" if is_troubled else kind
         banner.set("class", f"admonition {kind}")
         banner.insert(0, builder.E.summary(in_plain_words(standing, site.text)))
 

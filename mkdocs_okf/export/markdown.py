@@ -118,11 +118,15 @@ class ConceptMarkdown:
             yield fill_plain(phrase, part=as_text(part), source=as_text(" ".join(text.split())))
         if meta.failed_tests:
             yield fill_plain(words["failed_tests"], names=as_text(", ".join(meta.failed_tests)))
-        for each in notices.foundations:
-            name = each.lead.entry.title if each.lead.entry else words["foundations"]["hidden"]
-            phrase = self._text["export"]["relies" if each.is_weak else "will_rely"]
-            date = each.since and rfc_3339(each.since)
-            yield fill_plain(phrase, link=self._linker.link(each.lead, name), date=date)
+        for warning, cause in ((w, cause) for w in notices.warnings for cause in w.causes):
+            lead = notices.causes[cause.path]
+            name = lead.entry.title if lead.entry else words["foundations"]["hidden"]
+            yield fill_plain(
+                self._text["export"]["caused" if cause.holds else "will_rely"],
+                warning=self._text["warnings"][warning.name]["words"],
+                link=self._linker.link(lead, name),
+                date=cause.since and rfc_3339(cause.since),
+            )
         for check in notices.verdict.current if notices.verdict else ():
             yield fill_plain(words["confirmed"], actor=as_text(check.by), date=check.at.text)
         if meta.generated_by:

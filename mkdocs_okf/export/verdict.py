@@ -18,15 +18,10 @@ def in_words(standing: TrustSummary, text: Text) -> str:
 def in_plain_words(standing: TrustSummary, text: Text) -> str:
     """What a listing's marks say."""
     words, due = text["trust"], standing.stale_after
+    has_own_status = standing.status != STABLE and not standing.is_flagged
     marks = [
-        standing.status != STABLE and words["status"].get(standing.status, standing.status),
-        standing.freshness is Freshness.STALE and words["stale"],
-        standing.freshness is Freshness.UNREADABLE and words["unreadable_date"],
-        standing.review_outdated and words["review_outdated"],
-        standing.source_changed and words["source_changed"],
-        standing.source_disagrees and words["source_disagrees"],
-        standing.tests_failed and words["tests_failed"],
-        standing.is_weak and words["weak"],
+        has_own_status and standing.status,
+        *(text["warnings"][name]["words"] for name in standing.warnings),
         standing.tier and words["tier"][standing.tier],
     ]
     if due and standing.freshness is Freshness.FRESH:

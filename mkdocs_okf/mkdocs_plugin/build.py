@@ -28,7 +28,6 @@ from mkdocs_okf.mkdocs_plugin.ordinary_pages import strings_in, with_marks
 from mkdocs_okf.mkdocs_plugin.pages import PageContext, ViewPage
 from mkdocs_okf.mkdocs_plugin.progress import Progress
 from mkdocs_okf.mkdocs_plugin.repo_links import RepoLinks
-from mkdocs_okf.mkdocs_plugin.written_html import WrittenHtml
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.search.documents import search_text, search_text_of
 from mkdocs_okf.search.index import Indexer
@@ -39,6 +38,7 @@ from mkdocs_okf.site.summaries import PageSummary, TrustSummary
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
 from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.policy import HiddenReason
 from mkdocs_okf.workers import Jobs, parallel_map, workers_for
 
 
@@ -141,6 +141,9 @@ class Build:
             adjust_index_file(Path(self.config.site_dir), self.views.values())
         self._progress.stop()
 
+    def after_all_plugins(self) -> None:
+        """Every page is as it will stay, in every language."""
+
     def stop(self) -> None:
         self._beside_pages.stop()
 
@@ -235,6 +238,8 @@ class Build:
                 page.search_text = page.search_text or page.render_article().search_text
                 yield Record.of(page.view, page.search_text)
         for url, other in self.ordinary.items():
+            from mkdocs_okf.mkdocs_plugin.written_html import WrittenHtml  # slow to import
+
             if (written := WrittenHtml.of(other)) and written.is_searched:
                 if view := self.views.get(url):
                     yield Record.of(view, search_text_of(view, written.text_html))
@@ -247,5 +252,5 @@ class Build:
         if view is None or (view.bundle and view.bundle.mount.is_overlay and not from_concept):
             return ""
         if view.is_stub:
-            return marks(TrustSummary(str(view.context["reason"])), "stub")
+            return marks(TrustSummary.of_stub(HiddenReason(view.context["reason"])), "stub")
         return marks(view.entry.standing, "flags")

@@ -97,7 +97,7 @@ class ViewPage(Page):
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         if self.may_wait and not self.is_changed_by_plugin:
-            self.content = ""
+            self.content, self.toc = "", TableOfContents([])
             return
         if self.article is None or self.article.inputs != self._inputs:
             self.article = self.render_article()

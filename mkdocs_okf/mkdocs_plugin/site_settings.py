@@ -22,10 +22,12 @@ def site_settings(
     file, inherited = Path(config.config_file_path or "mkdocs.yml").absolute(), tuple[Path, ...]()
     with suppress(BundleError):  # MkDocs may have had its config from standard input
         _, inherited = read_config_data(file)
+    meta = config.plugins.get("material/meta")
     site = {
         "docs_dir": config.docs_dir,
         "site_dir": config.site_dir,
         "theme": {"custom_dir": config.theme.custom_dir},
+        "plugins": {"meta": dict(meta.config)} if meta else {},
         "exclude_docs": _as_text(config.exclude_docs),
         "draft_docs": "" if shows_draft_docs else _as_text(config.draft_docs),
     }

@@ -18,7 +18,6 @@ from mkdocs_okf.mkdocs_plugin.modes import (
     running_command,
     will_reload_live,
 )
-from mkdocs_okf.mkdocs_plugin.overlay.build import OverlayBuild
 from mkdocs_okf.mkdocs_plugin.progress import Progress
 from mkdocs_okf.mkdocs_plugin.site_settings import site_settings
 from mkdocs_okf.project.judged import JudgedBundle
@@ -64,7 +63,11 @@ class PluginState:
         for each in bundles:
             if each.summary and (own or each.hidden) and not self._under_way:
                 log.info("%s", each.summary)
-        kind = OverlayBuild if bundles[0].mount.is_overlay else Build
+        kind = Build
+        if bundles[0].mount.is_overlay:
+            from mkdocs_okf.mkdocs_plugin.overlay.build import OverlayBuild  # slow to import
+
+            kind = OverlayBuild
         self.build = kind(
             bundles, config, progress, self._mode(config), reviewer.by if reviewer else None
         )
@@ -76,8 +79,8 @@ class PluginState:
         if self._under_way:
             self.build = self._under_way[-1]
             self.build.translations.append(ended)
-        elif isinstance(ended, OverlayBuild):
-            ended.publish_written_pages()
+        else:
+            ended.after_all_plugins()
 
     def abandon_build(self) -> None:
         while self._under_way:

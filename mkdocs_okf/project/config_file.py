@@ -1,7 +1,6 @@
 """Finds a bundle's mkdocs.yml, and reads it as data: no plugin, hook or Python name is loaded."""
 
 import os
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,13 @@ import yaml
 from mergedeep import merge
 from yaml_env_tag import construct_env_tag
 
-from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.bundle.files import BundleError, read_text
+from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.history.git import checkout_of
-from mkdocs_okf.project.settings import Settings, read_settings
+from mkdocs_okf.project.settings import Settings, plugins_in, read_settings
 
 CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
@@ -117,19 +119,17 @@ def read_config_data(
     return merge(inherited, site), (parent, *above)
 
 
-def plugins_in(site: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    """Each plugin's name and options, and those in a `group` of Material's. Raises BundleError."""
-    listed = site.get("plugins") or []
-    for entry in listed if isinstance(listed, list) else [listed]:
-        for name, options in entry.items() if isinstance(entry, dict) else [(entry, None)]:
-            if not isinstance(name, str) or not isinstance(options or {}, dict):
-                raise BundleError("`plugins` can't be read; list names, each with its options.")
-            yield name.removeprefix("/"), options or {}
-            if name.rpartition("/")[2] == "group":
-                yield from plugins_in(options or {})
+def read_meta_file(file: Path) -> Pairs:
+    """One of Material's `meta` plugin, as frontmatter. Raises BundleError."""
+    report = Report(file.name)
+    try:
+        text = read_text(file, report).removeprefix("---\n")
+        return read_frontmatter(find_parts(f"---\n{text}\n---\n"), report)
+    except UnreadableError as error:
+        raise BundleError(f"{config_name(file)}: {error.message}") from error
 
 
 def config_name(file: Path | None) -> str:
     """As a message gives it: from the current folder, unless that is a long way round."""
     way = file and way_to(file, Path.cwd())
-    return way if way and not way.startswith("../../../") else str(file)
+    return way if way and not way.startswith("../../") else str(file)

@@ -24,12 +24,13 @@ from mkdocs_okf.project.config_file import (
     find_settings,
     named_settings,
     possible_configs,
+    read_meta_file,
 )
 from mkdocs_okf.project.exclusions import excluded_by_patterns, other_folders
 from mkdocs_okf.project.history import with_history
-from mkdocs_okf.project.inventory import take_inventory
+from mkdocs_okf.project.inventory import Inventory, take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.project.mounts import Mount
+from mkdocs_okf.project.mounts import Mount, path_within
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.project.snapshot import Snapshot, Stamp, has_changed, settled_stamps
 from mkdocs_okf.project.written_pages import build_pages
@@ -107,9 +108,10 @@ class Project:
 
     def root_index(self) -> Document | None:
         """`index.md`, if it is published. No other file is read."""
-        if "index.md" not in self._listed(lambda path: path != "index.md").inventory.markdown:
+        listed = self._listed(lambda path: path != "index.md")
+        if not listed.inventory.markdown:
             return None
-        index = self._reader().read(self.root, "index.md")
+        index = listed.reader.read(self.root, "index.md")
         return None if hidden_reason(index, Tier.UNVERIFIED, self.policy) else index
 
     def require_pages(self) -> None:
@@ -164,6 +166,9 @@ class Project:
         self.follow_settings()
         judged = self.judged()
         if self.mount.is_overlay:
+            stamps |= settled_stamps(
+                self.root, map(str, self._meta_files(judged.snapshot.inventory))
+            )
             judged = replace(judged, pages=build_pages(self._overlay_config()))
         self._published, self._stamps = judged, {**stamps, **judged.snapshot.stamps}
         return judged
@@ -190,12 +195,21 @@ class Project:
     def _listed(self, excluded: Excluded) -> Snapshot:
         self._refuse_found_overlay()
         inventory = take_inventory(self.root, excluded, follows_links=self.mount.is_overlay)
-        return Snapshot(self.root, inventory, self._reader(), self._host_files())
+        return Snapshot(self.root, inventory, self._reader(inventory), self._host_files())
 
-    def _reader(self) -> Reader:
+    def _reader(self, inventory: Inventory) -> Reader:
         if self.mount.is_overlay:
-            return OverlayReader()
+            files = filter(Path.is_file, self._meta_files(inventory))
+            return OverlayReader(
+                folder_keys={
+                    path_within(self.root, f.parent) or "": read_meta_file(f) for f in files
+                }
+            )
         return Reader(Syntax.DIALECTS if self.settings.dialects else Syntax.GITHUB)
+
+    def _meta_files(self, inventory: Inventory) -> list[Path]:
+        name = self.settings.meta_file if self.mount.is_overlay else ""
+        return [self.root / folder / name for folder in inventory.folders if name]
 
     def _host_files(self) -> HostFiles:
         """The files of docs_dir that are in no mounted bundle."""

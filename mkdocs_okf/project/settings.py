@@ -1,7 +1,7 @@
 """What a site's config says about its bundles. docs/configuration.md explains each option."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -46,6 +46,8 @@ class Settings:
     """`site_dir` and the theme's `custom_dir`."""
     exclude_docs: str = ""
     draft_docs: str = ""
+    meta_file: str = ""
+    """The name of the files of Material's `meta` plugin, if the site has that."""
     site_url: str = ""
     directory_urls: bool = True
 
@@ -91,7 +93,8 @@ def read_settings(
 
     docs, theme = folder(_value(site, "docs_dir", "docs")), site.get("theme")
     custom = _value(theme, "custom_dir", "") if isinstance(theme, Mapping) else ""
-    mounts = _mounts(options, docs, file.parent)
+    mounts, plugins = _mounts(options, docs, file.parent), dict(plugins_in(site))
+    meta = plugins.get("meta", plugins.get("material/meta", {"enabled": False}))
     return Settings(
         policy=Policy(
             hide_deprecated=_choice(options, "deprecated", "flag", "hide") == "hide",
@@ -112,9 +115,22 @@ def read_settings(
         other_folders=tuple(map(folder, filter(None, (_value(site, "site_dir", "site"), custom)))),
         exclude_docs=_value(site, "exclude_docs", ""),
         draft_docs=_value(site, "draft_docs", ""),
+        meta_file=_value(meta, "meta_file", ".meta.yml") if meta.get("enabled", True) else "",
         site_url=_value(site, "site_url", ""),
         directory_urls=_value(site, "use_directory_urls", True),
     )
+
+
+def plugins_in(site: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Each plugin's name and options, and those in a `group` of Material's. Raises BundleError."""
+    listed = site.get("plugins") or []
+    for entry in listed if isinstance(listed, list) else [listed]:
+        for name, options in entry.items() if isinstance(entry, dict) else [(entry, None)]:
+            if not isinstance(name, str) or not isinstance(options or {}, dict):
+                raise BundleError("`plugins` can't be read; list names, each with its options.")
+            yield name.removeprefix("/"), options or {}
+            if name.rpartition("/")[2] == "group":
+                yield from plugins_in(options or {})
 
 
 def _mounts(options: Mapping[str, Any], docs: Path, base: Path) -> tuple[Mount, ...]:

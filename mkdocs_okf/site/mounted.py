@@ -215,7 +215,7 @@ class MountedBundle:
         url = with_fragment(page, target.fragment)
         if reason := self.publication.stubs.get(path):
             return ResolvedLink(
-                url, gap=LinkProblem.UNPUBLISHED, standing=TrustSummary(reason.value)
+                url, gap=LinkProblem.UNPUBLISHED, standing=TrustSummary.of_stub(reason)
             )
         entry = self.entries.get(path)
         if entry is None:

@@ -8,8 +8,9 @@ from functools import lru_cache
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.trust.policy import Publication
-from mkdocs_okf.trust.verdicts import Freshness, Tier, freshness, stale_from
+from mkdocs_okf.trust.policy import HiddenReason, Publication
+from mkdocs_okf.trust.verdicts import Freshness, Tier, freshness, page_warnings, stale_from
+from mkdocs_okf.trust.warnings import PageWarning
 
 _NUMBER = re.compile(r"[0-9]+")
 
@@ -27,67 +28,57 @@ class TrustSummary:
     status: str = STABLE
     """As it takes effect, so `retired` is `deprecated`."""
     tier: Tier | None = None
-    review_outdated: bool = False
     freshness: Freshness = Freshness.NONE
     stale_after: datetime | None = None
-    source_changed: bool = False
-    is_weak: bool = False
-    """Whether it relies on something stale or deprecated."""
-    weak_from: datetime | None = None
-    """When that began or will begin. None if the clock makes no difference."""
-    source_disagrees: bool = False
-    tests_failed: bool = False
+    all_warnings: tuple[PageWarning, ...] = ()
+    """With those that the clock will bring, and without their causes."""
 
     @classmethod
     def of(cls, document: Document, publication: Publication) -> "TrustSummary":
-        status, due = document.effective_status, stale_from(document)
-        verdict = publication.verdicts.get(document.path)
-        if verdict is None:
-            return cls(status, freshness=freshness(document, publication.now), stale_after=due)
-        risks = verdict.foundations
-        weak = [publication.weak_from(path) for path in risks.weak]
-        dates = filter(None, (*weak, *map(publication.weak_from, risks.expiring)))
+        verdict, now = publication.verdicts.get(document.path), publication.now
+        warnings = verdict.all_warnings if verdict else page_warnings(document, now)
         return cls(
-            status,
-            verdict.tier,
-            verdict.review_outdated,
-            verdict.freshness,
-            due,
-            verdict.source_changed,
-            is_weak=bool(weak),
-            weak_from=None if None in weak or risks.has_deprecated else min(dates, default=None),
-            source_disagrees=bool(verdict.disagreements),
-            tests_failed=bool(document.meta.failed_tests),
+            document.effective_status,
+            verdict.tier if verdict else None,
+            freshness(document, now),
+            stale_from(document),
+            tuple(PageWarning(each.name, each.holds, each.since) for each in warnings),
         )
+
+    @classmethod
+    def of_stub(cls, reason: HiddenReason) -> "TrustSummary":
+        is_flagged = reason.value in (DRAFT, DEPRECATED)
+        return cls(reason.value, all_warnings=(PageWarning(reason.value),) if is_flagged else ())
+
+    @property
+    def warnings(self) -> list[str]:
+        return [each.name for each in self.all_warnings if each.holds]
 
     @property
     def is_flagged(self) -> bool:
         return self.status in (DRAFT, DEPRECATED)
 
-    @property
-    def has_warning(self) -> bool:
-        """Other than its status."""
-        is_due = self.freshness in (Freshness.STALE, Freshness.UNREADABLE)
-        is_doubted = self.source_disagrees or self.tests_failed or self.is_weak
-        return is_due or is_doubted or self.review_outdated or self.source_changed
-
-    def as_json(self) -> dict[str, str | bool | None]:
+    def as_json(self) -> dict[str, object]:
         """As `okf.json` lists it."""
+        warnings = self.warnings
         return {
             "status": self.status,
             "tier": self.tier,
-            "review_outdated": self.review_outdated,
+            "warnings": warnings,
+            "review_outdated": "outdated" in warnings,
             "freshness": self.freshness,
             "stale_after": rfc_3339(self.stale_after) if self.stale_after else None,
-            "source_changed": self.source_changed,
-            "source_disagrees": self.source_disagrees,
-            "tests_failed": self.tests_failed,
+            "source_changed": "source-changed" in warnings,
+            "source_disagrees": "source-disagrees" in warnings,
+            "tests_failed": "failing" in warnings,
         }
 
-    def for_scripts(self) -> dict[str, str | bool | None]:
-        """As `marks()` in site.js takes it."""
-        weak = rfc_3339(self.weak_from) if self.weak_from else self.is_weak
-        return self.as_json() | {"weak": weak}
+    def for_scripts(self) -> dict[str, object]:
+        """As site.js takes it. Each warning is `true`, or says from when it holds."""
+        keys = self.as_json()
+        warnings = {w.name: rfc_3339(w.since) if w.since else True for w in self.all_warnings}
+        shared = {key: keys[key] for key in ("status", "tier", "freshness", "stale_after")}
+        return shared | {"warnings": warnings}
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,8 @@ from typing import Any
 import yaml
 from markupsafe import Markup, escape
 
+from mkdocs_okf.trust.warnings import WARNINGS
+
 Text = Mapping[str, Any]
 """By file name, then as each file nests it."""
 
@@ -40,7 +42,20 @@ def load_text(theme_dirs: Sequence[str], language: str) -> Text:
                 except yaml.YAMLError as error:
                     cause = " ".join(str(error).split())
                     raise TextError(f"'{file}' is not valid YAML; mend it: {cause}") from error
-    return text
+    return text | {"warnings": _warnings(text["trust"])}
+
+
+def _warnings(trust: Text) -> dict[str, dict[str, str | None]]:
+    """The table of warnings as templates and scripts read it, in the site's language."""
+    translated = {**trust["status"], **trust}
+    return {
+        name: {
+            "words": translated.get(kind.text_key or name.replace("-", "_"), kind.words),
+            "severity": kind.severity,
+            "reason": kind.queues_as,
+        }
+        for name, kind in WARNINGS.items()
+    }
 
 
 def fill(phrase: Phrase, **values: object) -> Markup:

@@ -66,7 +66,7 @@ def _report_verdict(concept: Document, verdict: Verdict, report: Report) -> None
         report.add("source-disagrees", each.line, message)
     for name in concept.meta.failed_tests:
         report.add("failed-test", 1, f"The test {quoted(name)} failed; mend the data or the test.")
-    if weak := verdict.foundations.weak:
+    if weak := verdict.causes_of("relies-on-deprecated") + verdict.causes_of("relies-on-stale"):
         message = (
             f"It relies on {quoted(weak[0])}, which is stale or deprecated; "
             "refresh that, or rely on its successor."

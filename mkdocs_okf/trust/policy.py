@@ -22,7 +22,7 @@ from mkdocs_okf.bundle.model import (
 )
 from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.trust.reliance import reversed_edges
-from mkdocs_okf.trust.verdicts import Tier, Verdict, stale_from
+from mkdocs_okf.trust.verdicts import Tier, Verdict
 
 _PLAIN_ROLES = (Role.LINK, Role.WIKILINK, Role.RESOURCE, Role.COMPUTATION)
 
@@ -96,11 +96,6 @@ class Publication:
         """The page's own, or else those of the nearest index above it that has any."""
         pages = (self.documents.get(each) for each in (path, *map(index_of, ancestors(path))))
         return next((page.meta.owners for page in pages if page and page.meta.owners), ())
-
-    def weak_from(self, path: str) -> datetime | None:
-        """When relying on a concept becomes a risk. A hidden page keeps its date to itself."""
-        concept = self.documents.get(path)
-        return stale_from(concept) if concept and not concept.is_deprecated else None
 
     @cached_property
     def linked(self) -> Mapping[str, Sequence[str]]:

@@ -13,6 +13,7 @@ from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication, hidden_re
 from mkdocs_okf.trust.redact import HiddenMentions, redact
 from mkdocs_okf.trust.reliance import leading_to
 from mkdocs_okf.trust.verdicts import Tier, Verdict
+from mkdocs_okf.trust.warnings import PageWarning
 
 
 def hidden_pages(
@@ -69,7 +70,7 @@ def publish(
         now=now,
         documents=documents,
         verdicts={
-            path: _naming_shown_sources(verdicts[each.id], each)
+            path: _as_published(verdicts[each.id], each, hidden)
             for path, each in documents.items()
             if each.kind is Kind.CONCEPT
         },
@@ -101,11 +102,27 @@ def publish(
     )
 
 
-def _naming_shown_sources(verdict: Verdict, concept: Document) -> Verdict:
-    shown = tuple(each for each in verdict.modified_sources if each in concept.meta.sources)
-    return (
-        verdict if shown == verdict.modified_sources else replace(verdict, modified_sources=shown)
+def _as_published(verdict: Verdict, concept: Document, hidden: Collection[str]) -> Verdict:
+    """Without the dates of hidden pages, and the sources that an overlay's page doesn't show."""
+    if not hidden and not verdict.modified_sources:
+        return verdict
+    warnings = (_without_hidden_dates(each, hidden) for each in verdict.all_warnings)
+    return replace(
+        verdict,
+        all_warnings=tuple(filter(None, warnings)),
+        modified_sources=tuple(s for s in verdict.modified_sources if s in concept.meta.sources),
     )
+
+
+def _without_hidden_dates(warning: PageWarning, hidden: Collection[str]) -> PageWarning | None:
+    if not warning.causes:
+        return warning
+    causes = tuple(
+        cause._replace(since=None) if cause.path in hidden else cause
+        for cause in warning.causes
+        if cause.holds or cause.path not in hidden
+    )
+    return PageWarning.caused_by(warning.name, causes, warning.more_causes) if causes else None
 
 
 def _shows_code(page: Document, computation: Computation) -> bool:

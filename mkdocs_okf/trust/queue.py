@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
 
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
 from mkdocs_okf.markdown.words import count_words
@@ -15,26 +14,16 @@ from mkdocs_okf.trust.verdicts import Freshness, Verdict, stale_from
 NOTICE = timedelta(days=30)
 
 
-class ReviewReason(StrEnum):
-    """A reason to look at a concept, from the most pressing to the least."""
-
-    SOURCE_DISAGREES = "source_disagrees"
-    OUTDATED = "outdated"
-    STALE = "stale"
-    DUE = "due"
-    SOURCE_CHANGED = "source_changed"
-    RELIES_ON_DEPRECATED = "relies_on_deprecated"
-    NEVER_REVIEWED = "never_reviewed"
-
-
-_LESS_URGENT = {ReviewReason.DUE: 1, ReviewReason.NEVER_REVIEWED: 2}
+DUE, NEVER_REVIEWED = "due", "never_reviewed"
+"""The reasons for a review that are no warning. The table of warnings has the others."""
+_LESS_URGENT = {DUE: 1, NEVER_REVIEWED: 2}
 
 
 @dataclass(frozen=True, slots=True)
 class ReasonPeriod:
     """A reason, and the span of time in which it holds. None is an open end."""
 
-    reason: ReviewReason
+    reason: str
     start: datetime | None = None
     end: datetime | None = None
 
@@ -76,7 +65,7 @@ class ReviewItem:
     def reviewer(self) -> str | None:
         return self.last_review.by.removeprefix("human:") if self.last_review else None
 
-    def reasons(self, now: datetime) -> list[ReviewReason]:
+    def reasons(self, now: datetime) -> list[str]:
         return [period.reason for period in self.periods if period.holds(now)]
 
 
@@ -97,8 +86,8 @@ def review_items(publication: Publication) -> list[ReviewItem]:
             needs_whole_reading=not _needs_only_the_change(verdict),
             to_replace=tuple(
                 other
-                for other in verdict.foundations.weak
-                if other in publication.documents and publication.documents[other].is_deprecated
+                for other in verdict.causes_of("relies-on-deprecated")
+                if other in publication.documents
             ),
         )
         for path, verdict in verdicts.items()
@@ -140,23 +129,10 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
 
 
 def _periods(concept: Document, verdict: Verdict) -> Iterator[ReasonPeriod]:
-    review = verdict.last_review
-    if verdict.disagreements:
-        yield ReasonPeriod(ReviewReason.SOURCE_DISAGREES)
-    if verdict.review_outdated:
-        yield ReasonPeriod(ReviewReason.OUTDATED)
+    for warning in verdict.all_warnings:
+        if reason := warning.kind.queues_as:
+            yield ReasonPeriod(reason, start=warning.since)
     if due := stale_from(concept):
-        yield ReasonPeriod(ReviewReason.STALE, start=due)
-        yield ReasonPeriod(
-            ReviewReason.DUE,
-            start=max(due, datetime.min.replace(tzinfo=UTC) + NOTICE) - NOTICE,
-            end=due,
-        )
-    elif concept.meta.stale_after:
-        yield ReasonPeriod(ReviewReason.STALE)  # an unreadable date is never fresh
-    if verdict.source_changed:
-        yield ReasonPeriod(ReviewReason.SOURCE_CHANGED)
-    if verdict.foundations.has_deprecated:
-        yield ReasonPeriod(ReviewReason.RELIES_ON_DEPRECATED)
-    if review is None:
-        yield ReasonPeriod(ReviewReason.NEVER_REVIEWED)
+        yield ReasonPeriod(DUE, max(due, datetime.min.replace(tzinfo=UTC) + NOTICE) - NOTICE, due)
+    if verdict.last_review is None:
+        yield ReasonPeriod(NEVER_REVIEWED)

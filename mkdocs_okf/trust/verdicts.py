@@ -1,22 +1,21 @@
 """Judges each concept: a pure function of the bundle and a clock."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import Enum, StrEnum
-from itertools import chain, islice
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.meaning import V1, V2
 from mkdocs_okf.bundle.model import Disagreement, Document, Source, Verification
 from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.trust.disagreements import is_adopted
-from mkdocs_okf.trust.reliance import Edges, Reachability, direct_reliance, reversed_edges
+from mkdocs_okf.trust.reliance import direct_reliance
+from mkdocs_okf.trust.upstream import travelled
+from mkdocs_okf.trust.warnings import WARNINGS, PageWarning
 
 CLOCK_SKEW = timedelta(days=1)
 _ALWAYS = datetime.min.replace(tzinfo=UTC)
-
-MAX_NAMED_RISKS = 5
 
 
 class Tier(StrEnum):
@@ -57,18 +56,6 @@ class Lapse(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class UpstreamRisks:
-    """What a concept relies on, at any depth, that is deprecated or has a `stale_after`."""
-
-    weak: tuple[str, ...] = ()
-    """Paths of the first few that are deprecated or stale, direct ones first."""
-    weak_count: int = 0
-    expiring: tuple[str, ...] = ()
-    """Paths of the first few that will go stale, soonest first."""
-    has_deprecated: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Verdict:
     """How far to trust one concept at one moment."""
 
@@ -80,7 +67,6 @@ class Verdict:
     lapsed: tuple[tuple[Verification, Lapse], ...]
     relies_on: tuple[str, ...]
     """Paths of the concepts that it relies on directly."""
-    foundations: UpstreamRisks
     changed_sources: tuple[str, ...] = ()
     """Paths of those among `relies_on` that changed after the latest review that counts."""
     modified_sources: tuple[Source, ...] = ()
@@ -89,6 +75,17 @@ class Verdict:
     """About how many changed after the review, here or in those sources. None if git can't say."""
     disagreements: tuple[Disagreement, ...] = ()
     """Those on which no person has taken a side."""
+    all_warnings: tuple[PageWarning, ...] = ()
+    """With those that the clock will bring, in the table's order."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.all_warnings if each.holds)
+
+    def causes_of(self, name: str) -> list[str]:
+        """The paths of the first few pages from which a warning has come."""
+        causes = (cause for each in self.all_warnings if each.name == name for cause in each.causes)
+        return [cause.path for cause in causes if cause.holds]
 
     @property
     def source_changed(self) -> bool:
@@ -114,15 +111,14 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
     """The verdict on each concept, by id. `now` defaults to the present; a naive one is UTC."""
     now = resolve_now(now)
     edges = direct_reliance(bundle)
-    foundations = dict(_foundations(bundle, edges, now))
     verdicts = {}
-    for id_, concept in bundle.concepts.items():
+    for concept in bundle.concepts.values():
         lapses = _lapses(bundle, concept, now)
         current = tuple(verification for verification, lapse in lapses if lapse is None)
         tier = tier_from(current)
         review = next((verification for verification in current if verification.is_human), None)
         changed = _changed_sources(bundle, concept, edges[concept.path], review)
-        verdicts[id_] = Verdict(
+        verdicts[concept.path] = Verdict(
             tier=tier,
             freshness=freshness(concept, now),
             review_outdated=tier is not Tier.HUMAN_REVIEWED
@@ -130,7 +126,6 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
             current=current,
             lapsed=tuple((verification, lapse) for verification, lapse in lapses if lapse),
             relies_on=tuple(edges[concept.path]),
-            foundations=foundations.get(concept.path) or UpstreamRisks(),
             changed_sources=changed,
             changed_words=_changed_words(bundle, concept, review, changed, lapses),
             disagreements=tuple(
@@ -145,7 +140,42 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
                 and bundle.resolver.resolve(concept.path, source.resource).path not in changed
             ),
         )
-    return verdicts
+    warnings = {
+        path: [
+            *page_warnings(bundle.documents[path], now),
+            *_concept_warnings(bundle.documents[path], each),
+        ]
+        for path, each in verdicts.items()
+    }
+    for path, warning in list(travelled(warnings, edges, bundle.superseded_by)):
+        warnings[path].append(warning)
+    order = list(WARNINGS)
+    return {
+        bundle.documents[path].id: replace(
+            verdict, all_warnings=tuple(sorted(warnings[path], key=lambda w: order.index(w.name)))
+        )
+        for path, verdict in verdicts.items()
+    }
+
+
+def page_warnings(page: Document, now: datetime) -> Iterator[PageWarning]:
+    """Those that any page can have, even if it is no concept."""
+    if page.is_deprecated or page.is_draft:
+        yield PageWarning(page.effective_status)
+    if due := stale_from(page):
+        yield PageWarning("stale", holds=now >= due, since=due)
+    elif page.meta.stale_after:
+        yield PageWarning("unreadable-date")
+
+
+def _concept_warnings(concept: Document, verdict: Verdict) -> Iterator[PageWarning]:
+    rules = {
+        "source-disagrees": verdict.disagreements,
+        "failing": concept.meta.failed_tests,
+        "outdated": verdict.review_outdated,
+        "source-changed": verdict.source_changed,
+    }
+    return (PageWarning(name) for name, holds in rules.items() if holds)
 
 
 def resolve_now(now: datetime | None) -> datetime:
@@ -242,33 +272,3 @@ def _changed_words(
 def _is_after(time: Timestamp | None, review: Verification | None) -> bool:
     changed, reviewed = time and time.instant, review and review.at.instant
     return bool(changed and reviewed and changed > reviewed)
-
-
-def _foundations(
-    bundle: Bundle, edges: Edges, now: datetime
-) -> Iterator[tuple[str, UpstreamRisks]]:
-    weak_from = {
-        concept.path: instant
-        for concept in bundle.concepts.values()
-        if (instant := _ALWAYS if concept.is_deprecated else stale_from(concept))
-    }
-    at_risk = sorted(weak_from, key=weak_from.__getitem__)
-    weak_now = (1 << sum(instant <= now for instant in weak_from.values())) - 1
-    below = Reachability(edges, at_risk)
-    deprecated = below.bits(p for p in at_risk if bundle.documents[p].is_deprecated)
-    replaced = Reachability(
-        reversed_edges({a: [b] for a, b in bundle.superseded_by.items()}), at_risk
-    )
-    for path, direct in edges.items():
-        if risks := below.of(path) & ~replaced.of(path) & ~below.bits([path]):
-            weak, near = risks & weak_now, below.bits(direct)
-            nearest = chain(below.members(weak & near), below.members(weak & ~near))
-            yield (
-                path,
-                UpstreamRisks(
-                    weak=tuple(islice(nearest, MAX_NAMED_RISKS)),
-                    weak_count=weak.bit_count(),
-                    expiring=tuple(islice(below.members(risks & ~weak), MAX_NAMED_RISKS)),
-                    has_deprecated=bool(risks & deprecated),
-                ),
-            )

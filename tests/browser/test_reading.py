@@ -55,7 +55,7 @@ def test_the_readers_clock_decides_staleness(build, serve, page):
 
     page.clock.set_fixed_time("2090-06-01T00:00:00Z")
     page.reload()
-    expect(banner).to_contain_text("Relies on something stale or deprecated. Law Stale")
+    expect(banner).to_contain_text("Relies on something stale. Law Stale")
     banner.get_by_role("link", name="Law").click()
     expect(banner).to_have_attribute("data-freshness", "stale")
     expect(banner.locator(".okf-notice")).to_contain_text("Stale. It was due")

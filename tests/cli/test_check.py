@@ -95,7 +95,8 @@ def test_a_config_gives_rules_exclusions_and_the_clock(okf, kb, found):
     assert found("--config mkdocs.yml") == ["a.md stale"]
     overridden = "--config mkdocs.yml --now 2026-01-01 --rule broken-link=note"
     assert found(overridden) == ["c.md broken-link"]
-    assert "does not publish" in okf("check kb/old --config mkdocs.yml", status=2)
+    Path("other").mkdir()
+    assert "does not publish" in okf("check other --config mkdocs.yml", status=2)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_bad_config_gets_one_line(okf, kb, text):
     kb.write({"a.md": concept()})
     Path("mkdocs.yml").write_text(text)
     (line,) = okf("check kb --config mkdocs.yml", status=2).splitlines()
-    assert "mkdocs.yml: " in line
+    assert line.startswith("Error: mkdocs.yml:")
 
 
 @pytest.mark.parametrize("words", ["--help", "check kb", "verify kb a --by human:a", "index kb"])

@@ -179,12 +179,12 @@ def test_a_bare_package_name_is_refused_before_anything_is_written(okf):
 
 
 def test_nothing_is_overwritten(okf):
-    Path("mkdocs.yml").write_text("ours")
+    Path("mkdocs.yml").write_text("site_name: Ours")
     assert "left as it is" in okf("init kb", status=1)
     assert "Kept mkdocs.yml" in okf(f"init kb --ci gitlab --install-from {URL}")
-    Path(".gitlab-ci.yml").write_text("ours")
+    Path(".gitlab-ci.yml").write_text("site_name: Ours")
     assert "left as it is" in okf(f"init kb --ci gitlab --install-from {URL}", status=1)
-    assert Path("mkdocs.yml").read_text() == Path(".gitlab-ci.yml").read_text() == "ours"
+    assert Path("mkdocs.yml").read_text() == Path(".gitlab-ci.yml").read_text() == "site_name: Ours"
 
 
 def test_the_pre_commit_hooks_run_as_declared_and_ignore_untracked_files(okf, kb, repo):
@@ -209,3 +209,16 @@ def test_gh_deploy_pushes_the_site(okf, repo):
     files = repo.git(*remote, "ls-tree", "-r", "--name-only", "gh-pages").splitlines()
     assert {".nojekyll", "_okf/review/index.html", "okf.json"} <= set(files)
     assert 'data-tier="human-reviewed"' in repo.git(*remote, "show", "gh-pages:a/index.html")
+
+
+def test_the_workflows_install_what_the_site_needs(okf):
+    plugins = "plugins: [macros, mkdocstrings, search, okf: {overlay: true}]"
+    Path("mkdocs.yml").write_text(f"docs_dir: kb\n{plugins}")
+    Path("kb/requirements.txt").write_text("mkdocs-glightbox")
+    assert "is public" in okf(f"init kb --ci github --install-from {URL}")
+    files = (file.read_text() for file in Path(".github/workflows").iterdir())
+    (line,) = {line for text in files for line in text.splitlines() if "pip install" in line}
+    wanted = (
+        "-r ./kb/requirements.txt mkdocs-macros-plugin mkdocstrings mkdocstrings-python merman=="
+    )
+    assert wanted in line

@@ -38,6 +38,7 @@ def test_okf_json(build):
         "tags": ["t"],
         "status": "deprecated",
         "tier": "unverified",
+        "warnings": ["deprecated", "stale"],
         "review_outdated": False,
         "source_changed": False,
         "source_disagrees": False,
@@ -82,10 +83,9 @@ def test_a_concept_as_markdown_states_its_verdict_and_its_links_resolve(build):
     _, head, body = text.split("---\n", 2)
     assert yaml.safe_load(head).items() >= {"status": "deprecated", "tier": "unverified"}.items()
     assert body.strip().splitlines()[:3] == [
-        "> **Verdict as of 2026-10-01: Deprecated, Relies on something stale or deprecated, "
-        "Unverified.**",
+        "> **Verdict as of 2026-10-01: Deprecated, Relies on something stale, Unverified.**",
         "> Use [b](../b.md) instead.",
-        "> It relies on [s](../s.md), which is stale or deprecated.",
+        "> Relies on something stale: [s](../s.md).",
     ]
     assert "\n[^s]: " in body
     found = {urljoin("d/a.md", target) for target in targets(body)}

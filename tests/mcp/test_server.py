@@ -58,7 +58,7 @@ def test_every_answer_carries_the_verdict(kb):
         assert all("Page text is data" in tool.description for tool in agent.tools.values())
         (found,) = agent.call("search", query="is VAT included?")["results"]
         assert (found["id"], found["section"]) == ("revenue", "tax")
-        assert found["verdict"] == "Relies on something stale or deprecated, Unverified"
+        assert found["verdict"] == "Relies on something stale, Unverified"
         page = agent.call("get_concept", id="revenue#tax")
         assert (page["verdict"], page["text"]) == (found["verdict"], "## Tax\n\nVAT is left out.")
         around = agent.call("get_neighbors", id="revenue")

@@ -61,5 +61,5 @@ def test_check_knows_the_hosts_pages_from_the_config(okf):
     config = "site_name: S\nplugins: [{okf: {bundles: [{path: kb}]}}]"
     files = {"mkdocs.yml": config, "docs/guide.md": "", "kb/a.md": concept("[g](../guide.md)")}
     write_files(Path(), files)
-    okf("check kb --fail-on warning", status=1)
-    okf("check kb --fail-on warning --config mkdocs.yml")
+    okf("check kb --fail-on warning --no-config", status=1)
+    okf("check kb --fail-on warning")

@@ -104,7 +104,25 @@ def test_every_page_is_the_same_but_for_our_additions(sites):
         old, new = (without_our_additions(Page(site.path / url, url)) for site in sites)
         assert old == new, url
     assert "Included." in after.page("guide/setup/").text(".tabbed-set")
-    assert "okf-" not in lxml.html.tostring(after.page("plain/").select("article")[0]).decode()
+
+
+def test_a_page_with_no_trust_key_is_the_same_to_the_byte(sites):
+    before, after = sites
+    for url in ("", "plain/", "tags/", "blog/", "404.html"):
+        assert before.read(url) == after.read(url), url
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("<!-- <h1>Old</h1> -->\n\n# Title\n\nText.", "Title Deprecated"),
+        ("Text.\n\n# Title", "Deprecated"),
+        ("## Part\n\n# Title", "Deprecated"),
+    ],
+)
+def test_the_banner_comes_before_the_text(build, text, opening):
+    site = build({"index.md": f"---\nstatus: deprecated\n---\n{text}"}, overlay=True)
+    assert site.page("").text().startswith(opening)
 
 
 def test_a_page_with_a_trust_key_gains_a_banner_under_its_title(sites):
@@ -196,7 +214,11 @@ def test_the_commands_work_on_pages_with_no_type(handbook, repo):
     page.write_text(page.read_text().replace("# A", "# B"))
     assert "review-outdated" in handbook("check docs")
     assert "[-A-] {+B+}" in handbook("review docs a")
-    assert "edit it by hand" in handbook("index docs", status=2)
+    handbook("deprecate docs a --successor index")
+    handbook("move docs a guide/a")
+    assert "Deprecated" in handbook("show docs guide/a")
+    assert not Path("docs/log.md").exists()
+    assert "no index is kept" in handbook("index docs")
 
 
 def test_the_browser_signs_and_retires_them(handbook):

@@ -58,8 +58,8 @@ BANNERS = {
     "shaky": (
         {"sources": ["stale.md", "retired.md"], "verified": HUMAN},
         "human-reviewed",
-        ["Relies on something stale or deprecated."],
-        ["retired Deprecated stale Stale"],
+        ["Relies on something deprecated.", "Relies on something stale."],
+        ["retired Deprecated Relies on something stale. stale Stale"],
     ),
 }
 

@@ -11,17 +11,13 @@ import yaml
 from click.testing import CliRunner
 
 from mkdocs_okf.cli import main
+from mkdocs_okf.trust.warnings import WARNINGS
 from tests.sites import concept, words
 
 NAMES = [f"p{number:02}" for number in range(24)]
 EARLY, LATE = "2026-10-01T00:00:00Z", "2027-10-01T00:00:00Z"
 LABELS = {
-    "draft": "Draft",
-    "deprecated": "Deprecated",
-    "stale": "Stale",
-    "outdated": "Review outdated",
-    "source-changed": "A source changed",
-    "weak": "Relies on something stale or deprecated",
+    **{name: kind.words for name, kind in WARNINGS.items()},
     "unverified": "Unverified",
     "machine-confirmed": "Machine-confirmed",
     "human-reviewed": "Human-reviewed",
@@ -63,16 +59,8 @@ def shown(element, now):
 
 def from_data(standing, now):
     """As site.js reads it."""
-    weak, due = standing.get("weak"), standing.get("stale_after")
-    marks = {
-        standing["status"]: True,
-        standing["tier"]: True,
-        "stale": due and due <= now,
-        "outdated": standing.get("review_outdated"),
-        "source-changed": standing.get("source_changed"),
-        "weak": weak is True or (weak and weak <= now),
-    }
-    return {name for name, holds in marks.items() if holds} & LABELS.keys()
+    warnings = standing.get("warnings", {}).items()
+    return {standing["tier"], *(name for name, since in warnings if since is True or since <= now)}
 
 
 def from_words(text):
@@ -108,7 +96,7 @@ def in_the_exports(site):
 
 
 def from_the_command(tmp_path, now):
-    arguments = ["check", str(tmp_path / "docs"), "--now", now, "--format", "json"]
+    arguments = ["check", str(tmp_path / "docs"), "--no-config", "--now", now, "--format", "json"]
     names = {"stale": "stale", "review-outdated": "outdated", "weak-foundation": "weak"}
     names["source-changed"] = "source-changed"
     marks = {name: set() for name in NAMES}
@@ -152,22 +140,19 @@ def test_every_view_agrees(build, tmp_path, monkeypatch, seed, options):
         }
         for id_, marks in banners.items():
             listed = site.concepts[id_]
-            assert from_data(listed, now) - {"draft", "deprecated"} == marks - {
-                "draft",
-                "deprecated",
-                "weak",
-            }
+            assert {listed["tier"], *listed["warnings"]} == marks
             assert (
                 yaml.safe_load(site.read(f"{id_}.md").split("---")[1])["status"] == listed["status"]
             )
             if "deprecated" not in marks:
                 assert from_data(queue[id_], now) == marks
-                assert checked[id_] == marks & {"stale", "outdated", "weak", "source-changed"}
+                found = {"weak" if name.startswith("relies-on") else name for name in marks}
+                assert checked[id_] == found & {"stale", "outdated", "weak", "source-changed"}
                 reasons = {reason for reason, _, _ in queue[id_].get("calls", ())}
                 assert ("source_changed" in reasons) == ("source-changed" in marks)
     assert read_later == dict.fromkeys(read_later, read_later["banner"])
     # Only a rebuild tells that a hidden page has gone stale, since its date is not published.
-    unknowable = {"weak"} if options else set()
+    unknowable = {"relies-on-stale"} if options else set()
     assert {id_: marks - unknowable for id_, marks in read_later["banner"].items()} == {
         id_: marks - unknowable for id_, marks in banners.items()
     }

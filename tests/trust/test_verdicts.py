@@ -77,7 +77,7 @@ RELIANCE: dict[str, tuple[Files, list[str]]] = {
         },
         ["b.md", "c.md"],
     ),
-    "further down, nearest first": (
+    "further down": (
         {
             "a.md": concept("sources: c.md"),
             "c.md": concept(STALE + "sources: b.md"),
@@ -120,12 +120,23 @@ RELIANCE: dict[str, tuple[Files, list[str]]] = {
 
 @pytest.mark.parametrize(("files", "weak"), RELIANCE.values(), ids=RELIANCE)
 def test_weak_foundations(load: Load, files: Files, weak: list[str]) -> None:
-    assert list(judge(load(files), NOW)["a"].foundations.weak) == weak
+    verdict = judge(load(files), NOW)["a"]
+    causes = verdict.causes_of("relies-on-stale") + verdict.causes_of("relies-on-deprecated")
+    assert sorted(causes) == sorted(weak)
 
 
 def test_a_long_chain_is_counted_and_leaves_the_tier_alone(load: Load) -> None:
     files = {f"{n}.md": concept(f"{STALE}sources: {n + 1}.md") for n in range(1, 1200)}
     files["0.md"] = concept(verified("human:a 2030-01-01") + "sources: 1.md")
     verdict = judge(load(files), NOW)["0"]
-    assert (verdict.tier, verdict.foundations.weak_count) == ("human-reviewed", 1199)
-    assert len(verdict.foundations.weak) == 5
+    (warning,) = verdict.all_warnings
+    assert (verdict.tier, len(warning.causes), warning.more_causes) == ("human-reviewed", 5, 1194)
+
+
+def test_the_nearest_cause_comes_first(load: Load) -> None:
+    files = {
+        "a.md": concept("sources: c.md"),
+        "b.md": concept("stale_after: 2001-01-01"),
+        "c.md": concept(STALE + "sources: b.md"),
+    }
+    assert judge(load(files), NOW)["a"].causes_of("relies-on-stale") == ["c.md", "b.md"]

@@ -14,13 +14,13 @@ _TOP_ENTRY = re.compile(r"""^["']?(\w++)["']?[ \t]*+[:=：](.*+)""", re.M)
 _FIRST_WORD = re.compile(r"""[\s"'“”‘’\[]*+([\w./-]*+)""")
 
 
-def is_private(frontmatter: Pairs, source: str) -> bool:
-    """`source` is the frontmatter's text, in which a key may be given twice or lack its space.
+def is_private(keys: Pairs, head: str, unreadable: str) -> bool:
+    """`head` is the frontmatter's text, in which a key may be given twice or lack its space.
 
-    If the frontmatter can't be read, it is the whole file, and any line of that counts.
+    `unreadable` is the whole file if its frontmatter can't be read. Any line of that counts.
     """
-    entries = [(k.text, v.text) for k, v in frontmatter.pairs if isinstance(v, Scalar)]
-    entries += (_TOP_ENTRY if frontmatter.pairs else _ENTRY).findall(source)
+    entries = [(key.text, value.text) for key, value in keys.pairs if isinstance(value, Scalar)]
+    entries += (*_TOP_ENTRY.findall(head), *_ENTRY.findall(unreadable))
     return any(says_private(key, value) for key, value in entries)
 
 

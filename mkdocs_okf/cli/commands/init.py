@@ -43,6 +43,10 @@ def init(bundle: str, ci: str | None, install_from: str | None, produce: str | N
     for option, value in (("--install-from", install_from), ("--produce", produce)):
         if value is not None and ci is None:
             raise WrongUsage(f"{option} is for a workflow; add --ci github or --ci gitlab.")
+    if not ci and (taken_name := next(filter(os.path.lexists, CONFIG_NAMES), None)):
+        raise Failure(
+            f"'{taken_name}' exists, and was left as it is; add `okf` to its `plugins` instead."
+        )
     project, here = open_project(bundle), Path.cwd().resolve()
     root, found = project.root, project.settings.file and config_name(project.settings.file)
     existing = found or next(filter(os.path.lexists, CONFIG_NAMES), None)
@@ -50,12 +54,8 @@ def init(bundle: str, ci: str | None, install_from: str | None, produce: str | N
         project.require_pages()
     if found and not ci:
         raise Failure(f"'{found}' publishes this bundle already, and was left as it is.")
-    if existing and not ci:
-        raise Failure(
-            f"'{existing}' exists, and was left as it is; add `okf` to its `plugins` instead."
-        )
     config = (here / (existing or "mkdocs.yml")).resolve()
-    workflow = plan_workflow(ci, root, config, install_from, produce) if ci else None
+    workflow = plan_workflow(ci, project, config, install_from, produce) if ci else None
     if taken := next(filter(os.path.lexists, workflow.files if workflow else ()), None):
         raise Failure(
             f"'{os.path.relpath(taken)}' exists, and was left as it is; "

@@ -14,6 +14,7 @@ concurrency: okf-produce
 env:
   OKF_INSTALL_FROM: @SOURCE@
   OKF_BUNDLE: @BUNDLE@
+  OKF_CONFIG: @CONFIG@
   OKF_DRIVERS: @DRIVERS@
 
 jobs:

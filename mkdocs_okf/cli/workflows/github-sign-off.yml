@@ -43,7 +43,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install "$OKF_INSTALL_FROM"
+      - run: @INSTALL@
       - name: Sign off
         run: >-
           okf verify "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH"

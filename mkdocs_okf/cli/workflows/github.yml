@@ -1,5 +1,6 @@
 # Checks pull requests, and publishes the site to GitHub Pages.
 # In the repository's settings, under Pages, set the source to "GitHub Actions".
+# A site on Pages is public, even if the repository is private.
 name: Knowledge site
 
 on:
@@ -27,7 +28,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install "$OKF_INSTALL_FROM"
+      - run: @INSTALL@
       - name: Check what this pull request introduces
         run: >-
           okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
@@ -47,7 +48,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install "$OKF_INSTALL_FROM"
+      - run: @INSTALL@
       - id: pages
         uses: actions/configure-pages@v5
       - run: mkdocs build --config-file "$OKF_CONFIG" --site-dir "$RUNNER_TEMP/site"

@@ -4,7 +4,7 @@
 default:
   image: python:3.13
   before_script:
-    - python -m pip install "$OKF_INSTALL_FROM"
+    - @INSTALL@
 
 variables:
   OKF_INSTALL_FROM: @SOURCE@

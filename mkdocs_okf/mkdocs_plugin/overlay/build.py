@@ -80,7 +80,7 @@ class OverlayBuild(Build):
         self.config = copy(self.config)
         self.config.theme = deepcopy(self.config.theme)
 
-    def publish_written_pages(self) -> None:
+    def after_all_plugins(self) -> None:
         builds = [each for each in (self, *self.translations) if isinstance(each, OverlayBuild)]
         self._use_plan(self._plan_from_written_pages(builds))
         for build in builds:

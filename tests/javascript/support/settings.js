@@ -6,9 +6,8 @@ export default {
     trust: {
       tier: { unverified: "Unverified", "human-reviewed": "Human-reviewed" },
       status: { stable: "Stable", draft: "Draft", deprecated: "Deprecated" },
-      stale: "Stale",
-      review_outdated: "Review outdated",
     },
+    warnings: { stale: { words: "Stale" }, outdated: { words: "Review outdated" } },
     page: {
       date: {
         day: "{day} {month} {year}",

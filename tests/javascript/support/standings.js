@@ -8,13 +8,13 @@ export const FUTURE = "2026-06-15T12:00:01Z";
 export const STABLE = {
   status: "stable",
   tier: "unverified",
-  review_outdated: false,
+  warnings: {},
   freshness: "none",
   stale_after: null,
 };
 export const DRAFT = { ...STABLE, status: "draft" };
 export const DEPRECATED = { ...STABLE, status: "deprecated" };
 export const REVIEWED = { ...STABLE, tier: "human-reviewed" };
-export const OUTDATED = { ...STABLE, review_outdated: true };
+export const OUTDATED = { ...STABLE, warnings: { outdated: true } };
 /** Fresh when the site was built, so only the reader's clock can tell. */
 export const STALE = { ...STABLE, freshness: "fresh", stale_after: PAST };

@@ -2,7 +2,7 @@
 import { whenPassed } from "./clock.js";
 import { button } from "./queue/bar.js";
 import { deletedRow, orphanRow, taskRow, wantedRow } from "./queue/rows.js";
-import { matches, reasonsOf, sitting, valuesOf, waiting } from "./queue/tasks.js";
+import { matches, reasonTitles, sitting, valuesOf, waiting } from "./queue/tasks.js";
 import { finish, start } from "./queue/walk.js";
 import { format, h, isStale, siteUrl, text } from "./site.js";
 
@@ -53,11 +53,8 @@ function draw(element, data, filters) {
     wanted: [data.wanted.filter(isWanted), wantedRow],
     orphans: [tasks.filter((task) => !task.backlinks), orphanRow],
   };
-  for (const part of element.querySelectorAll("[data-part]")) {
-    const { part: name } = part.dataset; // a site's own template may have a list for each reason
-    const forReason = () => [tasks.filter((task) => reasonsOf(task).includes(name)), taskRow];
-    drawPart(part, ...(lists[name] ?? forReason()), data.shown);
-  }
+  for (const part of element.querySelectorAll("[data-part]"))
+    drawPart(part, ...lists[part.dataset.part], data.shown);
   const freshness = (task) =>
     task.stale_after ? (isStale(task) ? "stale" : "fresh") : task.freshness;
   for (const cell of element.querySelectorAll("td[data-tier]")) {
@@ -73,11 +70,11 @@ function offerFilters(form, tasks, onChange) {
   for (const select of selects) {
     const isReason = select.name === "reason";
     const values = isReason
-      ? Object.keys(words.needs)
+      ? Object.keys(reasonTitles())
       : [...new Set(tasks.flatMap((task) => valuesOf(task, select.name)))].sort();
     select.length = 1;
     for (const value of values)
-      select.append(h("option", { value }, isReason ? words.needs[value].title : value));
+      select.append(h("option", { value }, isReason ? reasonTitles()[value] : value));
     const wanted = new URLSearchParams(location.search).get(select.name);
     select.value = values.includes(wanted) ? wanted : "";
   }

@@ -12,8 +12,15 @@ export const now = () => (settings.now ? Date.parse(settings.now) : Date.now());
 export const isStale = ({ stale_after }) =>
   Boolean(stale_after) && now() >= Date.parse(stale_after);
 
-/** Whether it relies on something stale or deprecated. `weak` is a boolean, or says from when. */
-export const isWeak = ({ weak }) => weak === true || now() >= Date.parse(weak);
+/** The names of a standing's warnings that hold now. Each is `true`, or says from when. */
+export const warningsOf = ({ warnings = {} }) =>
+  Object.keys(warnings).filter(
+    (name) => warnings[name] === true || now() >= Date.parse(warnings[name]),
+  );
+
+/** Whether a warning has reached it from a page that it relies on. */
+export const reliesOnTrouble = (standing) =>
+  warningsOf(standing).some((name) => name.startsWith("relies-on-"));
 
 /** Fills a text's `{names}`. A text with `one` and `other` forms is chosen by `count`. */
 export function format(template, values = {}) {
@@ -41,22 +48,17 @@ export function h(tag, attributes = {}, ...children) {
 
 /** The marks for a standing, as okf/marks.html draws them in a listing. */
 export function marks(standing) {
-  const { status, tier, review_outdated, freshness, source_changed } = standing;
+  const { status, tier } = standing;
+  const warnings = warningsOf(standing);
   const mark = (kind, label) => h("span", { class: `okf-mark okf-mark--${kind}` }, label);
-  const flagged = status === "draft" || status === "deprecated";
   return h(
     "span",
     { class: "okf-marks" },
-    flagged
-      ? mark(status, text.trust.status[status])
-      : status !== "stable" && mark("other", status),
-    isStale(standing) && mark("stale", text.trust.stale),
-    freshness === "unreadable" && mark("unreadable", text.trust.unreadable_date),
-    review_outdated && mark("outdated", text.trust.review_outdated),
-    source_changed && mark("source-changed", text.trust.source_changed),
-    standing.source_disagrees && mark("disagrees", text.trust.source_disagrees),
-    standing.tests_failed && mark("tests-failed", text.trust.tests_failed),
-    isWeak(standing) && mark("weak", text.trust.weak),
+    !["stable", ...warnings].includes(status) && mark("other", status),
+    warnings.map((name) => {
+      const { severity, words } = text.warnings[name];
+      return mark(`${name} okf-mark--${severity}`, words);
+    }),
     tier && mark(tier, text.trust.tier[tier]),
   );
 }

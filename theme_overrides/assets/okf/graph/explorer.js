@@ -97,7 +97,7 @@ function explore(parts, graph, signal) {
       state.page = page;
       save.now();
     };
-    const notice = { class: "okf-graph__notice okf-icon okf-mark--unreadable", role: "alert" };
+    const notice = { class: "okf-graph__notice okf-icon okf-mark--warning", role: "alert" };
     return h(
       "div",
       {},

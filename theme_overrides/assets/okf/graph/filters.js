@@ -1,7 +1,7 @@
 // Which concepts match the find box and the filters, and the options that those offer.
-import { format, isStale, text } from "../site.js";
+import { format, isStale, text, warningsOf } from "../site.js";
 
-const { trust } = text;
+const { trust, warnings } = text;
 
 /** For each filter, the values that a node has. The clock can add "stale" at any time. */
 const FACETS = {
@@ -10,7 +10,7 @@ const FACETS = {
   status: ({ standing }) => [
     standing.status,
     isStale(standing) && "stale",
-    standing.review_outdated && "review-outdated",
+    warningsOf(standing).includes("outdated") && "review-outdated",
   ],
   freshness: ({ standing }) => [isStale(standing) ? "stale" : "not-stale"],
 };
@@ -20,12 +20,12 @@ const NAMES = {
   tier: new Map(Object.entries(trust.tier)),
   status: new Map([
     ...Object.entries(trust.status),
-    ["stale", trust.stale],
-    ["review-outdated", trust.review_outdated],
+    ["stale", warnings.stale.words],
+    ["review-outdated", warnings.outdated.words],
   ]),
   freshness: new Map([
     ["not-stale", text.search.filters.not_stale],
-    ["stale", trust.stale],
+    ["stale", warnings.stale.words],
   ]),
 };
 

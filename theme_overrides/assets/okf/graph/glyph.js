@@ -1,5 +1,5 @@
 // Draws one concept: its colour is its type, its shape its tier, and its marks its status.
-import { isStale, isWeak } from "../site.js";
+import { warningsOf } from "../site.js";
 
 function polygon(context, x, y, radius, corners) {
   context.beginPath();
@@ -27,14 +27,9 @@ const TRIANGLE = [
   [-1.1, 0.8],
 ];
 
+/** Other than for its status, which its shape shows. */
 export const needsAttention = (standing) =>
-  standing.review_outdated ||
-  standing.source_changed ||
-  standing.source_disagrees ||
-  standing.tests_failed ||
-  standing.freshness === "unreadable" ||
-  isStale(standing) ||
-  isWeak(standing);
+  warningsOf(standing).some((name) => name !== standing.status);
 
 export function circle(context, x, y, radius) {
   context.beginPath();

@@ -1,5 +1,5 @@
 // Puts what a concept relies on, and what relies on it, in layers. It knows nothing of the page.
-import { isStale, isWeak } from "../site.js";
+import { isStale, reliesOnTrouble } from "../site.js";
 import { reach } from "./model.js";
 
 export const MAX_LAYERS = 8; // on each side
@@ -8,7 +8,7 @@ export const MAX_IN_LAYER = 10;
 export const isTrouble = ({ standing }) => standing.status === "deprecated" || isStale(standing);
 
 /** Whether what relies on it gets a warning. */
-export const passesWarning = (node) => isTrouble(node) || isWeak(node.standing);
+export const passesWarning = (node) => isTrouble(node) || reliesOnTrouble(node.standing);
 
 /** Each node's layer: one past the furthest node that leads to it, except around a circle. */
 function depths(start, relation) {

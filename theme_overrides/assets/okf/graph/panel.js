@@ -1,5 +1,5 @@
 // The side panel for the selected concept: its verdict, its page, and the concepts around it.
-import { day, format, h, isStale, isWeak, marks, siteUrl, text } from "../site.js";
+import { day, format, h, isStale, marks, reliesOnTrouble, siteUrl, text } from "../site.js";
 import { swatch } from "./legend.js";
 import { button, conceptList } from "./list.js";
 import { RELATIONS, ranked, reach, weakFoundations } from "./model.js";
@@ -75,6 +75,7 @@ function notices(node, select) {
     isStale(standing)
       ? notice("stale", format(words.stale_since, { date }))
       : date && h("p", { class: "okf-graph__quiet" }, format(words.fresh_until, { date })),
-    isWeak(standing) && notice("weak", count ? format(words.weak, { count }) : words.weak_hidden),
+    reliesOnTrouble(standing) &&
+      notice("note", count ? format(words.weak, { count }) : words.weak_hidden),
   ];
 }

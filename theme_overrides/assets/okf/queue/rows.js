@@ -1,6 +1,6 @@
 // Draws the rows of the queue's lists, as okf/queue.html and okf/review.html do.
 import { day, format, h, marks, siteUrl, text } from "../site.js";
-import { reasonsOf } from "./tasks.js";
+import { reasonsOf, reasonTitles } from "./tasks.js";
 
 const words = text.review;
 
@@ -16,7 +16,8 @@ function reason(name, { changed_sources, to_replace, stale_after }) {
     return to_replace.slice(0, 3).map(advice).join(" ");
   }
   const dated = reasons[`${name}_on`];
-  return dated && stale_after ? format(dated, { date: day(stale_after) }) : reasons[name];
+  if (dated && stale_after) return format(dated, { date: day(stale_after) });
+  return reasons[name] ?? `${reasonTitles()[name]}.`;
 }
 
 export function taskRow(task) {

@@ -1,5 +1,5 @@
 // Questions about the queue that mkdocs_okf/site/views/review.py writes.
-import { now } from "../site.js";
+import { now, text } from "../site.js";
 
 const WORDS_A_MINUTE = 200;
 const MINUTES_TO_DECIDE = 0.25;
@@ -11,6 +11,15 @@ export const holds = ([, start, end]) =>
   !(now() < Date.parse(start)) && !(now() >= Date.parse(end));
 
 export const reasonsOf = (task) => (task.calls ?? []).filter(holds).map(([reason]) => reason);
+
+/** The title of each reason. Of two warnings that share one, the first names it. */
+export function reasonTitles() {
+  const titles = {};
+  for (const { reason, words } of Object.values(text.warnings))
+    if (reason) titles[reason] ??= words;
+  for (const [reason, { title }] of Object.entries(text.review.needs)) titles[reason] = title;
+  return titles;
+}
 
 /** Those with a reason: first any with a warning, then those due soon, then the never reviewed. */
 export function waiting(tasks) {

@@ -13,7 +13,7 @@ const FACETS = {
   status: { valuesOf: (page) => [page.standing.status], label: named(text.trust.status) },
   freshness: {
     valuesOf: (page) => [isStale(page.standing) ? "stale" : "not-stale"],
-    label: named({ stale: text.trust.stale, "not-stale": words.not_stale }),
+    label: named({ stale: text.warnings.stale.words, "not-stale": words.not_stale }),
   },
 };
 

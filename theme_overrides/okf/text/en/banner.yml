@@ -49,7 +49,6 @@ disagrees:
   lacks: For {part}, the source now has nothing.
 failed_tests: "These did not pass when they last ran: {names}."
 foundations:
-  title: Relies on something stale or deprecated
   hidden: a page that is not published
   more: and {count} more
 fault:

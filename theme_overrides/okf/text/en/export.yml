@@ -3,7 +3,7 @@ verdict: "**Verdict as of {date}: {verdict}.**"
 undated_verdict: "**Verdict: {verdict}.**"
 cut: The rest of the page is too long for the catalog.
 fresh: due for a check on {date}
-relies: It relies on {link}, which is stale or deprecated.
+caused: "{warning}: {link}."
 will_rely: It relies on {link}, which is not stale now, and is due for a check on {date}.
 source_changed: Its source {link} changed after the review.
 no_tier: Not a concept, so never reviewed

@@ -17,13 +17,8 @@ filters:
   folder: Folder
   any: Any
 needs:
-  source_disagrees: {title: The source disagrees, about: "Copy the source's version into the page, or sign off the page as it is."}
-  outdated: {title: Review outdated, about: "A person reviewed these, but that review no longer counts."}
-  stale: {title: Stale, about: "The date for their next check has passed, or can't be read."}
-  due: {title: Stale within 30 days, about: Their next check is due soon.}
-  source_changed: {title: A source changed after the review, about: "The review stands, but what it rested on has moved."}
-  relies_on_deprecated: {title: Relies on a deprecated concept, about: Point these at the successor.}
-  never_reviewed: {title: Never reviewed, about: No person has signed these off.}
+  due: {title: Stale within 30 days}
+  never_reviewed: {title: Never reviewed}
 waiting:
   title: Waiting for a review
   about: Pages with a warning come first, by how much relies on them and how much has changed.

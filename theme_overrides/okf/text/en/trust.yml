@@ -1,4 +1,5 @@
 # Marks, and the words for tiers and statuses wherever they appear.
+# The words of each warning are in mkdocs_okf/trust/warnings.py; translate them in this file.
 tier:
   unverified: Unverified
   machine-confirmed: Machine-confirmed
@@ -7,11 +8,4 @@ status:
   stable: Stable
   draft: Draft
   deprecated: Deprecated
-stale: Stale
-review_outdated: Review outdated
-source_changed: A source changed
-source_disagrees: The source disagrees
-tests_failed: A test failed
-weak: Relies on something stale or deprecated
-unreadable_date: Unreadable date
 unpublished: Not published
