@@ -17,7 +17,7 @@ serve: $(VENV)/.installed
 
 test: $(VENV)/.installed $(NODE_MODULES)
 	$(NPM_RUN) test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.installed $(NODE_MODULES)
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """`build` makes a site from a few files, and returns it as a reader meets it."""
 
 import logging
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,6 +12,20 @@ from mkdocs_okf import load_bundle
 from tests.sites import NOW, Site, write_files
 
 pytest_plugins = ["tests.commands", "tests.mariadb", "tests.model_server", "tests.postgres"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _unlisted_icons():
+    """MkDocs lists Material's 14,000 icons only to drop them, which is half of a small build."""
+
+    def list_templates(loader):
+        tops = [each for folder in loader.searchpath for each in Path(folder).glob("[!.]*")]
+        files = ((top.parent, file) for top in tops for file in (top, *top.rglob("*")))
+        return sorted({file.relative_to(root).as_posix() for root, file in files if file.is_file()})
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("jinja2.FileSystemLoader.list_templates", list_templates)
+        yield
 
 
 @pytest.fixture

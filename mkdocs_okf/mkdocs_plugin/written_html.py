@@ -7,6 +7,7 @@ from html import unescape
 from pathlib import Path
 
 import lxml.html
+from lxml.etree import strip_tags
 from lxml.html import HtmlElement
 from markupsafe import Markup
 from mkdocs.structure.pages import Page
@@ -16,11 +17,8 @@ ADDITION = re.compile(r"<okf-overlay\b.*?</okf-overlay>", re.S)
 
 _PARSER = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
 _MAIN_PARTS = ("//article", "//*[@role='main']", "//main", "//body", "/*")
-_NO_TEXT = (
-    ".//script | .//style | .//template | .//svg | .//nav | .//form | .//button | .//okf-overlay"
-    " | .//*[@hidden] | .//*[contains(translate(@style, ' ', ''), 'display:none')]"
-)
-_NO_TEXT_CLASSES = ("headerlink", "linenos", "md-content__button", "md-source-file", "okf-mark")
+_NO_TEXT_CLASSES = {"headerlink", "linenos", "md-content__button", "md-source-file", "okf-mark"}
+_NO_TEXT_TAGS = ("button", "form", "nav", "okf-overlay", "script", "style", "svg", "template")
 
 
 @dataclass(frozen=True)
@@ -48,13 +46,10 @@ class WrittenHtml:
             text = _parsed(f"<div>{self.html[above.end() : below.start()]}</div>")
         else:
             text = _main_part(_parsed(self.html))
-        unshown = [
-            *text.xpath(_NO_TEXT),
-            *(e for c in _NO_TEXT_CLASSES for e in text.find_class(c)),
-        ]
-        for element in dict.fromkeys(unshown):
-            if element is not text:
-                element.drop_tree()
+        for element in list(filter(_is_no_text, text.iterdescendants())):
+            element.drop_tree()
+        for block in list(text.iter("pre")):
+            strip_tags(block, "span", "a")  # a highlighter's, which may be most of a page
         return text
 
     @property
@@ -101,6 +96,15 @@ class WrittenHtml:
     @cached_property
     def _all_words(self) -> str:
         return " ".join(f"{unescape(self.html)} {self._whole.text_content()}".split())
+
+
+def _is_no_text(element: HtmlElement) -> bool:
+    return (
+        element.tag in _NO_TEXT_TAGS
+        or not _NO_TEXT_CLASSES.isdisjoint(element.get("class", "").split())
+        or element.get("hidden") is not None
+        or "display:none" in element.get("style", "").replace(" ", "")
+    )
 
 
 def _parsed(html: str) -> HtmlElement:

@@ -108,6 +108,8 @@ def read_config_data(
         place = f"{name}:{mark.line + 1}" if mark else name
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise BundleError(f"{place}: This is not valid YAML ({cause}); mend it.") from error
+    if site is None and heirs:
+        return {}, ()
     if not isinstance(site, dict):
         raise BundleError(f"{name}: It holds no settings; mend it, or remove it.")
     if "INHERIT" not in site:

@@ -1,6 +1,6 @@
 """Carries each warning that travels to the pages that rely on its page, at any depth."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain, islice
 
@@ -12,12 +12,13 @@ _ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
 def travelled(
-    own: Mapping[str, Iterable[PageWarning]], edges: Edges, superseded_by: Mapping[str, str]
+    own: Mapping[str, Sequence[PageWarning]], edges: Edges, superseded_by: Mapping[str, str]
 ) -> Iterator[tuple[str, PageWarning]]:
     """Each path with a warning that reaches it. A page is not warned of one that it replaces."""
     causes: dict[str, dict[str, Cause]] = {}
     for path, warnings in own.items():
-        for each in warnings:
+        retired = [each for each in warnings if each.name == "deprecated"]
+        for each in retired or warnings:  # nobody will mend what else is wrong with it
             if name := each.kind.travels_as:
                 causes.setdefault(name, {})[path] = Cause(path, each.holds, each.since)
     replacing = reversed_edges({old: [new] for old, new in superseded_by.items()})

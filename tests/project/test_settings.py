@@ -39,6 +39,7 @@ SPELLINGS = {
     "in a group": {"mkdocs.yml": f"docs_dir: kb\nplugins: [group: {{plugins: [okf: {OPTIONS}]}}]"},
     "switched off": {"mkdocs.yml": HIDING.replace("{drafts", "{enabled: false, drafts")},
     "inherited": {"mkdocs.yml": "INHERIT: base/all.yml\nsite_name: S", "base/all.yml": HIDING},
+    "inheriting nothing": {"mkdocs.yml": f"INHERIT: empty.yml\n{HIDING}", "empty.yml": ""},
     "from the environment": {"mkdocs.yml": HIDING.replace("hide", "!ENV [OKF_UNSET, hide]")},
     "with other tags": {"mkdocs.yml": HIDING + "x: [!!python/name:a.b '', !relative , !inc a]"},
     "by MkDocs's keys": {

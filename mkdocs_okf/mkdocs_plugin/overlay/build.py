@@ -22,7 +22,7 @@ from mkdocs_okf.mkdocs_plugin.host_site import place_of
 from mkdocs_okf.mkdocs_plugin.overlay.absolute_links import AbsoluteLinks
 from mkdocs_okf.mkdocs_plugin.overlay.hiding import (
     assets_of_hidden_pages,
-    files_in_use,
+    in_use,
     remove_hidden_pages,
 )
 from mkdocs_okf.mkdocs_plugin.overlay.to_markdown import written_page
@@ -91,8 +91,8 @@ class OverlayBuild(Build):
         self._write_all_data()
         super().finish()
         if withheld := [file for build in builds for file in build.withheld_assets]:
-            used = files_in_use(self.config, (page for each in builds for page in each._contents))
-            for file in (file for file in withheld if file.dest_uri in used):
+            contents = (page for build in builds for page in build._contents)
+            for file in in_use(withheld, self.config, contents):
                 file.copy_file()
 
     def _add_to_theme(self) -> None:
@@ -101,7 +101,8 @@ class OverlayBuild(Build):
         if self.has_own_search or self.signs_as or len(self.bundles) > 1:
             theme.add_to_every_page(config, signs=bool(self.signs_as))
         if not any(isinstance(each, AbsoluteLinks) for each in config.markdown_extensions):
-            config.markdown_extensions.append(AbsoluteLinks())  # type: ignore[arg-type]
+            concepts = {each.path for each in self.bundles[0].bundle.concepts.values()}
+            config.markdown_extensions.append(AbsoluteLinks(concepts))  # type: ignore[arg-type]
 
     def _can_wait(self, page: ViewPage) -> bool:
         return not _is_of_mounted_bundle(page.view)

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -38,24 +39,29 @@ def assets_of_hidden_pages(files: Files, docs: JudgedBundle) -> list[File]:
     return [files.src_uris[path] for path in named if path in files.src_uris]
 
 
-def files_in_use(config: MkDocsConfig, more: Iterable[tuple[str, str]]) -> Set[str]:
-    """The paths under site_dir that its pages and styles refer to, or any of `more` does.
+def in_use(
+    assets: Sequence[File], config: MkDocsConfig, more: Iterable[tuple[str, str]]
+) -> list[File]:
+    """Those that the written pages and styles refer to, or any of `more` does.
 
     `more` has the URL and the HTML of pages before they were encrypted.
     """
-    site = Path(config.site_dir)
+    site, base = Path(config.site_dir), urlsplit(config.site_url or "/")
     written = (
         (quote(file.relative_to(site).as_posix()), file.read_text("utf-8", "replace"))
-        for file in (*site.rglob("*.html"), *site.rglob("*.css"))
+        for pattern in ("*.html", "*.css")
+        for file in site.rglob(pattern)
         if file.is_file()
     )
-    base = urlsplit(config.site_url or "/")
-    return {
-        site_file(url, link) or unquote(link.removeprefix(base.geturl()).removeprefix(base.path))
-        for pages in (written, more)
-        for url, text in pages
+    names = {posixpath.basename(name) for file in assets for name in (file.dest_uri, file.url)}
+    used = {
+        site_file(url, link)
+        or unquote(link.removeprefix(base.geturl()).removeprefix(base.path)).lstrip("/")
+        for url, text in chain(written, more)
+        if any(name in text for name in names)
         for link in _addresses(text)
     }
+    return [file for file in assets if file.dest_uri in used]
 
 
 def _addresses(text: str) -> Iterator[str]:

@@ -70,8 +70,8 @@ def test_lineage_carries_the_warning_of_a_retired_version(okf):
     assert (old["status"], old["superseded_by"]) == ("deprecated", "models/daily_takings_v2")
     assert (old["tags"], old["owners"]) == (["money"], ["Finance"])
     assert concepts["metrics/revenue"]["links"] == ["models/daily_takings_v2"]
-    assert "relies-on-stale" in verdict("exposures/monday_report").warnings
-    assert "relies-on-stale" not in verdict("metrics/revenue").warnings
+    assert "relies-on-deprecated" in verdict("exposures/monday_report").warnings
+    assert "relies-on-deprecated" not in verdict("metrics/revenue").warnings
 
 
 def test_a_deprecation_that_is_still_to_come_retires_nothing(okf):
