@@ -52,6 +52,11 @@ class Server:
             time.sleep(0.05)
 
 
+def _take_sigint():
+    """A background job starts with it ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def serving(folder, program, *args):
     with socket.socket() as probe:
@@ -61,7 +66,9 @@ def serving(folder, program, *args):
     with (
         NamedTemporaryFile() as output,
         open(output.name, encoding="utf-8") as log,
-        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process,
+        subprocess.Popen(
+            command, cwd=folder, stdout=output, stderr=output, preexec_fn=_take_sigint
+        ) as process,
     ):
         try:
             yield Server(f"http://{address}/", process, log)
@@ -69,6 +76,6 @@ def serving(folder, program, *args):
             process.send_signal(signal.SIGINT)
             try:
                 process.wait(5)
-            except subprocess.TimeoutExpired:  # a background job starts with SIGINT ignored
+            except subprocess.TimeoutExpired:
                 process.kill()
             print(Path(output.name).read_text("utf-8"))

@@ -15,8 +15,11 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.sites import Site
+
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PREFIX = "/kb/"
+NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 def unavailable(reason):
@@ -29,9 +32,27 @@ def browser():
     if path is None:
         unavailable("the browser tests need `chromium` on PATH")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path)
+        launched = playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOST])
         yield launched
         launched.close()
+
+
+@pytest.fixture(scope="session")
+def _built_sites():
+    return {}
+
+
+@pytest.fixture
+def built_once(build, _built_sites, tmp_path):
+    """As `build`, but a site that an earlier test built is copied."""
+
+    def run(*arguments, **options):
+        key = repr((arguments, options))
+        if key not in _built_sites:
+            _built_sites[key] = build(*arguments, **options).path.rename(tmp_path / "first")
+        return Site(shutil.copytree(_built_sites[key], tmp_path / "site"))
+
+    return run
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -64,14 +85,14 @@ def new_page(browser):
     """new_page(**context options). A console error or a foreign request fails the test."""
     contexts, faults = [], []
 
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
+    def check(request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            faults.append(f"request to {request.url}")
 
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, **options})
         contexts.append(context)
-        context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+        context.on("request", check)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"))

@@ -79,8 +79,8 @@ class Explorer:
 
 
 @pytest.fixture
-def root(build, serve):
-    return serve(build(BUNDLE))
+def root(built_once, serve):
+    return serve(built_once(BUNDLE))
 
 
 @pytest.fixture
@@ -88,15 +88,20 @@ def explorer(page, root):
     return Explorer(page, root + GRAPH)
 
 
-@pytest.fixture
-def large(build, serve, page):
+@pytest.fixture(scope="session")
+def large_graph():
     """Ten thousand concepts around a hundred hubs, without building their pages."""
     nodes = [
         GraphNode(PageSummary(f"Concept {i}", f"c{i}/", type="Note"), (f"c{i % 100}/",), (), None)
         for i in range(10_000)
     ]
-    site = build(BUNDLE)
-    site.file(GRAPH + "graph.json").write_text(json.dumps(graph_data(nodes)))
+    return json.dumps(graph_data(nodes))
+
+
+@pytest.fixture
+def large(built_once, large_graph, serve, page):
+    site = built_once(BUNDLE)
+    site.file(GRAPH + "graph.json").write_text(large_graph)
     return Explorer(page, serve(site) + GRAPH)
 
 

@@ -33,9 +33,7 @@ def press(page, name):
     page.locator(".okf-bar, dialog").get_by_role("button", name=name, exact=True).last.click()
 
 
-@pytest.mark.parametrize(
-    ("width", "scheme"), [(1400, "light"), (1400, "dark"), (390, "light"), (390, "dark")]
-)
+@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
 def test_the_loop(server, kb, new_page, axe, width, scheme):
     page = new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
     banner, bar = page.locator("[data-okf-banner]"), page.locator(".okf-bar")

@@ -82,9 +82,9 @@ class Search:
 
 
 @pytest.fixture
-def visit(build, serve, page):
+def visit(built_once, serve, page):
     def run(files=BUNDLE, config=None, **options):
-        site = build(files, config, **{"search": True, "now": AUGUST, **options})
+        site = built_once(files, config, **{"search": True, "now": AUGUST, **options})
         return Search(page).visit(serve(site))
 
     return run
