@@ -16,6 +16,8 @@ from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Generic, TypeVar, cast
 
+from mkdocs_okf.errors import UserError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -23,10 +25,6 @@ ITEMS_A_WORKER = 100
 """Fewer files or pages are done in less time than a process takes to start."""
 _MAX_WORKERS = 8  # beyond these, taking in the results is the slow part
 _BATCH = 25
-
-
-class WorkerError(Exception):
-    """A worker died."""
 
 
 def cores() -> int:
@@ -48,7 +46,7 @@ def parallel_map(
     items: Sequence[Item],
     on_progress: Callable[[int], object] = int,
 ) -> list[Result]:
-    """`on_progress` is told how many more items are done. Raises WorkerError."""
+    """`on_progress` is told how many more items are done. Raises UserError."""
 
     def run(start: int) -> list[Result]:
         return [function(item) for item in items[start : start + _BATCH]]
@@ -74,7 +72,7 @@ class Jobs(Generic[Result]):
                     self._start(range(first, len(jobs), workers))
 
     def results(self, on_result: Callable[[Result], object] = id) -> list[Result]:
-        """In the jobs' order, as is what they logged. Raises WorkerError."""
+        """In the jobs' order, as is what they logged. Raises UserError."""
         done = self._collect(on_result)
         results = []
         for number, job in enumerate(self._jobs):
@@ -147,7 +145,7 @@ def _require_clean_exit(process: BaseProcess) -> None:
     process.join()
     if code := process.exitcode:
         how = f"signal {-code}" if code < 0 else f"status {code}"
-        raise WorkerError(
+        raise UserError(
             f"A worker process ended with {how}; the machine may have run out of memory. "
             "Free some, and try again."
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
+from mkdocs_okf.errors import UsageError
 
 SITE_MARKER = ".okf-site"
 """Marks a folder as a built site, so that it is never read back as part of a bundle."""
@@ -22,7 +23,7 @@ _BOMS = (
 )
 
 
-class BundleError(Exception):
+class BundleError(UsageError):
     """The bundle, or its settings, can't be read. The message gives the cause and the remedy."""
 
 

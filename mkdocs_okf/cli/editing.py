@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from mkdocs_okf.cli.terminal import Failure, say, show_diff, shown
+from mkdocs_okf.cli.terminal import say, show_diff, shown
 from mkdocs_okf.edit.draft import Draft
-from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.project import Project
 
 dry_run_option = click.option(
@@ -19,19 +19,19 @@ dry_run_option = click.option(
 
 @contextmanager
 def changing(project: Project, *, dry_run: bool) -> Iterator[Writer]:
-    with refusals_shown(project.root), project.writing(dry_run=dry_run) as writer:
+    with os_errors_shown(project.root), project.writing(dry_run=dry_run) as writer:
         yield writer
 
 
 @contextmanager
-def refusals_shown(root: Path) -> Iterator[None]:
+def os_errors_shown(place: Path) -> Iterator[None]:
     try:
         yield
-    except RefusedError as error:
-        raise Failure(error) from error
     except OSError as error:
-        name = error.filename or root
-        raise Failure(f"{name}: {error.strerror}; check its permissions.") from error
+        name = error.filename or place
+        raise UserError(
+            f"{name}: {error.strerror}; check the free space and permissions."
+        ) from error
 
 
 def show_dry_run(bundle: str, drafts: Iterable[Draft]) -> None:

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.workers import WorkerError
+from mkdocs_okf.errors import UsageError, UserError
 
 
 class LazyGroup(click.Group):
@@ -30,9 +29,9 @@ class LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BundleError as error:
+        except UsageError as error:
             raise WrongUsage(error) from error
-        except WorkerError as error:
+        except UserError as error:
             raise Failure(error) from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,7 +1,9 @@
 """Why a change was not made."""
 
+from mkdocs_okf.errors import UserError
 
-class RefusedError(Exception):
+
+class RefusedError(UserError):
     """The message is one line: the file, the cause and the remedy."""
 
     def __init__(self, path: str, message: str, line: int | None = None) -> None:

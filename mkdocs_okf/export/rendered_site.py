@@ -10,6 +10,7 @@ import lxml.html
 from lxml.html import HtmlElement
 
 from mkdocs_okf.bundle.paths import ancestors, parent
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.site.assets import Copy
 from mkdocs_okf.site.folder_names import humanised
@@ -25,10 +26,6 @@ _NEEDS_THE_SITE = frozenset(
         *("okf-run", "tabbed-labels"),
     }
 )
-
-
-class ExportError(Exception):
-    """The message gives the cause and the remedy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +49,7 @@ class RenderedSite:
         urls = {name: entry.url for name, entry in plan.tools.items()} | {"home": ""}
         self.templates = Templates([str(THEME_DIR)], (), self.text, plan, urls, now, live=False)
         if folder not in self.bundle.publication.folders:
-            raise ExportError(f"No published page lies in '{folder}'; give a folder of the bundle.")
+            raise UserError(f"No published page lies in '{folder}'; give a folder of the bundle.")
         self.views = [v for v in plan.views if folder in ancestors(v.path or v.listing_of or "")]
         self.files = {
             self.bundle.places[path].file: asset

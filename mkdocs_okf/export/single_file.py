@@ -11,9 +11,9 @@ import lxml.html
 from lxml.html import HtmlElement
 
 from mkdocs_okf.bundle.paths import index_of, parent
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.export.graph_picture import graph_picture
 from mkdocs_okf.export.rendered_site import (
-    ExportError,
     RenderedPage,
     RenderedSite,
     content_of,
@@ -32,7 +32,7 @@ _STYLES = ("marks", "banner", "page", "body", "listing", "graph", "export/single
 
 
 def single_file(site: RenderedSite) -> bytes:
-    """Raises ExportError if it would be too large."""
+    """Raises UserError if it would be too large."""
     size, pages = 0, {}
     for page in site.pages():
         _require_room(size := size + len(page.tree.text_content()))
@@ -62,7 +62,7 @@ def single_file(site: RenderedSite) -> bytes:
 
 def _require_room(size: int) -> None:
     if size > MAX_MEGABYTES * 1_000_000:
-        raise ExportError(
+        raise UserError(
             f"The file would be larger than {MAX_MEGABYTES} MB; export a part with --folder FOLDER."
         )
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from mkdocs_okf.export.rendered_site import ExportError
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.site.output_folder import replacing
 
 RECORD = ".okf-export.json"
@@ -15,7 +15,7 @@ FORMAT = 1
 def require_ours(folder: Path) -> None:
     """Names that start with a dot are left in place at the top, as `.git` must be."""
     if folder.exists() and not folder.is_dir():
-        raise ExportError(f"'{folder}' is a file; give --out a folder.")
+        raise UserError(f"'{folder}' is a file; give --out a folder.")
     try:
         record = json.loads((folder / RECORD).read_bytes())
         hashes = dict(record["files"]) if record["format"] == FORMAT else {}
@@ -27,7 +27,7 @@ def require_ours(folder: Path) -> None:
             continue
         if path not in hashes or hashes[path] != _hash(file.read_bytes()):
             cause = "was edited after the export" if path in hashes else "is not from an export"
-            raise ExportError(
+            raise UserError(
                 f"'{file}' {cause}, so nothing was written; move it, or give --out a new folder."
             )
 

@@ -11,10 +11,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
-from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
-from mkdocs_okf.query.published import Answer, PublishedBundle, QuestionError, clipped
+from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
 from mkdocs_okf.query.search import Search
 
 _INSTRUCTIONS = (
@@ -59,7 +59,7 @@ class BundleServer:
                 if self._published is None or self._published.judged is not judged:
                     self._published = PublishedBundle(judged)
                 yield self._published
-            except (QuestionError, BundleError) as error:
+            except UserError as error:
                 raise refusal(error) from error
 
     def run(self) -> None:

@@ -10,12 +10,10 @@ from pathlib import Path
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import get_plugin_logger
 
-from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.findings import Finding, Level
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.render.diagram import NEEDS_EXTRA, can_draw
 from mkdocs_okf.site.plan import SitePlan
-from mkdocs_okf.site.text import TextError
-from mkdocs_okf.workers import WorkerError
 
 log = get_plugin_logger("okf")
 
@@ -27,7 +25,7 @@ def as_plugin_errors() -> Iterator[None]:
     """MkDocs shows a PluginError as one line, and anything else with a traceback."""
     try:
         yield
-    except (BundleError, TextError, WorkerError) as error:
+    except UserError as error:
         raise PluginError(str(error)) from error
 
 

@@ -31,7 +31,7 @@ def list_concepts(
 
 
 def neighbours(published: PublishedBundle, name: str) -> Answer:
-    """Each page is listed under the first relation that it has. Raises QuestionError."""
+    """Each page is listed under the first relation that it has. Raises UsageError."""
     publication, page = published.publication, published.find(name)[0]
     verdicts, backlinks = publication.verdicts, publication.backlinks.get(page.path, ())
     relies_on = verdicts[page.path].relies_on if page.path in verdicts else ()
@@ -51,7 +51,7 @@ def neighbours(published: PublishedBundle, name: str) -> Answer:
 
 
 def findings(published: PublishedBundle, name: str | None, offset: int) -> Answer:
-    """Errors first. Hidden pages are left out. Raises QuestionError."""
+    """Errors first. Hidden pages are left out. Raises UsageError."""
     page, judged = published.find(name)[0] if name else None, published.judged
     found = [
         each

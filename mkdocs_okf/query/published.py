@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import index_of, without_suffix
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.verdict import in_words, verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.mounts import Mount
@@ -18,10 +19,6 @@ from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.trust.policy import HiddenReason
 
 Answer = dict[str, object]
-
-
-class QuestionError(Exception):
-    """The message says what to ask instead."""
 
 
 class PublishedBundle:
@@ -43,18 +40,18 @@ class PublishedBundle:
         return mounted
 
     def find(self, name: str) -> tuple[Document, str]:
-        """By its id or path, with the anchor that follows a `#`. Raises QuestionError."""
+        """By its id or path, with the anchor that follows a `#`. Raises UsageError."""
         for page, anchor in ((name, ""), name.rpartition("#")[::2]):
             for spelling in (page, unquote(page), index_of(page.strip("/"))) * bool(page):
                 path = self.judged.bundle.path_of(spelling.removeprefix("./").strip("/"))
                 if path and path in self.publication.documents:
                     return self.publication.documents[path], unquote(anchor)
                 if path and self.publication.stubs.get(path) is HiddenReason.DEPRECATED:
-                    raise QuestionError(self._retired(path))
+                    raise UsageError(self._retired(path))
         ids = [each.id for each in self.publication.documents.values()]
         near = get_close_matches(name.partition("#")[0][:200], ids, n=3)
         advice = f"did you mean {' or '.join(map(quoted, near))}?" if near else "search for it."
-        raise QuestionError(f"No published page is named {quoted(name)}; {advice}")
+        raise UsageError(f"No published page is named {quoted(name)}; {advice}")
 
     def about(self, page: Document) -> Answer:
         """Its name and its verdict."""

@@ -7,8 +7,9 @@ from itertools import islice
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.links.sections import Sections
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.markdown import ConceptMarkdown
-from mkdocs_okf.query.published import Answer, PublishedBundle, QuestionError, clipped
+from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
 from mkdocs_okf.query.sections import Section, sections_of
 
 BUDGET = 4_000
@@ -19,7 +20,7 @@ _MOST_DETAIL = 1_000
 
 
 def show(published: PublishedBundle, name: str, *, offset: int = 0, budget: int = BUDGET) -> Answer:
-    """`name` is an id or a path, with any `#anchor`. Raises QuestionError."""
+    """`name` is an id or a path, with any `#anchor`. Raises UsageError."""
     page, fragment = published.find(name)
     sections = [each for each in sections_of(page) if each.anchor]
     chosen, part = _section(page, sections, fragment) if fragment else (None, None)
@@ -49,7 +50,7 @@ def _section(
     anchor = Sections(page).anchor_for(fragment)
     if anchor is None:
         advice = f"try {', '.join(_listed(sections))}" if sections else "ask for the whole page"
-        raise QuestionError(f"{quoted(page.id)} has no section {quoted(fragment)}; {advice}.")
+        raise UsageError(f"{quoted(page.id)} has no section {quoted(fragment)}; {advice}.")
     _, place = page.outline.anchors.get(anchor, ("", -1))
     chosen = next((each for each in reversed(sections) if each.start <= place), None)
     if chosen is None:

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from markupsafe import Markup, escape
 
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.trust.warnings import WARNINGS
 
 Text = Mapping[str, Any]
@@ -27,10 +28,6 @@ THEME_DIR = next(
 )
 
 
-class TextError(Exception):
-    """A file of words can't be read."""
-
-
 def load_text(theme_dirs: Sequence[str], language: str) -> Text:
     """A `custom_dir` overrides ours key by key, and English fills whatever is left."""
     text: dict[str, Any] = {}
@@ -41,7 +38,7 @@ def load_text(theme_dirs: Sequence[str], language: str) -> Text:
                     _merge(text, {file.stem: yaml.load(file.read_bytes(), _LOADER) or {}})
                 except yaml.YAMLError as error:
                     cause = " ".join(str(error).split())
-                    raise TextError(f"'{file}' is not valid YAML; mend it: {cause}") from error
+                    raise UserError(f"'{file}' is not valid YAML; mend it: {cause}") from error
     return text | {"warnings": _warnings(text["trust"])}
 
 

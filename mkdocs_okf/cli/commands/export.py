@@ -1,20 +1,19 @@
 """`okf export`"""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from mkdocs_okf.bundle.files import bundle_root
 from mkdocs_okf.cli.arguments import paths_for
+from mkdocs_okf.cli.editing import os_errors_shown
 from mkdocs_okf.cli.project_options import (
     config_options,
     read_published,
 )
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
+from mkdocs_okf.cli.terminal import WrongUsage, counted, say
 from mkdocs_okf.export.docs_folder import docs_folder
-from mkdocs_okf.export.rendered_site import ExportError, RenderedSite, plan_alone
+from mkdocs_okf.export.rendered_site import RenderedSite, plan_alone
 from mkdocs_okf.export.single_file import MARK, MAX_MEGABYTES, single_file
 from mkdocs_okf.export.written_folder import write_folder
 from mkdocs_okf.site.output_folder import replace_file
@@ -34,7 +33,7 @@ def export() -> None:
 @config_options
 def html(bundle: str, out: Path, folder: str) -> None:
     """Write BUNDLE as one HTML file, which can be mailed or printed."""
-    with _failures_shown(out):
+    with os_errors_shown(out):
         if out.is_dir() or (out.exists() and out.stat().st_size and not _is_an_export(out)):
             raise WrongUsage(f"'{out}' exists, and is no earlier export; give --out another file.")
         site = _rendered(bundle, folder)
@@ -52,7 +51,7 @@ def markdown(bundle: str, out: Path) -> None:
     root, place = bundle_root(bundle), out.resolve()
     if place.is_relative_to(root) or root.is_relative_to(place):
         raise WrongUsage(f"'{out}' lies in the bundle, or holds it; give --out a folder beside it.")
-    with _failures_shown(out):
+    with os_errors_shown(out):
         site = _rendered(bundle)
         write_folder(out, docs_folder(site))
     say(f"Wrote {out}: {counted(len(site.views), 'page')}.")
@@ -70,14 +69,3 @@ def _rendered(bundle: str, folder: str = "") -> RenderedSite:
 def _is_an_export(file: Path) -> bool:
     with file.open("rb") as stream:
         return MARK in stream.read(500)
-
-
-@contextmanager
-def _failures_shown(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except ExportError as error:
-        raise Failure(error) from error
-    except OSError as error:
-        name = error.filename or out
-        raise Failure(f"{name}: {error.strerror}; check the free space and permissions.") from error

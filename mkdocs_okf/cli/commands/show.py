@@ -9,8 +9,8 @@ from mkdocs_okf.cli.project_options import (
     config_options,
     read_published,
 )
-from mkdocs_okf.cli.terminal import WrongUsage, format_option, print_json, say
-from mkdocs_okf.query.published import PublishedBundle, QuestionError
+from mkdocs_okf.cli.terminal import format_option, print_json, say
+from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.query.show import BUDGET
 from mkdocs_okf.query.show import show as show_page
 
@@ -38,10 +38,7 @@ def show(bundle: str, concept: str, budget: int, offset: int, format_: str) -> N
     sections are listed.
     """
     published = PublishedBundle(read_published(bundle))
-    try:
-        page: Any = show_page(published, concept, offset=offset, budget=budget)
-    except QuestionError as error:
-        raise WrongUsage(error) from error
+    page: Any = show_page(published, concept, offset=offset, budget=budget)
     if format_ == "json":
         print_json(**page)
         return

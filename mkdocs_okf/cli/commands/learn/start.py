@@ -14,7 +14,7 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     opened,
     trust_scorer,
 )
-from mkdocs_okf.cli.editing import refusals_shown
+from mkdocs_okf.cli.editing import os_errors_shown
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
 from mkdocs_okf.learn.events import Started
 from mkdocs_okf.learn.new_workspace import command_from, create
@@ -115,7 +115,7 @@ def start(
                 f"'{source}' sought low scores, and --from takes over no options; "
                 "add --direction minimize, or --direction maximize."
             )
-    with refusals_shown(folder), as_usage():
+    with os_errors_shown(folder), as_usage():
         command = None if scorer is None else command_from("--scorer", scorer, scorer_timeout)
         private = [folder / WIKI, *(files_of(command) if command else ())]
         private += [source / WIKI] if source else []
@@ -131,7 +131,7 @@ def start(
         }
         batch = shaped(given | rules, Started, "The options")
         create(folder, batch, sets.files, listed["validation"][0], earlier)
-    with refusals_shown(folder):
+    with os_errors_shown(folder):
         Workspace(folder)
         sizes = f"{counted(len(batch.tasks.train), 'task')} to train on"
         say(

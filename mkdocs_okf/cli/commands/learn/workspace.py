@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from mkdocs_okf.cli.editing import refusals_shown
+from mkdocs_okf.cli.editing import os_errors_shown
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.events import Command
@@ -28,7 +28,7 @@ def is_given(option: str) -> bool:
 
 @contextmanager
 def opened(folder: Path) -> Iterator[Workspace]:
-    with refusals_shown(folder):
+    with os_errors_shown(folder):
         if not (folder / JOURNAL).is_file():
             remedy = "check the path, or make one with `okf learn start`"
             raise WrongUsage(f"'{folder}' is no workspace, as it has no {JOURNAL}; {remedy}.")

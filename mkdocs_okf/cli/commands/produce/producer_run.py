@@ -8,7 +8,7 @@ from typing import ParamSpec
 
 import click
 
-from mkdocs_okf.cli.editing import dry_run_option, refusals_shown, show_dry_run
+from mkdocs_okf.cli.editing import dry_run_option, os_errors_shown, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
 from producer.merge.staging import Result
@@ -43,7 +43,7 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
     """Whatever ends the block, the pages that were put are written, and the summary is shown."""
     if os.path.lexists(out) and not os.path.isdir(out):
         raise WrongUsage(f"--out is '{out}', which is not a folder; name the bundle's folder.")
-    with refusals_shown(Path(out)):
+    with os_errors_shown(Path(out)):
         project = open_project(out, may_be_new=True)
         project.in_parallel = False  # workers would inherit the connection to the source
         run = ProducerRun(project, dry_run=dry_run)
