@@ -87,9 +87,8 @@ class OkfPlugin(BasePlugin[LegacyConfig]):
         self.state.abandon_build()
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
-        from mkdocs_okf.mkdocs_plugin.serve.incremental import (
-            IncrementalBuilder,  # a build needs no server and no watcher
-        )
+        # A build needs no server and no watcher.
+        from mkdocs_okf.mkdocs_plugin.serve.incremental import IncrementalBuilder
 
         self._builder = IncrementalBuilder(self.state, server)
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
-from mkdocs_okf.cli.nightly import nightly_values
 from mkdocs_okf.cli.site_requirements import packages_in_use, requirements_file
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
@@ -45,6 +44,10 @@ _NIGHTLY = {
 """Where the job that produces goes, and what is left to do."""
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)/?(.+)")
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
+_SOURCES = ("sql", "bigquery", "dbt", "web")
+_VARIABLE = re.compile(r"\$\w+|\$\{\w+\}")
+_PASSWORD = re.compile(r"://[^/@\s]*:[^/@\s]+@|password=", re.I)
+_DRIVERS = {"sql": "psycopg[binary] pymysql duckdb", "bigquery": "google-cloud-bigquery"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +86,7 @@ def plan_workflow(
     if produce is None:
         return Workflow(files, tuple(steps))
     file, step = _NIGHTLY[host]
-    job = _filled(f"{host}-produce.yml", values | nightly_values(produce), config)
+    job = _filled(f"{host}-produce.yml", values | _nightly_values(produce), config)
     files[top / file] = f"{files.get(top / file, '')}\n{job}".lstrip()
     return Workflow(files, (*steps, step))
 
@@ -137,3 +140,27 @@ def _without_credentials(url: str) -> str:
 def _from(top: Path, path: Path) -> str:
     """With `./`, so that it reads as neither an option nor a package's name."""
     return "/".join((".", *path.relative_to(top).parts))
+
+
+def _nightly_values(arguments: str) -> dict[str, str]:
+    """For a workflow's template. `arguments` are those of `okf produce`, without `--out`."""
+    try:
+        words = shlex.split(arguments)
+    except ValueError as error:
+        raise WrongUsage(f"--produce can't be read ({error}); check its quotes.") from error
+    if not words[1:] or words[0] not in _SOURCES or "--out" in words:
+        raise WrongUsage(
+            "--produce takes the arguments of `okf produce` without --out; write it like "
+            "--produce 'sql $DATABASE_URL'."
+        )
+    if _PASSWORD.search(arguments) or "${{" in arguments or not arguments.isprintable():
+        raise WrongUsage(
+            "--produce is written into the repository, so it may hold no password or expression; "
+            "keep the URL in a secret, and write --produce 'sql $DATABASE_URL'."
+        )
+    quoted = (f'"{word}"' if _VARIABLE.fullmatch(word) else shlex.quote(word) for word in words)
+    drivers = _DRIVERS.get(words[0], "") + (" google-genai" if "gemini" in arguments else "")
+    return {
+        "PRODUCE": f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE" --config "$OKF_CONFIG"',
+        "DRIVERS": drivers.strip(),
+    }

@@ -150,7 +150,7 @@ class Nav:
             page.title = escape(self._text["listing"]["home"])
         tools = (self._pages[entry.url] for entry in self._site.tools.values())
         self._tools.children = [tool for tool in tools if tool.view not in views]
-        top = [*home, *items, *trees, *[self._tools] * bool(self._tools.children)]
+        top = [*home, *items, *trees, *([self._tools] if self._tools.children else [])]
         return sorted(top, key=lambda item: item is not self._root)
 
     def _is_kept_out(self, bundle: MountedBundle) -> bool:

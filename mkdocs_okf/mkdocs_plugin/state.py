@@ -11,6 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import as_plugin_errors, log
+from mkdocs_okf.mkdocs_plugin.host_site import site_settings
 from mkdocs_okf.mkdocs_plugin.modes import (
     Mode,
     OkfCommand,
@@ -19,7 +20,6 @@ from mkdocs_okf.mkdocs_plugin.modes import (
     will_reload_live,
 )
 from mkdocs_okf.mkdocs_plugin.progress import Progress
-from mkdocs_okf.mkdocs_plugin.site_settings import site_settings
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import resolve_now

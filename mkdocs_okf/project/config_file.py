@@ -16,6 +16,7 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.project.settings import Settings, plugins_in, read_settings
+from mkdocs_okf.trust.policy import Policy
 
 CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
@@ -52,7 +53,10 @@ def find_settings(bundle: Path) -> Settings:
     """Those of the site that publishes the bundle, or else the defaults. Raises BundleError."""
     root, files = bundle.resolve(), filter(os.path.lexists, possible_configs(bundle))
     try:
-        found = [each for each in map(read_config, files) if each and each.mounts_at(root)]
+        sites = list(filter(None, map(read_config, files)))
+        found = [each for each in sites if each.mounts_at(root)]
+        for site in () if found else sites:
+            _require_folders(site)
     except BundleError as error:
         remedy = "It may hide pages of this bundle, so nothing was done; --no-config ignores it."
         raise BundleError(f"{error} {remedy}") from error
@@ -64,6 +68,16 @@ def find_settings(bundle: Path) -> Settings:
                 "bundle, with different settings; choose one with --config FILE."
             )
     return found[0] if found else Settings()
+
+
+def _require_folders(site: Settings) -> None:
+    """A folder that is missing may be this bundle, mistyped or since renamed."""
+    for mount in site.mounts if site.policy != Policy() or site.excludes else ():
+        if not mount.root.is_dir():
+            name = config_name(site.file)
+            raise BundleError(
+                f"{name}: The folder '{mount.root}' does not exist; correct the path."
+            )
 
 
 def named_settings(file: Path, root: Path | None) -> Settings:

@@ -14,9 +14,9 @@ from mkdocs_okf.project.settings import Settings
 
 def excluded_by_patterns(settings: Settings, root: Path) -> Excluded:
     """By the option `exclude`, and by MkDocs's `exclude_docs` and `draft_docs`."""
-    texts = (settings.exclude, settings.exclude_docs, settings.draft_docs)
-    if not "".join(texts).strip():
+    if not settings.excludes:
         return nothing_excluded
+    texts = (settings.exclude, settings.exclude_docs, settings.draft_docs)
     own, *of_site = specs = [GitIgnoreSpec.from_lines(nfc(text).splitlines()) for text in texts]
     negates = any(pattern.include is False for spec in specs for pattern in spec.patterns)
     mounts = {posixpath.join(m.root.as_posix(), ""): m for m in settings.mounts_at(root)}

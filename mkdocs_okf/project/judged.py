@@ -54,8 +54,7 @@ class JudgedBundle:
         pages = f"{count:,} {'page' if count == 1 else 'pages'}"
         if settings.file is None:
             return f"Marked as not for publishing: {pages}." if count else ""
-        excludes = settings.exclude or settings.exclude_docs or settings.draft_docs
-        more = " besides the files that it excludes" if excludes else ""
+        more = " besides the files that it excludes" if settings.excludes else ""
         return f"Using {config_name(settings.file)}, which hides {pages}{more}."
 
     @cached_property

@@ -15,7 +15,7 @@ from mkdocs_okf.bundle.document import OverlayReader, Reader
 from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_excluded
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.paths import way_to
+from mkdocs_okf.bundle.paths import parent, way_to
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.markdown.syntax import Syntax
@@ -30,7 +30,7 @@ from mkdocs_okf.project.exclusions import excluded_by_patterns, other_folders
 from mkdocs_okf.project.history import with_history
 from mkdocs_okf.project.inventory import Inventory, take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.project.mounts import Mount, path_within
+from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.project.snapshot import Snapshot, Stamp, has_changed, settled_stamps
 from mkdocs_okf.project.written_pages import build_pages
@@ -166,9 +166,7 @@ class Project:
         self.follow_settings()
         judged = self.judged()
         if self.mount.is_overlay:
-            stamps |= settled_stamps(
-                self.root, map(str, self._meta_files(judged.snapshot.inventory))
-            )
+            stamps |= settled_stamps(self.root, self._meta_files(judged.snapshot.inventory))
             judged = replace(judged, pages=build_pages(self._overlay_config()))
         self._published, self._stamps = judged, {**stamps, **judged.snapshot.stamps}
         return judged
@@ -199,17 +197,14 @@ class Project:
 
     def _reader(self, inventory: Inventory) -> Reader:
         if self.mount.is_overlay:
-            files = filter(Path.is_file, self._meta_files(inventory))
-            return OverlayReader(
-                folder_keys={
-                    path_within(self.root, f.parent) or "": read_meta_file(f) for f in files
-                }
-            )
+            files = (path for path in self._meta_files(inventory) if (self.root / path).is_file())
+            keys = {parent(path): read_meta_file(self.root / path) for path in files}
+            return OverlayReader(folder_keys=keys)
         return Reader(Syntax.DIALECTS if self.settings.dialects else Syntax.GITHUB)
 
-    def _meta_files(self, inventory: Inventory) -> list[Path]:
-        name = self.settings.meta_file if self.mount.is_overlay else ""
-        return [self.root / folder / name for folder in inventory.folders if name]
+    def _meta_files(self, inventory: Inventory) -> list[str]:
+        name = self.settings.meta_file
+        return [folder + name for folder in inventory.folders if name]
 
     def _host_files(self) -> HostFiles:
         """The files of docs_dir that are in no mounted bundle."""

@@ -55,6 +55,10 @@ class Settings:
     def is_overlay(self) -> bool:
         return any(mount.is_overlay for mount in self.mounts)
 
+    @property
+    def excludes(self) -> bool:
+        return bool((self.exclude + self.exclude_docs + self.draft_docs).strip())
+
     def mounts_at(self, root: Path) -> list[Mount]:
         """The bundle in that folder, or else those that the folder holds or is a part of."""
         if exact := [mount for mount in self.mounts if mount.root == root]:

@@ -206,7 +206,7 @@ class MountedBundle:
             return self._surroundings.lead_to_host(target)
         if target.kind in (TargetKind.EXTERNAL, TargetKind.ORIGINAL, TargetKind.PROSE):
             return ResolvedLink(gap=LinkProblem.NOT_A_LINK)
-        if target.kind is TargetKind.MISSING:
+        if target.kind is TargetKind.MISSING and not self.publication.is_secret(target.path):
             return ResolvedLink(gap=LinkProblem.UNWRITTEN)
         path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
         if path not in self.places:

@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from html import escape
 
 from mkdocs_okf.bundle.findings import apply_rules
 from mkdocs_okf.bundle.model import Target, TargetKind
+from mkdocs_okf.bundle.moves import Move, former_paths
+from mkdocs_okf.bundle.paths import index_of, without_suffix
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.render.diagram import diagram_findings
@@ -20,10 +23,17 @@ from mkdocs_okf.site.mounted import (
     with_fragment,
 )
 from mkdocs_okf.site.plan import SitePlan
-from mkdocs_okf.site.redirects import redirects
 from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.text import Text
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
+
+_REDIRECT_PAGE = """<!doctype html>
+<html><head><meta charset="utf-8"><title>{url}</title><meta name="robots" content="noindex">
+<link rel="canonical" href="{url}">
+<script>location.replace(document.querySelector("link").href + location.hash)</script>
+<meta http-equiv="refresh" content="0; url={url}"></head>
+<body><h1><a href="{url}">{url}</a></h1></body></html>
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +83,7 @@ def plan_site(bundles: Sequence[JudgedBundle], host: HostSite) -> SitePlan:
     urls = _claim_urls(mounted, host, judged[0].settings.rules)
     site = SitePlan(mounted, urls, host.text, host.name, judged[0].now)
     for bundle, each in zip(mounted, judged, strict=True):
-        site.redirects |= redirects(bundle, each.bundle.moves, urls)  # last, so no page gives way
+        site.redirects |= _redirects(bundle, each.bundle.moves, urls)  # last, so no page gives way
     return site
 
 
@@ -111,3 +121,19 @@ def _lead_to_host(host: HostSite, mounted: Sequence[MountedBundle], target: Targ
     if (place := (host.places or {}).get(target.path)) is None:
         return ResolvedLink(gap=LinkProblem.UNPUBLISHED)
     return ResolvedLink(with_fragment(place.url, target.fragment), is_image=is_image(target.path))
+
+
+def _redirects(bundle: MountedBundle, moves: Sequence[Move], urls: UrlSpace) -> dict[str, str]:
+    """Pages at the free URLs from before `okf move`, by their paths under site_dir."""
+    if not moves:
+        return {}
+    pages = [(path, path, False) for path in bundle.page_paths]
+    pages += [(folder, index_of(folder), True) for folder in bundle.listed_folders]
+    found = {}
+    for path, key, is_folder in pages:
+        for old in former_paths(path, moves):
+            if place := urls.if_free(bundle.mount.site_path(without_suffix(old)), is_folder):
+                found[place.file] = _REDIRECT_PAGE.format(
+                    url=escape(place.root + bundle.places[key].url)
+                )
+    return found

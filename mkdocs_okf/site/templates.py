@@ -143,13 +143,15 @@ class Templates:
             "stub" if lead.gap else "all" if is_quoted or document.kind is Kind.INDEX else "flags"
         )
         marks = self.marks(lead.standing, style) if lead.standing and not is_here else Markup()
+        hint = ""
         if lead.lacks_section:
+            hint = fill_plain(hints["no_section"], target=unquote(fragment)[:200])
             marks += _NO_SECTION.format(hints["no_section_mark"])
         return Destination(
             f"#{fragment}" if is_here else lead.href(view.place.root),
             lead.is_image,
             str(marks),
-            fill_plain(hints["no_section"], target=unquote(fragment)[:200]) * lead.lacks_section,
+            hint,
             lead.entry.title if lead.entry else None,
         )
 

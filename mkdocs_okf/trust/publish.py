@@ -70,7 +70,9 @@ def publish(
         now=now,
         documents=documents,
         verdicts={
-            path: _as_published(verdicts[each.id], each, hidden)
+            path: _as_published(
+                verdicts[each.id], each, hidden, links[path] if path in reworded else None
+            )
             for path, each in documents.items()
             if each.kind is Kind.CONCEPT
         },
@@ -102,16 +104,21 @@ def publish(
     )
 
 
-def _as_published(verdict: Verdict, concept: Document, hidden: Collection[str]) -> Verdict:
-    """Without the dates of hidden pages, and the sources that an overlay's page doesn't show."""
-    if not hidden and not verdict.modified_sources:
-        return verdict
+def _as_published(
+    verdict: Verdict, concept: Document, hidden: Collection[str], links: Iterable[Link] | None
+) -> Verdict:
+    """Without hidden pages' dates. Given an overlay page's `links`, it names only those."""
+    if links is not None:
+        shown = {target.path for _, target in links}
+        verdict = replace(
+            verdict,
+            relies_on=tuple(path for path in verdict.relies_on if path in shown),
+            modified_sources=tuple(
+                s for s in verdict.modified_sources if s in concept.meta.sources
+            ),
+        )
     warnings = (_without_hidden_dates(each, hidden) for each in verdict.all_warnings)
-    return replace(
-        verdict,
-        all_warnings=tuple(filter(None, warnings)),
-        modified_sources=tuple(s for s in verdict.modified_sources if s in concept.meta.sources),
-    )
+    return replace(verdict, all_warnings=tuple(filter(None, warnings))) if hidden else verdict
 
 
 def _without_hidden_dates(warning: PageWarning, hidden: Collection[str]) -> PageWarning | None:

@@ -92,6 +92,7 @@ FAULTS = {
     "`plugins` can't be read": "docs_dir: kb\nplugins: !include plugins.yml",
     "gone.yml: It can't be read": "INHERIT: gone.yml",
     "leads in a circle": "INHERIT: ./mkdocs.yml",
+    "KB' does not exist": HIDING.replace("kb", "my-KB"),
     "has no `path`": "plugins: [okf: {bundles: [kb]}]",
 }
 

@@ -8,6 +8,7 @@ import click
 
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.default_site import as_yaml, default_config, site_name
+from mkdocs_okf.cli.editing import os_errors_shown
 from mkdocs_okf.cli.project_options import (
     config_options,
     open_project,
@@ -90,12 +91,7 @@ def _write_config(root: Path, name: str, here: Path) -> None:
 
 
 def _create(file: Path, text: str) -> None:
-    try:
+    with os_errors_shown(file):
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("x", encoding="utf-8") as stream:
             stream.write(text)
-    except OSError as error:
-        raise Failure(
-            f"'{os.path.relpath(file)}' can't be written ({error.strerror}); "
-            "check the free space and permissions."
-        ) from error

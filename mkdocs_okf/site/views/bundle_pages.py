@@ -17,8 +17,7 @@ from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import UrlSpace
 from mkdocs_okf.site.views.banner import banner
-from mkdocs_okf.site.views.listings import Row, by_type, paged
-from mkdocs_okf.site.views.long_index import index_parts
+from mkdocs_okf.site.views.listings import Row, by_type, index_parts, paged
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.policy import HiddenReason
 from mkdocs_okf.trust.verdicts import Freshness, Tier

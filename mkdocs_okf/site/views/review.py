@@ -15,7 +15,6 @@ from mkdocs_okf.trust.verdicts import Freshness, Tier
 
 SHOWN = 15
 """Rows of each list on the page. The script shows more on demand."""
-SHOWN_LOOSE_ENDS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +27,6 @@ class QueueRow:
     """The names of those that may be named."""
     to_replace: Sequence[tuple[str, str | None]]
     """The title of each deprecated concept that it relies on, and that of its successor."""
-
-    @property
-    def backlinks(self) -> int:
-        return self.attention.backlinks
-
-    @property
-    def reviewer(self) -> str | None:
-        return self.attention.reviewer
 
     @property
     def words(self) -> int:
@@ -51,9 +42,9 @@ class QueueRow:
             "type": self.entry.type,
             "folder": self.folder,
             "owner": item.owners,
-            "reviewer": self.reviewer,
+            "reviewer": item.reviewer,
             "dependants": item.dependants,
-            "backlinks": self.backlinks,
+            "backlinks": item.backlinks,
             "words": self.words,
             "changed_sources": self.changed_sources,
             "to_replace": self.to_replace,
@@ -96,7 +87,6 @@ class Queue:
     deleted: Sequence[DeletedPage] = ()
     errors: Sequence[tuple[PageSummary, Finding]] = ()
     shown: int = SHOWN
-    shown_loose_ends: int = SHOWN_LOOSE_ENDS
 
     @property
     def waiting(self) -> list[QueueRow]:
@@ -111,7 +101,7 @@ class Queue:
 
     @property
     def orphans(self) -> Sequence[PageSummary]:
-        return [row.entry for row in self.tasks if not row.backlinks]
+        return [row.entry for row in self.tasks if not row.attention.backlinks]
 
     def of_owner(self, owner: str) -> "Queue":
         return Queue(self.now, [row for row in self.tasks if owner in row.attention.owners])
