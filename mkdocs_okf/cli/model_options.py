@@ -9,7 +9,6 @@ import click
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted
 from producer.models import ModelError
 from producer.models.gemini import DEFAULT_NAME, GeminiModel
-from producer.models.model import Model
 from producer.models.openai import OpenAIModel, completions_url
 from producer.models.structured_client import StructuredClient
 
@@ -50,10 +49,11 @@ def open_client(
     if not provider:
         return None
     try:
-        opened = _openai(name, model_url) if provider == "openai" else _gemini(name)
+        if provider == "openai":
+            return StructuredClient(_openai(name, model_url), max_calls)
+        return StructuredClient(GeminiModel(name or DEFAULT_NAME), max_calls)
     except ModelError as error:
         raise Failure(error) from error
-    return StructuredClient(opened, max_calls)
 
 
 def usage(client: StructuredClient) -> str:
@@ -61,11 +61,7 @@ def usage(client: StructuredClient) -> str:
     return f"Model {client.name}: {counted(client.calls, 'call')}, {tokens}."
 
 
-def _gemini(name: str) -> Model:
-    return GeminiModel(name or DEFAULT_NAME)
-
-
-def _openai(name: str, address: str | None) -> Model:
+def _openai(name: str, address: str | None) -> OpenAIModel:
     if address is None:
         raise WrongUsage(f"--model openai:{name} needs --model-url, such as {_EXAMPLE_URL}.")
     try:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from producer.models.errors import BusyError, DeclinedError, ModelError, RateLimitError
+from producer.models import BusyError, DeclinedError, ModelError, RateLimitError
 from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
 
@@ -42,9 +42,8 @@ class GeminiModel:
             check_key(variable, os.environ.get(variable, ""))
         options = types.HttpOptions(
             httpx_client=ModelHttpClient(name, _CREDENTIALS),
-            retry_options=types.HttpRetryOptions(
-                attempts=1
-            ),  # StructuredClient retries, and counts
+            # StructuredClient retries, and counts.
+            retry_options=types.HttpRetryOptions(attempts=1),
         )
         self.name = name
         try:

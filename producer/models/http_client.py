@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from producer.models.errors import BusyError, DeclinedError, ModelError, RateLimitError
+from producer.models import BusyError, DeclinedError, ModelError, RateLimitError
 
 CONNECT_SECONDS = 5.0
 ANSWER_SECONDS = 600.0  # a local model on a CPU takes minutes

@@ -21,8 +21,7 @@ class Reply:
 
 
 class Model(Protocol):
-    @property
-    def name(self) -> str: ...
+    name: str
 
     def reply(self, instructions: str, material: str, schema: Mapping[str, object]) -> Reply:
         """Makes exactly one request. May raise `ModelError` or `DeclinedError`."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
-from producer.models.errors import BusyError, DeclinedError, ModelError
+from producer.models import BusyError, DeclinedError, ModelError
 from producer.models.http_client import ModelHttpClient, check_key
 from producer.models.model import Ending, Reply
 

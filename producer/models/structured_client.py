@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from producer.models.errors import BudgetSpentError, BusyError, DeclinedError, RateLimitError
+from producer.models import BudgetSpentError, BusyError, DeclinedError, RateLimitError
 from producer.models.model import Ending, Model, Reply
 
 T = TypeVar("T", bound=BaseModel)
@@ -37,24 +36,20 @@ class Answer(Generic[T]):
     """What is still wrong with it, or why there is none."""
 
 
-def _no_faults(_: BaseModel) -> Sequence[str]:
-    return ()
-
-
 class StructuredClient:
     """Every request counts against `max_calls`, also one that repeats another."""
 
     def __init__(self, model: Model, max_calls: int) -> None:
         self.name, self.max_calls = model.name, max_calls
         self.calls = self.input_tokens = self.output_tokens = 0
-        self._model, self._lock = model, threading.Lock()
+        self._model = model
 
     def ask(
         self,
         instructions: str,
         material: str,
         shape: type[T],
-        check: Callable[[T], Sequence[str]] = _no_faults,
+        check: Callable[[T], Sequence[str]] = lambda _: (),
         schema: Mapping[str, object] | None = None,
     ) -> Answer[T]:
         """`check` says what is wrong with a reply, in words for the model and the user alike.
@@ -85,7 +80,12 @@ class StructuredClient:
     def _call(self, instructions: str, material: str, schema: Mapping[str, object]) -> Reply:
         pauses, longer_pauses, waited = iter(PAUSES), iter(RATE_LIMIT_PAUSES), 0.0
         while True:
-            self._spend()
+            if self.calls >= self.max_calls:
+                raise BudgetSpentError(
+                    f"The budget of model calls ({self.max_calls:,}) is spent; run the command "
+                    "again to continue, or raise --max-calls."
+                )
+            self.calls += 1
             try:
                 reply = self._model.reply(_encodable(instructions), _encodable(material), schema)
             except BusyError as error:
@@ -96,19 +96,9 @@ class StructuredClient:
                     raise
                 time.sleep(pause)
             else:
-                with self._lock:
-                    self.input_tokens += reply.input_tokens
-                    self.output_tokens += reply.output_tokens
+                self.input_tokens += reply.input_tokens
+                self.output_tokens += reply.output_tokens
                 return reply
-
-    def _spend(self) -> None:
-        with self._lock:
-            if self.calls >= self.max_calls:
-                raise BudgetSpentError(
-                    f"The budget of model calls ({self.max_calls:,}) is spent; run the command "
-                    "again to continue, or raise --max-calls."
-                )
-            self.calls += 1
 
 
 def unfenced(reply: str) -> str:
