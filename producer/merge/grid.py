@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from mkdocs_okf.edit.markup import code
@@ -10,10 +11,10 @@ from producer.merge.base import Mark, Marks, fingerprint, mark_of, wanted
 from producer.merge.blocks import Blocks, Shape
 from producer.merge.changes import Changes, Conflict
 from producer.merge.page import Grid
-from producer.merge.renamed_rows import renamed_rows
 
 _BAR = re.compile(r"(?<!\\)\|")
 _NAME = re.compile(r"[*_\[]*`([^`]+)`")
+_LEAST_LIKENESS = 0.6
 
 
 class Row(NamedTuple):
@@ -45,7 +46,7 @@ def merge_grid(blocks: Blocks, grid: Grid, old: Marks | None, changes: Changes) 
         return marks
     number = _find(blocks, grid, old)
     table = _Table(blocks.text(number) if number is not None else spelled(grid, ()), grid)
-    renamed = renamed_rows(without_gone(old, grid), marks, {k: r.cells[1] for k, r in rows.items()})
+    renamed = _renamed(without_gone(old, grid), marks, {k: r.cells[1] for k, r in rows.items()})
     renamed = {a: b for a, b in renamed.items() if a in table.rows and b not in table.rows}
     for before, after in renamed.items():
         table.rename(before, after)
@@ -173,6 +174,39 @@ def _find(blocks: Blocks, grid: Grid, old: Marks) -> int | None:
             scores[number] = (len(_Table(text, grid).rows.keys() & old.keys()), is_headed)
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and any(scores[best]) else None
+
+
+def _renamed(old: Marks, new: Marks, types: Mapping[str, str]) -> dict[str, str]:
+    """Tells renamed columns from dropped and added ones, and gives their new keys by old.
+
+    A row's first mark stands for its type, and `types` has the new ones' text.
+    A renamed column keeps its place and its type. A database adds a column at the end, so there a
+    rename needs one more sign.
+    """
+    if old.keys() <= new.keys() or old.keys().isdisjoint(new):
+        return {}
+    before, after = list(old), list(new)
+    renamed = {}
+    for kind, a, a_end, b, b_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        if kind != "replace" or a_end - a != b_end - b:
+            continue
+        for was, now in zip(before[a:a_end], after[b:b_end], strict=True):
+            if was in new or now in old or mark_of(old, was) != mark_of(new, now):
+                continue
+            comment = mark_of(new, now, 1)
+            if (
+                (a_end < len(before) and "`" in types[now])
+                or not set("(,").isdisjoint(types[now])  # a size, a key or a default
+                or (comment.hash and comment == mark_of(old, was, 1))
+                or _are_alike(was.casefold(), now.casefold())
+            ):
+                renamed[was] = now
+    return renamed
+
+
+def _are_alike(one: str, other: str) -> bool:
+    is_part = one in other.split("_") or other in one.split("_")
+    return is_part or SequenceMatcher(None, one, other).ratio() >= _LEAST_LIKENESS
 
 
 def _places(header: Sequence[str], ours: Sequence[str]) -> list[int | None]:

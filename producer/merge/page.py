@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.metadata import version
 from typing import TypeAlias
 
@@ -57,6 +56,7 @@ class Page:
     """Short notes for the next run, such as the hash of what a model was shown."""
 
 
+RELEASE = version("mkdocs-okf")
 WEB = "web"
 """The origin of every fetched page."""
 MODEL = "model"
@@ -64,9 +64,4 @@ MODEL = "model"
 
 
 def author(memo: Mapping[str, str]) -> str:
-    return f"okf-produce/{memo.get(MODEL) or _release()}"
-
-
-@cache
-def _release() -> str:
-    return version("mkdocs-okf")
+    return f"okf-produce/{memo.get(MODEL) or RELEASE}"

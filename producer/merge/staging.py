@@ -77,7 +77,7 @@ def stage_retirement(writer: Writer, path: str, reason: str) -> Outcome:
     """Deprecate a page whose subject is gone, once. Producing the page again undoes this."""
     draft = writer.read(path)
     old = read_base(draft.document)
-    if old is None or is_retired(old) or draft.document.is_deprecated:
+    if old is None or mark_of(old.fields, "status") == _RETIRED or draft.document.is_deprecated:
         return Outcome(Result.UNCHANGED)
     draft = set_value(draft, ["status"], DEPRECATED)
     draft = _with_base(draft, old, replace(old, fields={**old.fields, "status": (_RETIRED,)}))
@@ -90,10 +90,6 @@ def stage_identity(writer: Writer, path: str, origin: str, name: str) -> None:
     draft = writer.read(path)
     if old := read_base(draft.document):
         writer.stage(_with_base(draft, old, replace(old, origin=origin, name=name)), UNLOGGED)
-
-
-def is_retired(base: Base) -> bool:
-    return mark_of(base.fields, "status") == _RETIRED
 
 
 def _new(empty: Draft, page: Page, now: str) -> Draft:
