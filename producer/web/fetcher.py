@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import httpcore
 import httpx
 
+from mkdocs_okf.errors import UserError
 from producer.web.errors import PageError, SkippedError, UnreachableError
 from producer.web.network import Network, Resolver, system_resolver
 from producer.web.urls import Seed, origin_of
@@ -54,9 +55,11 @@ class Fetcher:
             "Accept-Encoding": "gzip",
         }
         self._network = Network({urlsplit(seed.url).hostname or "" for seed in seeds}, resolve)
-        self._pool = httpcore.ConnectionPool(
-            ssl_context=httpx.create_ssl_context(), network_backend=self._network
-        )
+        try:
+            context = httpx.create_ssl_context()
+        except OSError as error:
+            raise UserError("No certificates could be read; check SSL_CERT_FILE.") from error
+        self._pool = httpcore.ConnectionPool(ssl_context=context, network_backend=self._network)
 
     def close(self) -> None:
         self._pool.close()

@@ -1,7 +1,6 @@
 """Finds the TeX of a formula, however the page has it drawn."""
 
 import re
-from dataclasses import dataclass
 
 from bs4 import BeautifulSoup, Tag
 
@@ -30,21 +29,16 @@ _LAYOUTS = {
 """MathML's, in TeX."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Formula:
-    tex: str
-    is_block: bool
-
-
 def mark_formulas(soup: BeautifulSoup) -> None:
     """Most pages hold a formula twice or more, as source and as drawn. One element replaces all."""
     for tag in soup.select(_CANDIDATES):
         if tag.decomposed or not (formula := _formula(tag)):
             continue
+        tex, is_block = formula
         wrappers = [each for each in tag.parents if _WRAPPERS & {each.name, *classes(each)}]
         whole = wrappers[-1] if wrappers else tag
-        is_block = formula.is_block or not _BLOCKS.isdisjoint(classes(whole))
-        marked = soup.new_tag(TEX, attrs={"display": ""} if is_block else {}, string=formula.tex)
+        is_block = is_block or not _BLOCKS.isdisjoint(classes(whole))
+        marked = soup.new_tag(TEX, attrs={"display": ""} if is_block else {}, string=tex)
         drawn = tag.find_previous_sibling() if tag.name == "script" else None
         if drawn and drawn.name == TEX:  # MathJax 2 leaves the source after its drawing
             drawn.decompose()
@@ -52,17 +46,18 @@ def mark_formulas(soup: BeautifulSoup) -> None:
         whole.decompose()
 
 
-def _formula(tag: Tag) -> _Formula | None:
+def _formula(tag: Tag) -> tuple[str, bool] | None:
+    """Its TeX, and whether it is a block."""
     if tag.name == "math":
         annotation = tag.select_one('annotation[encoding*="tex" i]')
         tex = annotation.get_text() if annotation else attribute(tag, "alttext") or _as_tex(tag)
-        return _Formula(tex, attribute(tag, "display") == "block")
+        return tex, attribute(tag, "display") == "block"
     if tag.name == "script":
-        return _Formula(str(tag.string or ""), "display" in attribute(tag, "type"))
+        return str(tag.string or ""), "display" in attribute(tag, "type")
     if tag.name == "img":
-        return _Formula(attribute(tag, "alt"), False) if attribute(tag, "alt") else None
+        return (attribute(tag, "alt"), False) if attribute(tag, "alt") else None
     source = None if tag.find("math") else _DELIMITED.fullmatch(tag.get_text().strip())
-    return source and _Formula(source[source.lastindex or 0], source.lastindex not in (1, 4))
+    return source and (source[source.lastindex or 0], source.lastindex not in (1, 4))
 
 
 def _as_tex(element: Tag) -> str:

@@ -150,10 +150,8 @@ def with_links(draft: str, destination: Callable[[str, str], str]) -> str:
 def _emphasised(delimiter: str, span: re.Match[str]) -> str:
     """Between a letter and punctuation a delimiter would be shown, so the emphasis is dropped."""
     words = span[1].lstrip(_OPENER)
-    before, after = (
-        span.string[span.start() - 1 : span.start()],
-        span.string[span.end() : span.end() + 1],
-    )
+    before = span.string[span.start() - 1 : span.start()]
+    after = span.string[span.end() : span.end() + 1]
     is_stuck = any(
         outer.isalnum() and not inner.isalnum()
         for outer, inner in ((before, words[0]), (after, words[-1]))
@@ -165,7 +163,7 @@ def _edges(source: str) -> tuple[str, str, str]:
     """The gap at either end, and what lies between."""
     spaced = source.replace(SPACE, " ")
     start, end = len(spaced) - len(spaced.lstrip()), len(spaced.rstrip())
-    return SPACE * (start > 0), source[start:end], SPACE * (end < len(source))
+    return SPACE if start else "", source[start:end], SPACE if end < len(source) else ""
 
 
 def _spelled(destination: str) -> str:

@@ -1,7 +1,7 @@
 """Parses a page as HTML, having made sure that it is of a size and depth that can be walked."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from html import escape
 
 from bs4 import BeautifulSoup, UnusualUsageWarning
@@ -60,13 +60,11 @@ def markdown_as_html(text: str) -> str:
         fields = normalise(parse_frontmatter(parts, Report("")), Report(""))
     except UnreadableError:
         return _main(text)
-
-    def head() -> Iterator[str]:
-        for key in ("title", "description"):
-            if isinstance(value := fields.get(key), Scalar):
-                yield f'<meta property="og:{key}" content="{escape(value.text)}">'
-
-    return "".join(head()) + _main(parts.body)
+    head = ""
+    for key in ("title", "description"):
+        if isinstance(value := fields.get(key), Scalar):
+            head += f'<meta property="og:{key}" content="{escape(value.text)}">'
+    return head + _main(parts.body)
 
 
 def _main(body: str) -> str:
@@ -86,7 +84,8 @@ def _html(token: Token) -> str:
         case TokenKind.CLOSE:
             return f"</{text}>"
         case TokenKind.CODE if FORMULA in attributes:
-            return f"<{TEX}{' display' * (attributes[FORMULA] == 'block')}>{text}</{TEX}>"
+            display = " display" if attributes[FORMULA] == "block" else ""
+            return f"<{TEX}{display}>{text}</{TEX}>"
         case TokenKind.CODE:
             return f"<code>{text}</code>"
         case TokenKind.FENCED | TokenKind.INDENTED:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from urllib.parse import unquote, urlsplit
 
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
+from mkdocs_okf.bundle.paths import joined
 from mkdocs_okf.edit.log import UNLOGGED
 from producer.merge.page import WEB, Page, author
 from producer.run import ProducerRun
-from producer.web import report
 from producer.web.crawl import Crawl
 from producer.web.errors import GoneError
 from producer.web.relink import Linker
+from producer.web.report import report_errors, report_unread
 
 _MOST_PARTS = 200
 _MOST_ALIASES = 10
@@ -22,7 +23,7 @@ _SUFFIX = re.compile(r"\.(?:aspx?|[sx]?html?|jsp|markdown|md|php|txt)$", re.I)
 
 def keep_references(run: ProducerRun, crawl: Crawl, into: str, visits: Iterable[str]) -> None:
     """Takes the crawl through `visits`. New pages are saved on the way, so a kill loses few."""
-    folder, earlier = f"{into}/references".lstrip("/"), set(run.documents)
+    folder, earlier = joined(into, "references"), set(run.documents)
     titles = {run.documents[path].title for path in run.pages_of(WEB).values()}
     try:
         saved = 0
@@ -98,10 +99,8 @@ class _References:
                 "resource": url,
                 "sources": ({"resource": url, "title": content.title},),
             }
-            body = _parts(linker.sections(path))
-            yield Page(
-                path, WEB, name, author({}), fields, body, {k: v for k, v in memo.items() if v}
-            )
+            memo = {key: note for key, note in memo.items() if note}
+            yield Page(path, WEB, name, author({}), fields, _parts(linker.sections(path)), memo)
 
     def retire(self) -> None:
         for url, name in self._left():
@@ -115,10 +114,8 @@ class _References:
             for url, name in self._left()
             if not documents[self._stored[name]].is_deprecated
         }
-        for failure in report.failures(self._crawl, self._homes):
-            self._run.fail(failure)
-        for notice in report.notices(self._crawl, self._homes, current):
-            self._run.notice(notice)
+        report_errors(self._run, self._crawl, self._homes)
+        report_unread(self._run, self._crawl, current)
         for url, path in current.items():
             if url in self._crawl.redirects:
                 self._run.notice(

@@ -28,9 +28,8 @@ class Linker:
     def sections(self, path: str) -> Iterator[tuple[str, str]]:
         """Each one's anchor and Markdown."""
         earlier = defaultdict(list)
-        for reference in (
-            self._documents[path].outline.references if path in self._documents else ()
-        ):
+        stored = self._documents.get(path)
+        for reference in stored.outline.references if stored else ():
             address, _, anchor = reference.text.partition("#")
             earlier[address].append(unquote(anchor))
         passed: Counter[str] = Counter()

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,13 +15,15 @@ from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.cli.terminal import WrongUsage
 from producer.web.crawl import Crawl, Limits
 from producer.web.fetcher import Fetcher
 from producer.web.references import keep_references
 from producer.web.robots import Visitor
 from producer.web.scope import Scope
 from producer.web.urls import Seed, canonical, read_seed
+
+_limit_option = partial(click.option, metavar="N", show_default=True)
 
 
 @click.command()
@@ -44,36 +47,21 @@ from producer.web.urls import Seed, canonical, read_seed
 @click.option(
     "--deny", metavar="TEXT", multiple=True, help="Fetch no URL that holds this text. Repeatable."
 )
-@click.option(
-    "--depth",
-    metavar="N",
-    type=click.IntRange(0),
-    default=2,
-    show_default=True,
-    help="How many links to follow from a seed.",
+@_limit_option(
+    "--depth", type=click.IntRange(0), default=2, help="How many links to follow from a seed."
 )
-@click.option(
-    "--max-pages",
-    metavar="N",
-    type=click.IntRange(1),
-    default=100,
-    show_default=True,
-    help="The most URLs to ask for.",
-)
-@click.option(
+@_limit_option("--max-pages", type=click.IntRange(1), default=100, help="The most URLs to ask for.")
+@_limit_option(
     "--max-bytes",
-    metavar="N",
     type=click.IntRange(1, 1_000_000_000),
     default=5_000_000,
-    show_default=True,
     help="The size of one page, once unpacked.",
 )
-@click.option(
+@_limit_option(
     "--timeout",
     metavar="SECONDS",
     type=click.FloatRange(0, 3600, min_open=True),
     default=20,
-    show_default=True,
     help="The time for one whole answer, and again for converting it.",
 )
 def web(
@@ -100,17 +88,10 @@ def web(
         raise WrongUsage("--timeout is not a number; give it in seconds.")
     starts = [seed.url for seed in seeds]
     scope = Scope(frozenset(starts), set(map(_host, allow_host)), set(map(_path, prefix)), deny)
-    with closing(_fetcher(seeds, timeout)) as fetcher, producing(out, dry_run) as run:
+    with closing(Fetcher(seeds, timeout)) as fetcher, producing(out, dry_run) as run:
         limits = Limits(depth, max_pages, max_bytes, timeout)
         crawl = Crawl(starts, scope, limits, Visitor(fetcher, scope, time.sleep))
         keep_references(run, crawl, into, tracked(crawl.run(), "Fetching", None))
-
-
-def _fetcher(seeds: Sequence[Seed], timeout: float) -> Fetcher:
-    try:
-        return Fetcher(seeds, timeout)
-    except OSError as error:
-        raise Failure("No certificates could be read; check SSL_CERT_FILE.") from error
 
 
 def _seed(text: str, place: str = "") -> Seed:
