@@ -2,10 +2,9 @@
 
 import os
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from functools import cached_property, partial
 from typing import Any
 from urllib.parse import quote
@@ -22,6 +21,7 @@ from mkdocs_okf.edit.index import start_root_index, update_indexes
 from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.move import require_still_excluded, stage_move
 from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import Tier, judge
 from producer.file_names import candidates, file_stem
@@ -40,26 +40,23 @@ Job = Callable[[Writer], Outcome | None]
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Shows progress through some items, given a label and their number."""
 
+RETIRING_FLAG = "--retire-all-missing"
+
 _BATCH_PAGES, _BATCH_SECONDS = 50, 2
 
 
 class ProducerRun:
     """The lock is held only while a batch is written, so people can sign off during a long run."""
 
-    def __init__(
-        self, project: Project, *, dry_run: bool = False, now: datetime | None = None
-    ) -> None:
+    def __init__(self, project: Project, *, dry_run: bool = False) -> None:
         self._project, self.name = project, os.path.relpath(project.root)
         self.outcomes: dict[str, Outcome] = {}
         self.failures: list[str] = []
         self.notices: list[str] = []
-        self.drafts: list[Draft] = []
-        """What a dry run would have written."""
         self.documents: dict[str, Document] = {}
         """With the excluded ones, or a page that was moved among them would be written anew."""
         self.bases: dict[str, Base] = {}
-        self._now = now
-        with project.writing(now, dry_run=True) as rehearsal:  # which holds no lock
+        with project.writing(dry_run=True) as rehearsal:  # which holds no lock
             self._rehearsal = rehearsal if dry_run else None
         self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
@@ -70,7 +67,7 @@ class ProducerRun:
     @cached_property
     def reviewed(self) -> Set[str]:
         """The paths of the concepts that were human-reviewed when this was first asked."""
-        verdicts = judge(self.bundle(), self._now)
+        verdicts = judge(self.bundle())
         return {f"{id_}.md" for id_, each in verdicts.items() if each.tier is Tier.HUMAN_REVIEWED}
 
     def bundle(self) -> Bundle:
@@ -135,6 +132,16 @@ class ProducerRun:
         if old in self.outcomes:
             self.outcomes[new] = self.outcomes.pop(old)
 
+    def require_most_present(self, paths: Iterable[str], gone: Collection[str]) -> None:
+        """If most of a source's `paths` are `gone`, it may be the wrong source."""
+        current = [path for path in paths if not self.documents[path].is_deprecated]
+        count = sum(path in gone for path in current)
+        if 2 * count > len(current):
+            raise UserError(
+                f"The source lacks what {count:,} of its {len(current):,} pages describe, so no "
+                f"page was changed. Check that it is the right one; if it is, add {RETIRING_FLAG}."
+            )
+
     def retire(self, path: str, reason: str) -> None:
         self.apply(path, partial(stage_retirement, path=path, reason=reason))
 
@@ -181,13 +188,10 @@ class ProducerRun:
             refused = update_indexes(writer, self._snapshot.bundle(listed), left_out)
         self.failures += [str(error) for error in refused if str(error) not in self.failures]
 
-    def finish(self) -> None:
+    def finish(self) -> list[Draft]:
+        """Returns what a dry run would have written."""
         self.update_indexes()
-        if self._rehearsal:
-            self.drafts = self._rehearsal.commit()
-
-    def counts(self) -> Counter[Result]:
-        return Counter(outcome.result for outcome in self.outcomes.values())
+        return self._rehearsal.commit() if self._rehearsal else []
 
     def _catch_up(self) -> None:
         self._snapshot = self._project.scan(parsed=self.documents, with_excluded=True)
@@ -244,7 +248,7 @@ class ProducerRun:
             yield self._rehearsal
             return
         self._project.root.mkdir(parents=True, exist_ok=True)
-        with self._project.writing(self._now) as writer:
+        with self._project.writing() as writer:
             writer.parsed = self.documents
             yield writer
             writer.commit()

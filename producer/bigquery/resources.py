@@ -1,11 +1,11 @@
 """The parts of BigQuery's REST resources that a bundle uses. Nothing volatile is among them."""
 
-from pydantic import BaseModel, ConfigDict
+import pydantic
 from pydantic.alias_generators import to_camel
 
 
-class _Resource(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+class _Resource(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(alias_generator=to_camel, frozen=True)
 
 
 class Reference(_Resource):
@@ -101,12 +101,8 @@ class DatasetResource(Described):
 
 
 class TableResource(Described):
-    model_config = ConfigDict(
-        alias_generator=lambda name: "schema" if name == "columns" else to_camel(name)
-    )
-
     type: str = "TABLE"
-    columns: _Schema | None = None
+    columns: _Schema | None = pydantic.Field(None, alias="schema")
     """pydantic keeps the name `schema` for itself."""
     time_partitioning: _TimePartitioning | None = None
     range_partitioning: _RangePartitioning | None = None

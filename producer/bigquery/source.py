@@ -91,7 +91,7 @@ class BigQuerySource:
                 for key in keys.foreign_keys or ()
             ),
             definition=query,
-            reads=tuple(map(self._name, tables_read(query, "bigquery"))) if query else (),
+            reads=tuple(map(self._name, tables_read(query, "bigquery"))),
             details=details,
             tags=tuple(tag for tag in _tags(about) if steady(tag) == tag),
         )

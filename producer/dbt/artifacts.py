@@ -9,11 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from mkdocs_okf.errors import UserError
+
 OLDEST_MANIFEST = 10
-
-
-class ArtifactError(Exception):
-    """The message names the file, the cause and the remedy."""
 
 
 class _Shape(BaseModel):
@@ -61,7 +59,6 @@ class Dependencies(_Shape):
 
 class GenericTest(_Shape):
     name: str
-    namespace: str = ""
     kwargs: dict[str, Any] = {}
 
 
@@ -179,7 +176,7 @@ def read_artifacts(target: Path) -> Artifacts:
     file = next((each for each in files if each.is_file()), None)
     manifest = _read(file, Manifest, "manifest", "dbt parse") if file else None
     if file is None or manifest is None:
-        raise ArtifactError(
+        raise UserError(
             f"'{target}' has no manifest.json; run `dbt build`, and give its target folder."
         )
     return Artifacts(
@@ -199,7 +196,7 @@ def _read(file: Path, shape: type[A], kind: str, command: str) -> A | None:
         if not (version := re.search(rf"/{kind}/v(\d{{1,9}})", schema)):
             raise ValueError(f"it is another of dbt's files, not the {kind}")
         if kind == "manifest" and int(version[1]) < OLDEST_MANIFEST:
-            raise ArtifactError(
+            raise UserError(
                 f"{file}: Its schema is v{version[1]}, and the oldest that can be read is "
                 f"v{OLDEST_MANIFEST}; write it with dbt 1.6 or later."
             )
@@ -211,4 +208,4 @@ def _read(file: Path, shape: type[A], kind: str, command: str) -> A | None:
         cause = f"at `{'.'.join(map(str, first['loc']))}`, {first['msg'].lower()}"
     except (ValueError, RecursionError) as error:
         cause = str(error)
-    raise ArtifactError(f"{file}: It can't be read ({cause}); run `{command}` to write it again.")
+    raise UserError(f"{file}: It can't be read ({cause}); run `{command}` to write it again.")

@@ -67,6 +67,7 @@ class Pages:
         return Page(self._paths[id_], self._origin, id_, author({}), fields, body, memo)
 
     def _facts(self, node: Node) -> dict[str, str]:
+        is_own = node.package_name == self._project.name
         is_web = re.fullmatch(r"https?://[^\s<>]+", node.url)
         return {
             "Also called": escaped(node.label) if node.label != node.name else "",
@@ -78,9 +79,7 @@ class Pages:
             "Maturity": escaped(node.maturity),
             "Address": f"<{node.url}>" if is_web else escaped(node.url),
             "Deprecation date": str(node.deprecation_date.date()) if node.deprecation_date else "",
-            "Package": escaped(node.package_name)
-            if node.package_name != self._project.name
-            else "",
+            "Package": "" if is_own else escaped(node.package_name),
             "File": node.original_file_path and code(node.original_file_path.replace("\\", "/")),
         }
 

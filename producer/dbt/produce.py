@@ -12,7 +12,6 @@ from producer.dbt.project import FOLDERS, Project, title_of
 from producer.dbt.results import TestResults, stage_standing
 from producer.merge.page import Page
 from producer.merge.staging import Outcome, stage_page
-from producer.retiring import require_most_present
 from producer.run import ProducerRun, Track
 
 
@@ -25,7 +24,7 @@ def produce_project(
     *,
     may_retire_most: bool,
 ) -> None:
-    """Raises MostlyGoneError before any page is put."""
+    """Raises UserError before any page is put."""
     project = Project(artifacts)
     origin = f"dbt:{quote(project.name, safe='')}"
     known = run.pages_of(origin)
@@ -33,7 +32,7 @@ def produce_project(
     versioned = {id_ for id_ in known if f"{id_}.v1" in project.shown and f"{id_}.v1" not in known}
     gone = sorted(known[id_] for id_ in known.keys() - project.shown.keys() - versioned)
     if not may_retire_most:
-        require_most_present(run, known.values(), set(gone))
+        run.require_most_present(known.values(), set(gone))
     for id_ in sorted(versioned):
         run.identify(known[id_], origin, f"{id_}.v1")
     run.flush()

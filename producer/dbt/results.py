@@ -53,7 +53,7 @@ class TestResults:
         remedy = "Run `dbt build` or `dbt test` last."
         if self._run and not self._is_real:
             command = f"dbt {self._run.args.which}".replace("generate", "docs generate")
-            command += " --empty" * self._run.args.empty
+            command += " --empty" if self._run.args.empty else ""
             yield f"run_results.json is from `{command}`, which tests no data. {remedy}"
         elif count := sum(map(self._is_newer, self._project.shown.values())):
             yield f"{count:,} of the project's resources changed after its tests ran. {remedy}"
@@ -68,10 +68,10 @@ class TestResults:
             for name, found in sorted(status.items())
             if found in _FAILED or (name in failed_before and found not in ("pass", "success"))
         )
-        has_passed = (
-            ids and all(status[name] == "pass" for name in ids) and not self._is_newer(node)
-        )
-        return Standing(failed, False if failed else True if has_passed else None)
+        if failed:
+            return Standing(failed, False)
+        has_passed = ids and all(status[name] == "pass" for name in ids)
+        return Standing((), True if has_passed and not self._is_newer(node) else None)
 
     def _status(self, id_: str) -> str | None:
         return self._results[id_].status if id_ in self._results else None

@@ -1,20 +1,11 @@
 """What the connectors for SQL databases share: how a database and its schemas are named."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Protocol
 from urllib.parse import quote, unquote
 
 from mkdocs_okf.databases.errors import WarehouseError
-from producer.tables.facts import Source, TableName
-
-
-class Database(Protocol):
-    def schemas(self) -> Sequence[str]:
-        """Without those that the database keeps for itself."""
-
-    def source(self, schema: str | None) -> Source:
-        """None stands for the default schema."""
+from producer.tables.facts import TableName
 
 
 @dataclass(frozen=True, slots=True)

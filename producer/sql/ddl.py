@@ -45,8 +45,10 @@ def rules_of(statement: str, dialect: str) -> tuple[list[str], dict[str, str]]:
             opener, start = before.text.upper(), token.end + 1
         elif (depth, token.token_type) == (1, TokenType.R_PAREN):
             expression = _without_comments(statement[start : before.end + 1], dialect)
-            checks += [expression] * (opener == "CHECK")
-            formulas |= {column: expression} if opener == "AS" else {}
+            if opener == "CHECK":
+                checks.append(expression)
+            elif opener == "AS":
+                formulas[column] = expression
     return checks, formulas
 
 
@@ -96,7 +98,7 @@ def _with_comments_on_one_line(statement: str) -> str:
 
 def _without_comments(sql: str, dialect: str) -> str:
     tokens = [token for token, _ in _with_depth(sql, dialect)]
-    gaps = ["", *(" " * (b.start > a.end + 1) for a, b in pairwise(tokens))]
+    gaps = ["", *(" " if b.start > a.end + 1 else "" for a, b in pairwise(tokens))]
     return "".join(gap + sql[t.start : t.end + 1] for gap, t in zip(gaps, tokens, strict=False))
 
 

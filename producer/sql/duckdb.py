@@ -135,7 +135,7 @@ class DuckDbSource:
             ),
             checks=tuple(sorted({each["expression"] for each in of_type("CHECK")})),
             definition=query,
-            reads=tuple(map(self._read, tables_read(query, "duckdb"))) if query else (),
+            reads=tuple(map(self._read, tables_read(query, "duckdb"))),
         )
 
     def sample(self, table: Table, rows: int) -> Sequence[Mapping[str, object]]:
@@ -174,11 +174,9 @@ class DuckDbSource:
         """A view looks for a bare name in its own schema first."""
         *place, name = parts
         own = self._name(name, self._schema)
-        return (
-            own
-            if not place and own.name in self._tables
-            else self._name(name, [_DEFAULT, *place][-1])
-        )
+        if not place and own.name in self._tables:
+            return own
+        return self._name(name, place[-1] if place else _DEFAULT)
 
     def _name(self, name: str, schema: str) -> TableName:
         return table_name(name, schema, self._schema, self._tables)

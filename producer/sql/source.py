@@ -3,19 +3,19 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from sqlalchemy import Connection, inspect, literal_column, select, table, text
+from sqlalchemy import Connection, TableClause, inspect, literal_column, select, text
 from sqlalchemy.dialects.postgresql.base import PGInspector
 from sqlalchemy.engine.interfaces import ReflectedColumn, ReflectedForeignKeyConstraint
 from sqlalchemy.exc import CompileError, NoSuchTableError, SAWarning, SQLAlchemyError
 from sqlglot import Dialect
 
-from mkdocs_okf.databases.database import explained
+from mkdocs_okf.databases.database import explained, open_database
 from mkdocs_okf.databases.errors import WarehouseError
 from producer.sql import queries
 from producer.sql.database import Resources, require_schema, table_name
@@ -28,10 +28,17 @@ T = TypeVar("T")
 _PRODUCTS = {"sqlite": "SQLite", "postgresql": "PostgreSQL", "mysql": "MySQL", "mariadb": "MariaDB"}
 _DIALECTS = {"postgresql": "postgres", "mssql": "tsql", "mariadb": "mysql"}
 _MYSQL_SCHEMAS = ("mysql", "performance_schema", "sys")
+_SECONDS_A_QUERY = 60
+
+
+@contextmanager
+def open_sql(url: str, name: str | None) -> Iterator["SqlDatabase"]:
+    with open_database(url, seconds=_SECONDS_A_QUERY) as connection:
+        yield SqlDatabase(connection, name)
 
 
 class SqlDatabase:
-    def __init__(self, connection: Connection, name: str | None = None) -> None:
+    def __init__(self, connection: Connection, name: str | None) -> None:
         """`name` takes the place of the database's own."""
         self.connection = connection
         self.inspector = inspect(connection)
@@ -44,11 +51,13 @@ class SqlDatabase:
         self.former_resources = None if own == in_url else Resources(self.backend, in_url)
 
     def schemas(self) -> Sequence[str]:
+        """Without those that the database keeps for itself."""
         system = ("information_schema", *(_MYSQL_SCHEMAS if self.is_mysql else ()))
         with self.reading():
             return [name for name in self.inspector.get_schema_names() if name not in system]
 
     def source(self, schema: str | None) -> "SqlSource":
+        """None stands for the default schema."""
         if schema is None and self.is_mysql and not self.inspector.default_schema_name:
             raise WarehouseError("The URL names no database; add one, or give --schema.")
         return SqlSource(self, schema)
@@ -84,7 +93,7 @@ class SqlDatabase:
 class SqlSource:
     workers = 1
 
-    def __init__(self, database: SqlDatabase, schema: str | None = None) -> None:
+    def __init__(self, database: SqlDatabase, schema: str | None) -> None:
         self._database, self._reading = database, database.reading
         self._connection, self._inspector = database.connection, database.inspector
         self._backend = database.backend
@@ -106,9 +115,8 @@ class SqlSource:
         name = (self._is_default and self._database.resources.database) or self._schema
         kind = f"{self._product} {'Database' if self._backend == 'sqlite' else 'Schema'}"
         comment = (comments[0][0] or "") if comments else ""
-        former = self._database.former_resources and self._database.former_resources.of(
-            self._schema
-        )
+        earlier = self._database.former_resources
+        former = earlier.of(self._schema) if earlier else ""
         return Dataset(
             name or self._backend,
             kind,
@@ -116,7 +124,7 @@ class SqlSource:
             self._dialect,
             "" if comment == "standard public schema" else comment,
             is_default=self._is_default,
-            former_resource=former if former and former != self._resource else "",
+            former_resource=former if former != self._resource else "",
         )
 
     def resource_of(self, dataset: str) -> str:
@@ -130,25 +138,26 @@ class SqlSource:
         with self._reading():
             return sorted(self._kinds)
 
+    def sample(self, table: Table, rows: int) -> Sequence[Mapping[str, object]]:
+        whole = TableClause(table.name, schema=self._schema)
+        with self._reading():
+            query: Any = select(literal_column("*")).select_from(whole).limit(rows)
+            return [dict(row) for row in self._connection.execute(query).mappings()]
+
     def table(self, name: str) -> Table:
         with self._reading():
             return self._table(name)
-
-    def sample(self, table: Table, rows: int) -> Sequence[Mapping[str, object]]:
-        with self._reading():
-            query = _all_of(table.name, self._schema).limit(rows)
-            return [dict(row) for row in self._connection.execute(query).mappings()]
 
     def _table(self, name: str) -> Table:
         inspector, kind = self._inspector, self._kinds[name]
         where = (name, self._schema)
         statement = next((sql or "" for (sql,) in self._rows(queries.STATEMENT, name)), None)
-        comment, notes = (
-            (self._comment(name), {}) if statement is None else sqlite_comments(statement)
-        )
-        checks, formulas = (
-            (self._checks(name), {}) if statement is None else rules_of(statement, "sqlite")
-        )
+        if statement is None:
+            comment, checks = self._comment(name), self._checks(name)
+            notes, formulas = dict[str, str](), dict[str, str]()
+        else:
+            comment, notes = sqlite_comments(statement)
+            checks, formulas = rules_of(statement, "sqlite")
         types = dict(self._rows(queries.DECLARED_TYPES, name))
         columns = tuple(
             Column(
@@ -162,10 +171,8 @@ class SqlSource:
             )
             for each in inspector.get_columns(*where)
         )
-        is_view = kind.endswith("View")
-        query = (
-            query_of_view(inspector.get_view_definition(*where), self._dialect) if is_view else ""
-        )
+        definition = inspector.get_view_definition(*where) if kind.endswith("View") else ""
+        query = query_of_view(definition, self._dialect)
         derived = {constraint for (constraint,) in self._rows(queries.DERIVED_KEYS, name)}
         keys = (each for each in inspector.get_foreign_keys(*where) if each["name"] not in derived)
         key = self._partition_keys.get(name)
@@ -184,7 +191,7 @@ class SqlSource:
             definition=query,
             reads=tuple(
                 self._name(parts[-1], ".".join(parts[:-1]))
-                for parts in (tables_read(query, self._dialect) if query else ())
+                for parts in tables_read(query, self._dialect)
             ),
             details={"Partitioned by": key} if key else {},
         )
@@ -203,7 +210,7 @@ class SqlSource:
         kinds = {
             name: kind
             for kind, listing in listings.items()
-            for name in _if_supported(partial(listing, self._schema)) or ()
+            for name in _if_supported(listing, self._schema) or ()
         }
         parts = {name for (name,) in self._rows(queries.PARTS)}
         return {name: kind for name, kind in kinds.items() if name not in parts}
@@ -213,11 +220,11 @@ class SqlSource:
         return dict(self._rows(queries.PARTITION_KEYS))
 
     def _comment(self, name: str) -> str:
-        found = _if_supported(lambda: self._inspector.get_table_comment(name, self._schema))
+        found = _if_supported(self._inspector.get_table_comment, name, self._schema)
         return (found["text"] or "") if found else ""
 
     def _checks(self, name: str) -> list[str]:
-        found = _if_supported(lambda: self._inspector.get_check_constraints(name, self._schema))
+        found = _if_supported(self._inspector.get_check_constraints, name, self._schema)
         more = self._rows(queries.COLUMN_CHECKS, name)
         return [*(each["sqltext"] for each in found or ()), *(check for (check,) in more)]
 
@@ -227,9 +234,7 @@ class SqlSource:
 
     def _unique_keys(self, name: str) -> list[tuple[str, ...]]:
         if self._backend not in queries.UNIQUE_COLUMNS:
-            found = _if_supported(
-                lambda: self._inspector.get_unique_constraints(name, self._schema)
-            )
+            found = _if_supported(self._inspector.get_unique_constraints, name, self._schema)
             return [tuple(each["column_names"]) for each in found or ()]
         indexes = groupby(self._rows(queries.UNIQUE_COLUMNS, name), key=lambda row: row[0])
         keys = (tuple(column for _, column in rows) for _, rows in indexes)
@@ -271,12 +276,8 @@ def _formula(column: ReflectedColumn) -> str:
     return column["computed"]["sqltext"] if "computed" in column else ""
 
 
-def _all_of(name: str, schema: str | None) -> Any:
-    return select(literal_column("*")).select_from(table(name, schema=schema))
-
-
-def _if_supported(read: Callable[[], T]) -> T | None:
+def _if_supported(read: Callable[..., T], *arguments: str | None) -> T | None:
     try:
-        return read()
+        return read(*arguments)
     except NotImplementedError:
         return None

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from mkdocs_okf.bundle.findings import printable, quoted
-from mkdocs_okf.bundle.paths import folded, parent
+from mkdocs_okf.bundle.paths import folded, joined, parent
 from mkdocs_okf.databases.errors import WarehouseError
 from producer.file_names import candidates
 from producer.merge.base import fingerprint, mark_of
@@ -39,10 +39,13 @@ class Request:
     patterns: Sequence[str] = ()
     """If there are any, only the tables that match one are read."""
     prose_writer: ProseWriter | None = None
-    sample_rows: int = 0
     may_retire_most: bool = False
     is_whole_source: bool = False
     """Whether the datasets are all that their database has."""
+
+    def wants(self, table: str) -> bool:
+        matches = (table == each or fnmatchcase(table, each) for each in self.patterns)
+        return not self.patterns or any(matches)
 
 
 def earlier_folder(run: ProducerRun, origin: str) -> str:
@@ -55,12 +58,8 @@ class DatasetRun:
     def __init__(self, catalog: Catalog, run: ProducerRun, request: Request, track: Track) -> None:
         self.catalog, self._run, self._request, self._track = catalog, run, request, track
         self.origin = catalog.dataset.resource
-        self.wanted = [
-            name
-            for name in catalog.names
-            if not request.patterns or any(_matches(name, each) for each in request.patterns)
-        ]
-        self._folder = f"{request.into}/tables".lstrip("/")
+        self.wanted = [name for name in catalog.names if request.wants(name)]
+        self._folder = joined(request.into, "tables")
         self._tables: list[Table] = []
         self._renames: Sequence[Rename] = ()
         self._possible_renames: Sequence[Rename] = ()
@@ -121,9 +120,7 @@ class DatasetRun:
 
     def moves(self) -> Iterator[tuple[str, str]]:
         """A page that a person has named stays as it is."""
-        taken = set(map(folded, self._run.documents)) | set(
-            map(folded, self.catalog.paths.values())
-        )
+        taken = set(map(folded, (*self._run.documents, *self.catalog.paths.values())))
         for each in self._renames:
             path = next(candidates(parent(each.path), "", short_name(each.new)))
             if each.is_at_its_old_name and folded(path) not in taken:
@@ -153,9 +150,7 @@ class DatasetRun:
         if is_whole:
             report_broken(catalog, run)
             if self._tables and (writer := self._prose_writer_for(self._dataset_page(prose))):
-                prose = introduce(
-                    catalog.dataset_path, self._tables, self._memo, catalog, writer, run
-                )
+                prose = introduce(self._tables, self._memo, catalog, writer, run)
         run.put(self._dataset_page(prose))
 
     def _place_dataset(self) -> None:
@@ -195,7 +190,7 @@ class DatasetRun:
         earlier = earlier_prose(table, catalog, run)
         page = self._table_page(table, related, earlier)
         if prose_writer := self._prose_writer_for(page):
-            prose = new_prose(table, earlier, catalog, prose_writer, run, self._request.sample_rows)
+            prose = new_prose(table, earlier, catalog, prose_writer, run)
             if prose is not earlier:
                 run.put(self._table_page(table, related, prose))
                 run.flush()  # a reply was paid for, so not even a kill may lose it
@@ -215,13 +210,10 @@ class DatasetRun:
         self, table: Table, related: Mapping[str, Mapping[str, str]], prose: Prose
     ) -> Page:
         """A page that was once titled with its dataset's name stays so."""
-        base, full = (
-            self._run.bases.get(self.catalog.paths[table.name]),
-            self._with_dataset(table.name),
-        )
-        was_full = base and mark_of(base.fields, "title").hash == fingerprint(
-            printable(full).strip()
-        )
+        base = self._run.bases.get(self.catalog.paths[table.name])
+        full = self._with_dataset(table.name)
+        full_hash = fingerprint(printable(full).strip())
+        was_full = base and mark_of(base.fields, "title").hash == full_hash
         title = full if was_full or table.name in self._qualified else table.name
         return table_page(table, title, self.catalog, related.get(table.name, {}), prose)
 
@@ -243,7 +235,3 @@ class DatasetRun:
 
     def _with_dataset(self, name: str) -> str:
         return f"{self.catalog.dataset.name}.{name}"
-
-
-def _matches(name: str, pattern: str) -> bool:
-    return name == pattern or fnmatchcase(name, pattern)

@@ -86,9 +86,8 @@ class Dataset:
 class Source(Protocol):
     """One dataset or schema. Every method may raise `WarehouseError`."""
 
-    @property
-    def workers(self) -> int:
-        """How many threads may call `table` at once."""
+    workers: int
+    """How many threads may call `table` at once."""
 
     def dataset(self) -> Dataset: ...
 

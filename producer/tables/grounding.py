@@ -130,9 +130,9 @@ def _shape(column: Column) -> exp.DataType:
         for each in column.fields
     ]
     shape = exp.DataType.build("STRUCT" if members else "UNKNOWN", expressions=members, nested=True)
-    return (
-        exp.DataType.build("ARRAY", expressions=[shape], nested=True) if column.repeated else shape
-    )
+    if column.repeated:
+        return exp.DataType.build("ARRAY", expressions=[shape], nested=True)
+    return shape
 
 
 def _rename(node: exp.Table, name: str) -> None:

@@ -60,6 +60,7 @@ def table_page(
         "Unique together": "; ".join(_names(key) for key in table.unique_keys if len(key) > 1),
         **{label: escaped(text) for label, text in table.details.items()},
     }
+    uses = {path: link(name, f"/{path}") for path, name in related.items()}
     joins = sorted(_join(table, key, catalog) for key in table.foreign_keys)
     body: dict[str, BodyPart] = {
         "comment": _rest_of(table.comment),
@@ -72,9 +73,7 @@ def table_page(
         **list_section("Joins", dict(joins)),
         "Definition": table.definition and "# Definition",
         "Definition:query": table.definition and fenced(table.definition, "sql"),
-        **list_section(
-            "Used in", {path: link(title, f"/{path}") for path, title in related.items()}
-        ),
+        **list_section("Used in", uses),
         **{part: Slot(prose.examples.get(part)) for part in (EXAMPLES, *EACH_EXAMPLE)},
     }
     noun = "view" if table.kind.endswith("View") else "table"
@@ -113,15 +112,8 @@ def dataset_page(
     }
     product, _, noun = dataset.kind.rpartition(" ")
     fields = _fields(dataset, dataset.name, f"The {product} {noun.lower()} {dataset.name}.", prose)
-    return Page(
-        catalog.dataset_path,
-        dataset.resource,
-        DATASET,
-        author(prose.memo),
-        fields,
-        body,
-        prose.memo,
-    )
+    path = catalog.dataset_path
+    return Page(path, dataset.resource, DATASET, author(prose.memo), fields, body, prose.memo)
 
 
 def short_name(table: str) -> str:
@@ -181,9 +173,8 @@ def _type(name: str, column: Column, table: Table, catalog: Catalog) -> str:
     if (name,) in table.unique_keys:
         notes.append("unique")
     if column.values:
-        more = f" and {len(column.values) - _MOST_VALUES} more" * (
-            len(column.values) > _MOST_VALUES
-        )
+        left_out = len(column.values) - _MOST_VALUES
+        more = f" and {left_out} more" if left_out > 0 else ""
         notes.append(f"one of {' '.join(map(code_in_cell, column.values[:_MOST_VALUES]))}{more}")
     if column.generated_as:
         notes.append(f"generated as {code_in_cell(one_line(column.generated_as))}")

@@ -3,12 +3,10 @@
 import glob
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.paths import folded
 from mkdocs_okf.databases.errors import WarehouseError
-from producer.retiring import require_most_present
 from producer.run import ProducerRun, Track
 from producer.tables.catalog import Catalog
 from producer.tables.dataset_run import DatasetRun, Request, earlier_folder
@@ -21,8 +19,9 @@ _UNLINKED = re.compile(r"refers to `[^`]*\.([^`]+)`|the table \S*\.(.+), which h
 def produce_datasets(
     sources: Sequence[Source], run: ProducerRun, request: Request, track: Track
 ) -> None:
-    """Raises WarehouseError or MostlyGoneError before any page is put."""
+    """Raises WarehouseError or UserError before any page is put."""
     catalogs = [Catalog(source) for source in sources]
+    origins = {catalog.dataset.resource for catalog in catalogs}
     if request.is_whole_source:
         catalogs = [each for each in catalogs if each.names or run.pages_of(each.dataset.resource)]
     datasets = [DatasetRun(catalog, run, request, track) for catalog in catalogs]
@@ -31,10 +30,14 @@ def produce_datasets(
         raise WarehouseError(f"No table matches {asked}; check the spelling and case.")
     for each in datasets:
         each.read()
-    dropped = list(_pages_of_dropped_datasets(sources, run, request))
+    others = sorted(run.origins() - origins)
+    dropped = []
+    if sources and request.is_whole_source and not request.patterns:
+        for origin in filter(sources[0].neighbour, others):
+            dropped += sorted(run.pages_of(origin).values())
     if not request.may_retire_most:
         gone = {*dropped, *(path for each in datasets for path in each.gone())}
-        require_most_present(run, gone.union(*(each.pages() for each in datasets)), gone)
+        run.require_most_present(gone.union(*(each.pages() for each in datasets)), gone)
     for each in datasets:
         each.follow_renames()
     new = {name for each in datasets for name in each.new_tables()}
@@ -51,12 +54,12 @@ def produce_datasets(
     for path in dropped:
         run.retire(path, "its schema is gone.")
     if new:
-        _link_from_neighbours(sources, new, run, track)
+        _link_from_neighbours(sources[0], others, new, run, track)
 
 
 def _place(datasets: Sequence[DatasetRun], run: ProducerRun) -> None:
     """Of new tables that want one path, only one in the database's default schema gets it."""
-    wishes = Counter(folded(path) for each in datasets for path in each.plain_paths())
+    wishes = Counter(path for each in datasets for path in each.plain_paths())
     contested = {path for path, count in wishes.items() if count > 1}
     paths: dict[str, Mapping[str, str]] = {
         origin: table_paths(run.pages_of(origin)) for origin in run.origins()
@@ -66,30 +69,21 @@ def _place(datasets: Sequence[DatasetRun], run: ProducerRun) -> None:
         each.catalog.elsewhere = paths
 
 
-def _pages_of_dropped_datasets(
-    sources: Sequence[Source], run: ProducerRun, request: Request
-) -> Iterator[str]:
-    if sources and request.is_whole_source and not request.patterns:
-        for origin in sorted(run.origins() - {source.dataset().resource for source in sources}):
-            if sources[0].neighbour(origin):
-                yield from sorted(run.pages_of(origin).values())
-
-
 def _link_from_neighbours(
-    sources: Sequence[Source], new: set[str], run: ProducerRun, track: Track
+    source: Source, origins: Sequence[str], new: set[str], run: ProducerRun, track: Track
 ) -> None:
     """Pages that an earlier run wrote for other schemas may name a table that now has a page."""
     run.flush()
-    for origin in sorted(run.origins() - {source.dataset().resource for source in sources}):
+    for origin in origins:
         names = {
             name
             for name, path in table_paths(run.pages_of(origin)).items()
             if any((a or b) in new for a, b in _UNLINKED.findall(run.documents[path].text))
         }
-        if names and (source := sources[0].neighbour(origin)):
+        if names and (neighbour := source.neighbour(origin)):
             try:
                 request = Request(earlier_folder(run, origin), list(map(glob.escape, names)))
-                dataset = DatasetRun(Catalog(source), run, request, track)
+                dataset = DatasetRun(Catalog(neighbour), run, request, track)
                 dataset.read()
             except WarehouseError as error:
                 run.notice(f"The links from {origin} were not brought up to date. {error}")

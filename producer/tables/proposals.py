@@ -91,9 +91,8 @@ def _join(join: Join, check: ReplyCheck, catalog: Catalog, part: str) -> tuple[s
     one, other = catalog.get(TableName(left)), catalog.get(TableName(right))
     check.passes(part, _side_fault(one, left, ours))
     check.passes(part, _side_fault(other, right, theirs))
-    check.passes(
-        part, None if 0 < len(ours) == len(theirs) else "needs as many columns on each side"
-    )
+    is_even = 0 < len(ours) == len(theirs)
+    check.passes(part, None if is_even else "needs as many columns on each side")
     title = f"{left} to {right} by {', '.join(ours)}"
     if not one or not other or len(check.faults) > faults:
         return title, None

@@ -71,31 +71,22 @@ def earlier_prose(table: Table, catalog: Catalog, run: ProducerRun) -> Prose:
 
 
 def new_prose(
-    table: Table,
-    earlier: Prose,
-    catalog: Catalog,
-    prose_writer: ProseWriter,
-    run: ProducerRun,
-    rows: int,
+    table: Table, earlier: Prose, catalog: Catalog, prose_writer: ProseWriter, run: ProducerRun
 ) -> Prose:
-    """`rows` is the size of the sample that the model is shown."""
-    related = _related(table, catalog)
+    related, rows = _related(table, catalog), prose_writer.sample_rows
     material: dict[str, object] = {
         "dialect": catalog.dataset.dialect,
         "table": described(table),
         "related": [described(each) for each in related],
     }
-    seen = prose_writer.hash_of(
-        [material, rows]
-    )  # rows come and go, so they are no change of input
+    # Rows come and go, so they are no change of input.
+    seen = prose_writer.hash_of([material, rows])
     if earlier.memo.get(INPUT) == seen:
         return earlier
     path = catalog.paths[table.name]
     try:
         if rows:
-            material["sample_rows"] = [
-                _shortened(row) for row in catalog.source.sample(table, rows)
-            ]
+            material["sample_rows"] = list(map(_shortened, catalog.source.sample(table, rows)))
     except WarehouseError as error:
         run.notice(f"{path}: It is described without a sample. {error}")
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Mapping
+from importlib.resources import files
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
@@ -14,7 +15,6 @@ from producer.models.structured_client import StructuredClient
 from producer.run import ProducerRun
 from producer.tables.facts import Table
 from producer.tables.grounding import prose_fault
-from producer.tables.prompts import instructions
 
 Reply = TypeVar("Reply", bound=BaseModel)
 Kept = TypeVar("Kept")
@@ -22,6 +22,8 @@ Kept = TypeVar("Kept")
 INPUT = "input"
 """The key in a memo that holds the hash of what the model was shown."""
 SENTENCE, PARAGRAPH = 300, 1500
+
+_PROMPTS = files("producer.tables") / "prompts"
 
 
 def at_most(items: int) -> Any:
@@ -50,15 +52,15 @@ class ReplyCheck:
         return with_names(self._checked(part, text, longest))
 
     def _checked(self, part: str, text: str, longest: int) -> str:
-        text = " ".join(
-            "".join(c if c.isprintable() or c in JOINERS else " " for c in text).split()
-        )
+        seen = "".join(c if c.isprintable() or c in JOINERS else " " for c in text)
+        text = " ".join(seen.split())
         return text if self.passes(part, prose_fault(text, self._known, longest)) else ""
 
 
 class ProseWriter:
-    def __init__(self, client: StructuredClient, run: ProducerRun) -> None:
-        self.name = client.name
+    def __init__(self, client: StructuredClient, run: ProducerRun, sample_rows: int) -> None:
+        """`sample_rows` is how many rows of each table the model is shown."""
+        self.name, self.sample_rows = client.name, sample_rows
         self.is_stopped = False
         self._client, self._run = client, run
 
@@ -81,9 +83,10 @@ class ProseWriter:
             vet(reply, check := ReplyCheck(known))
             return check.faults
 
+        prompts = [(_PROMPTS / f"{name}.md").read_text("utf-8") for name in (task, "rules")]
         text = json.dumps(material, ensure_ascii=False, default=str)
         try:
-            answer = self._client.ask(instructions(task), text, shape, faults)
+            answer = self._client.ask("\n".join(prompts), text, shape, faults)
         except ModelError as error:
             self.is_stopped = True
             report = self._run.notice if isinstance(error, BudgetSpentError) else self._run.fail

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.paths import index_of
+from mkdocs_okf.bundle.paths import index_of, parent
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.writer import Writer
 from producer.merge.base import NOTHING, Mark, fingerprint
@@ -35,14 +35,13 @@ class DatasetReply(BaseModel):
 
 
 def introduce(
-    path: str,
     tables: Sequence[Table],
     memo: Mapping[str, str],
     catalog: Catalog,
     prose_writer: ProseWriter,
     run: ProducerRun,
 ) -> Prose:
-    """Put the folders' summaries, and return the prose of the dataset's page, which is at `path`.
+    """Put the folders' summaries, and return the prose of the dataset's page.
 
     An index has no frontmatter, so the dataset's memo holds the hash of each summary.
     """
@@ -51,7 +50,7 @@ def introduce(
     for table in tables[:_MOST_TABLES]:
         columns = [column.name for column in table.columns[:_MOST_COLUMNS]]
         entry = {"name": table.name, "comment": table.comment[:200], "columns": columns}
-        folders.setdefault(catalog.paths[table.name].rpartition("/")[0], []).append(entry)
+        folders.setdefault(parent(catalog.paths[table.name]), []).append(entry)
     for document, base in proposed(catalog, run):
         folders.setdefault(document.folder, []).append(base.memo.get("title"))
     material = {"name": dataset.name, "comment": dataset.comment, "folders": folders}
@@ -68,7 +67,7 @@ def introduce(
         return description, check.markdown("The overview", reply.overview, PARAGRAPH), summaries
 
     known = vocabulary(tables, catalog)
-    kept = prose_writer.ask(path, "dataset", material, DatasetReply, known, vet)
+    kept = prose_writer.ask(catalog.dataset_path, "dataset", material, DatasetReply, known, vet)
     if kept is None:
         return Prose(memo=memo)
     description, overview, summaries = kept

@@ -11,8 +11,7 @@ from mkdocs_okf.cli.commands.produce.producer_run import (
     retiring_option,
 )
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.terminal import Failure
-from producer.dbt.artifacts import ArtifactError, read_artifacts
+from producer.dbt.artifacts import read_artifacts
 from producer.dbt.produce import produce_project
 
 
@@ -25,10 +24,7 @@ def dbt(target: str, out: str, into: str, dry_run: bool, may_retire_most: bool) 
 
     TARGET is the folder that holds manifest.json. Neither dbt nor the warehouse is needed.
     """
-    try:
-        artifacts = read_artifacts(Path(target))
-    except ArtifactError as error:
-        raise Failure(error) from error
+    artifacts = read_artifacts(Path(target))
     with producing(out, dry_run) as run:
         now = datetime.now(UTC)
         produce_project(artifacts, run, into, now, tracked, may_retire_most=may_retire_most)

@@ -1,6 +1,7 @@
 """What every `okf produce` command shares: its options, its progress bar and its summary."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,15 +13,14 @@ from mkdocs_okf.cli.editing import dry_run_option, os_errors_shown, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
 from producer.merge.staging import Result
-from producer.retiring import FLAG, MostlyGoneError
-from producer.run import ProducerRun
+from producer.run import RETIRING_FLAG, ProducerRun
 
 P = ParamSpec("P")
 
 _MOST_LINES = 20
 
 retiring_option = click.option(
-    FLAG,
+    RETIRING_FLAG,
     "may_retire_most",
     is_flag=True,
     help="Deprecate the pages of what is gone, even if that is most of them.",
@@ -53,14 +53,12 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
             yield run
         except KeyboardInterrupt:
             run.fail("The run was interrupted; run it again to continue.")
-        except MostlyGoneError as error:
-            raise Failure(error) from error
         except Exception:
             run.flush()
             raise
-        run.finish()
+        drafts = run.finish()
     if dry_run:
-        show_dry_run(out, run.drafts)
+        show_dry_run(out, drafts)
     _summarise(out, run)
     if run.failures:
         raise SystemExit(1)
@@ -86,7 +84,7 @@ def _summarise(out: str, run: ProducerRun) -> None:
         say(notice, colour="yellow")
     for failure in run.failures:
         Failure(failure).show()
-    counts = run.counts()
+    counts = Counter(outcome.result for outcome in run.outcomes.values())
     figures = [f"{counts[result]:,} {result.value}" for result in Result if counts[result]]
     if figures:
         errors = f"; {counted(len(run.failures), 'error')}" if run.failures else ""

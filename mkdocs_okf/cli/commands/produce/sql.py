@@ -8,13 +8,9 @@ import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
 from mkdocs_okf.cli.terminal import WrongUsage
-from mkdocs_okf.databases.database import open_database
-from producer.sql.database import Database
 from producer.sql.duckdb import duckdb_file, open_duckdb
-from producer.sql.source import SqlDatabase
+from producer.sql.source import open_sql
 from producer.tables.facts import Source
-
-_SECONDS_A_QUERY = 60
 
 
 @click.command()
@@ -41,21 +37,16 @@ def sql(
         raise WrongUsage("--all-schemas takes every schema; leave out it or --schema.")
     if name is not None and not name.strip():
         raise WrongUsage("--name is empty; give a name, such as `shop-eu`.")
-
-    @contextmanager
-    def sources() -> Iterator[list[Source]]:
-        with _opened(url, name) as database:
-            wanted = database.schemas() if all_schemas else dict.fromkeys(schemas) or [None]
-            yield [database.source(schema) for schema in wanted]
-
-    produce_tables(sources(), is_whole_source=all_schemas, **options)
+    produce_tables(
+        _sources(url, name, schemas, all_schemas), is_whole_source=all_schemas, **options
+    )
 
 
 @contextmanager
-def _opened(url: str, name: str | None) -> Iterator[Database]:
-    if file := duckdb_file(url):
-        with open_duckdb(file, name) as duckdb:
-            yield duckdb
-    else:
-        with open_database(url, seconds=_SECONDS_A_QUERY) as connection:
-            yield SqlDatabase(connection, name)
+def _sources(
+    url: str, name: str | None, schemas: Sequence[str], all_schemas: bool
+) -> Iterator[list[Source]]:
+    file = duckdb_file(url)
+    with open_duckdb(file, name) if file else open_sql(url, name) as database:
+        wanted = database.schemas() if all_schemas else dict.fromkeys(schemas) or [None]
+        yield [database.source(schema) for schema in wanted]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import click
 
@@ -46,25 +46,21 @@ def produce_tables(
     opening: AbstractContextManager[Sequence[Source]],
     *,
     out: str,
-    into: str,
     dry_run: bool,
-    patterns: Sequence[str],
     model: str | None,
     model_url: str | None,
     max_calls: int,
     sample_rows: int,
-    may_retire_most: bool,
-    is_whole_source: bool = False,
+    **options: Any,
 ) -> None:
-    """`opening` is entered once the options are known to be right."""
+    """`opening` is entered once the options are known to be right. `options` make the `Request`."""
     if sample_rows and not model:
         raise WrongUsage("Only a model sees sample rows; add --model, or leave out --sample-rows.")
     client = open_client(model, model_url, max_calls)
     try:
         with opening as sources, producing(out, dry_run) as run:
-            writer = ProseWriter(client, run) if client else None
-            request = Request(into, patterns, writer, sample_rows, may_retire_most, is_whole_source)
-            produce_datasets(sources, run, request, tracked)
+            writer = ProseWriter(client, run, sample_rows) if client else None
+            produce_datasets(sources, run, Request(prose_writer=writer, **options), tracked)
     except WarehouseError as error:
         raise Failure(error) from error
     finally:
