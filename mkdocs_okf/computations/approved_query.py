@@ -13,13 +13,10 @@ from mkdocs_okf.bundle.model import Computation, Document, Parameter, Role
 from mkdocs_okf.computations.parameters import TYPES, type_named
 from mkdocs_okf.computations.runtimes import Runtime, runtime_of
 from mkdocs_okf.databases.statements import Mark, SqlError, find_marks, parse_query
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.trust.conformance import unattestable
 
 _UNUSED = "unused-parameter"
-
-
-class ContractError(Exception):
-    """The concept can't be run as it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,21 +44,21 @@ def approved_query(bundle: Bundle, concept: Document) -> ApprovedQuery:
         linked = (bundle.documents[p] for p in bundle.linked_concepts(path, *Role))
         near = [quoted(other.id) for other in linked if other.meta.is_computation]
         remedy = f"did you mean {' or '.join(near[:3])}?" if near else "name one that is."
-        raise ContractError(f"{path} is not an Attested Computation; {remedy}")
+        raise UserError(f"{path} is not an Attested Computation; {remedy}")
     runtime, computation = runtime_of(concept), bundle.computations.get(path)
     if runtime is None:
         has = f"the runtime {quoted(contract.runtime)}" if contract.runtime else "no `runtime`"
-        raise ContractError(f"{path} has {has}; only bigquery, postgres and sqlite are supported.")
+        raise UserError(f"{path} has {has}; only bigquery, postgres and sqlite are supported.")
     if computation is None:
-        raise ContractError(
+        raise UserError(
             f"{path} has no computation; put a code block under a heading `Computation`, or "
             "name a file of the bundle in `computation`."
         )
     if fault := unattestable(bundle, path):
-        raise ContractError(f"{path}: {fault}")
+        raise UserError(f"{path}: {fault}")
     for found in query_findings(concept, computation, runtime):
         if found.name != _UNUSED:
-            raise ContractError(f"{found.file}:{found.line}: {found.message}")
+            raise UserError(f"{found.file}:{found.line}: {found.message}")
     sql = computation.code.strip()
     return ApprovedQuery(
         concept=concept,

@@ -1,31 +1,40 @@
 """The built-in attester: compares a receipt with the contract, and with the system that ran it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from enum import StrEnum
 
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.computations.approved_query import ApprovedQuery, ContractError, approved_query
+from mkdocs_okf.computations.approved_query import ApprovedQuery, approved_query
 from mkdocs_okf.computations.compare_sql import sql_difference
 from mkdocs_okf.computations.databases import location_fault, run_on_database
 from mkdocs_okf.computations.job_audit import audited_arguments, audited_result, find_job
 from mkdocs_okf.computations.parameters import Argument, ParameterError, bind
-from mkdocs_okf.computations.receipt import Receipt, read_receipt
+from mkdocs_okf.computations.receipt import CannotCheckError, FailedError, Receipt, read_receipt
 from mkdocs_okf.computations.results import Result, difference
 from mkdocs_okf.computations.run_warnings import run_warnings
-from mkdocs_okf.computations.runtimes import BUILT_IN_ATTESTER, Runtime
+from mkdocs_okf.computations.runtimes import BUILT_IN_ATTESTER, Access, Runtime
 from mkdocs_okf.computations.values import is_same_text, shown
-from mkdocs_okf.computations.verdict import (
-    Attestation,
-    CannotCheckError,
-    FailedError,
-    Method,
-    NotAttestedError,
-    Outcome,
-)
 from mkdocs_okf.databases.bigquery import open_bigquery
-from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.judged import JudgedBundle
+
+_MAY_HAVE_CHANGED = " Either the receipt is wrong, or the data has changed since the run."
+
+
+class Outcome(StrEnum):
+    ATTESTED = "attested"
+    FAILED = "failed"
+    CANNOT_CHECK = "cannot-check"
+
+
+class Method(StrEnum):
+    JOB_LOOKUP = "job-lookup"
+    RE_RUN = "re-run"
+    NONE = "none"
+    """The verdict was reached before any database was asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +46,18 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Access:
-    """Where to look. It comes from whoever attests, and never from the receipt."""
+class Attestation:
+    outcome: Outcome
+    reason: str
+    method: Method
 
-    database: str | None
-    project: str | None
-    endpoint: str | None
-    seconds: float
-    location: str | None = None
-    """BigQuery's, for a receipt that gives none."""
+    @property
+    def ok(self) -> bool:
+        return self.outcome is Outcome.ATTESTED
+
+    def as_json(self) -> str:
+        fields = {"verdict": self.outcome, "reason": self.reason, "method": self.method}
+        return json.dumps({"ok": self.ok, **fields}, indent=2)
 
 
 def attest(judged: JudgedBundle, path: str, claim: Claim, access: Access) -> Attestation:
@@ -63,15 +75,17 @@ def attest(judged: JudgedBundle, path: str, claim: Claim, access: Access) -> Att
         if fault := location_fault(access.database, query.runtime):
             raise CannotCheckError(fault)
         if access.database:
-            method = Method.RE_RUN
-            reason = _run_again(query, receipt, claimed, claim, access.database, access.seconds)
+            method, used = Method.RE_RUN, claimed or ()
+            result = run_on_database(query, used, access.database, access.seconds)
+            gave = _compare(query, receipt, claim.value, result, _MAY_HAVE_CHANGED)
+            reason = f"The sanctioned query was run again{_with(query, used)}, and gave {gave}."
         else:
             method = Method.JOB_LOOKUP
             reason = _look_up(query, receipt, claimed, claim, access, now)
         reason = " ".join([reason, *run_warnings(judged, path).notices])
-    except NotAttestedError as error:
-        outcome, reason = error.outcome, str(error)
-    except (ContractError, WarehouseError) as error:
+    except FailedError as error:
+        outcome, reason = Outcome.FAILED, str(error)
+    except UserError as error:  # also from a broken contract, or a database
         outcome, reason = Outcome.CANNOT_CHECK, str(error)
     judge = "The built-in attester judged"
     if attester and attester.text != BUILT_IN_ATTESTER:
@@ -100,20 +114,6 @@ def _claimed_arguments(receipt: Receipt, query: ApprovedQuery) -> tuple[Argument
         return bind(query.parameters, receipt.parameters or {})
     except ParameterError as error:
         raise FailedError(f"The receipt's parameters break the contract: {error}.") from error
-
-
-def _run_again(
-    query: ApprovedQuery,
-    receipt: Receipt,
-    claimed: Sequence[Argument] | None,
-    claim: Claim,
-    database: str,
-    seconds: float,
-) -> str:
-    result = run_on_database(query, claimed or (), database, seconds)
-    doubt = " Either the receipt is wrong, or the data has changed since the run."
-    gave = _compare(query, receipt, claim.value, result, doubt)
-    return f"The sanctioned query was run again{_with(query, claimed or ())}, and gave {gave}."
 
 
 def _look_up(

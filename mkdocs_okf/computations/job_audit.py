@@ -10,10 +10,9 @@ from mkdocs_okf.computations.approved_query import ApprovedQuery
 from mkdocs_okf.computations.compare_sql import sql_difference
 from mkdocs_okf.computations.jobs import bigquery_types, job_result
 from mkdocs_okf.computations.parameters import Argument, ParameterError, bind
-from mkdocs_okf.computations.receipt import JobName
+from mkdocs_okf.computations.receipt import CannotCheckError, FailedError, JobName
 from mkdocs_okf.computations.results import Result
 from mkdocs_okf.computations.values import shown
-from mkdocs_okf.computations.verdict import CannotCheckError, FailedError
 from mkdocs_okf.databases.bigquery import BigQuery
 from mkdocs_okf.databases.errors import NotFoundError
 

@@ -9,30 +9,28 @@ from mkdocs_okf.computations.approved_query import ApprovedQuery
 from mkdocs_okf.computations.parameters import Argument
 from mkdocs_okf.computations.receipt import JobName
 from mkdocs_okf.computations.results import MAX_ROWS, Result
-from mkdocs_okf.databases.bigquery import BigQuery
+from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.databases.bigquery import BigQuery, open_bigquery
 
 if TYPE_CHECKING:
     from google.cloud.bigquery import QueryJob
 
 
 def run_job(
-    bigquery: BigQuery,
-    query: ApprovedQuery,
-    arguments: Sequence[Argument],
-    *,
-    max_bytes: int,
-    seconds: float,
-    location: str | None,
+    query: ApprovedQuery, arguments: Sequence[Argument], access: Access, max_bytes: int
 ) -> tuple[Result, JobName]:
-    from google.cloud.bigquery import ScalarQueryParameter  # an extra
+    with open_bigquery(access.project, access.endpoint) as bigquery:
+        from google.cloud.bigquery import ScalarQueryParameter  # an extra
 
-    parameters = [
-        ScalarQueryParameter(each.name, bigquery_types(each)[0], _sent(each)) for each in arguments
-    ]
-    job = bigquery.start(
-        query.sql, parameters, max_bytes=max_bytes, seconds=seconds, location=location
-    )
-    return job_result(bigquery, job, seconds), JobName(job.job_id, job.project, job.location)
+        parameters = [
+            ScalarQueryParameter(each.name, bigquery_types(each)[0], _sent(each))
+            for each in arguments
+        ]
+        seconds, location = access.seconds, access.location
+        job = bigquery.start(
+            query.sql, parameters, max_bytes=max_bytes, seconds=seconds, location=location
+        )
+        return job_result(bigquery, job, seconds), JobName(job.job_id, job.project, job.location)
 
 
 def job_result(bigquery: BigQuery, job: "QueryJob", seconds: float) -> Result:
@@ -68,7 +66,7 @@ def _received(value: Any) -> Any:
     if type(value).__name__ != "relativedelta":
         return value
     months = 12 * value.years + value.months
-    calendar = f"{'-' * (months < 0)}{abs(value.years)}-{abs(value.months)}"
+    calendar = f"{'-' if months < 0 else ''}{abs(value.years)}-{abs(value.months)}"
     parts = (value.hours, value.minutes, value.seconds, value.microseconds)
     clock = "{}:{}:{}.{:06}".format(*map(abs, parts)).rstrip("0").removesuffix(".")
-    return f"{calendar} {value.days} {'-' * (min(parts) < 0)}{clock}"
+    return f"{calendar} {value.days} {'-' if min(parts) < 0 else ''}{clock}"

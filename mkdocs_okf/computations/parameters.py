@@ -10,6 +10,7 @@ from decimal import Decimal
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Parameter
 from mkdocs_okf.computations.values import read_number
+from mkdocs_okf.errors import UserError
 
 Scalar = str | bool | int | float | Decimal | date | time
 
@@ -17,13 +18,12 @@ _DAY = r"\d{4}-\d\d-\d\d"
 _CLOCK = r"\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
 
 
-class ParameterError(ValueError):
+class ParameterError(UserError):
     """A value is missing, is not wanted, or is not of its type."""
 
 
 @dataclass(frozen=True, slots=True)
 class ParameterType:
-    name: str
     read: Callable[[str], Scalar]
     """Raises ValueError."""
     wanted: str
@@ -97,32 +97,29 @@ def _timestamp(text: str) -> datetime:
 
 
 TYPES = {
-    row[0]: ParameterType(*row)
-    for row in (
-        ("string", _string, "valid Unicode text", "TEXT", "STRING", "text"),
-        ("integer", _integer, "a whole number within 64 bits", "INTEGER", "INT64", "integer"),
-        ("decimal", _decimal, "a number like 12.50", "NUMBER", "NUMERIC", "numeric"),
-        ("float", _float, "a number like 0.25", "NUMBER", "FLOAT64", "double precision"),
-        ("boolean", _boolean, "true or false", "TRUE_OR_FALSE", "BOOL", "boolean"),
-        ("date", _date, "a real day, as YYYY-MM-DD", "YYYY-MM-DD", "DATE", "date"),
-        ("time", _time, "a time, as HH:MM:SS", "HH:MM:SS", "TIME", "time"),
-        (
-            "datetime",
-            _datetime,
-            "a day and a time without a zone, as YYYY-MM-DDTHH:MM:SS",
-            "YYYY-MM-DDTHH:MM:SS",
-            "DATETIME",
-            "timestamp",
-        ),
-        (
-            "timestamp",
-            _timestamp,
-            "a moment, as YYYY-MM-DDTHH:MM:SSZ",
-            "YYYY-MM-DDTHH:MM:SSZ",
-            "TIMESTAMP",
-            "timestamptz",
-        ),
-    )
+    "string": ParameterType(_string, "valid Unicode text", "TEXT", "STRING", "text"),
+    "integer": ParameterType(
+        _integer, "a whole number within 64 bits", "INTEGER", "INT64", "integer"
+    ),
+    "decimal": ParameterType(_decimal, "a number like 12.50", "NUMBER", "NUMERIC", "numeric"),
+    "float": ParameterType(_float, "a number like 0.25", "NUMBER", "FLOAT64", "double precision"),
+    "boolean": ParameterType(_boolean, "true or false", "TRUE_OR_FALSE", "BOOL", "boolean"),
+    "date": ParameterType(_date, "a real day, as YYYY-MM-DD", "YYYY-MM-DD", "DATE", "date"),
+    "time": ParameterType(_time, "a time, as HH:MM:SS", "HH:MM:SS", "TIME", "time"),
+    "datetime": ParameterType(
+        _datetime,
+        "a day and a time without a zone, as YYYY-MM-DDTHH:MM:SS",
+        "YYYY-MM-DDTHH:MM:SS",
+        "DATETIME",
+        "timestamp",
+    ),
+    "timestamp": ParameterType(
+        _timestamp,
+        "a moment, as YYYY-MM-DDTHH:MM:SSZ",
+        "YYYY-MM-DDTHH:MM:SSZ",
+        "TIMESTAMP",
+        "timestamptz",
+    ),
 }
 _SYNONYMS = {
     **dict.fromkeys(("", "text"), "string"),

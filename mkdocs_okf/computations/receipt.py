@@ -14,7 +14,7 @@ from mkdocs_okf.computations.parameters import Argument
 from mkdocs_okf.computations.results import Result
 from mkdocs_okf.computations.runtimes import Runtime
 from mkdocs_okf.computations.values import read_number, shown, spelled
-from mkdocs_okf.computations.verdict import CannotCheckError, FailedError
+from mkdocs_okf.errors import UserError
 
 FORMAT = 1
 
@@ -33,6 +33,14 @@ _JOB_PARTS = {
 }
 
 T = TypeVar("T")
+
+
+class FailedError(UserError):
+    """The receipt is shown to be wrong. The message is the reason, in whole sentences."""
+
+
+class CannotCheckError(UserError):
+    """The receipt can be shown neither right nor wrong."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,23 +5,15 @@ from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.computations.approved_query import ApprovedQuery, approved_query
-from mkdocs_okf.computations.attester import Access
 from mkdocs_okf.computations.databases import location_fault, run_on_database
 from mkdocs_okf.computations.jobs import run_job
 from mkdocs_okf.computations.parameters import bind
 from mkdocs_okf.computations.receipt import fields_written, write_receipt
 from mkdocs_okf.computations.run_warnings import RunWarnings, run_warnings
-from mkdocs_okf.databases.bigquery import open_bigquery
+from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.verdicts import Tier
-
-
-class RunRefusedError(Exception):
-    """The message gives the cause and the remedy."""
-
-
-class WrongDatabaseError(RunRefusedError):
-    """`--db` doesn't suit the computation's runtime."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,49 +32,38 @@ def run_computation(
     limits: RunLimits,
     notify: Callable[[str], object],
 ) -> str:
-    """The receipt. `notify` is told of each doubt before the run.
-
-    Raises RunRefusedError, ContractError, ParameterError or WarehouseError.
-    """
+    """The receipt. `notify` is told of each doubt before the run. Raises UserError."""
     trust = run_warnings(judged, path)
     if trust.deprecated and not limits.allow_deprecated:
-        raise RunRefusedError(f"{trust.deprecated} To run it anyway, add --allow-deprecated.")
+        raise UserError(f"{trust.deprecated} To run it anyway, add --allow-deprecated.")
     query = approved_query(judged.bundle, judged.bundle.documents[path])
-    _require(trust, query, limits.min_trust, allow_stale=limits.allow_stale)
+    _require(trust, query, limits)
     arguments = bind(query.parameters, values)
     if fault := location_fault(access.database, query.runtime):
-        raise WrongDatabaseError(fault)
+        raise UsageError(fault)
     for notice in [*trust.notices, *_contract_notices(query)]:
         notify(notice)
     if access.database:
         result, job = run_on_database(query, arguments, access.database, access.seconds), None
     else:
-        with open_bigquery(access.project, access.endpoint) as bigquery:
-            result, job = run_job(
-                bigquery,
-                query,
-                arguments,
-                max_bytes=limits.max_bytes,
-                seconds=access.seconds,
-                location=access.location,
-            )
+        result, job = run_job(query, arguments, access, limits.max_bytes)
     return write_receipt(query, arguments, result, job)
 
 
-def _require(trust: RunWarnings, query: ApprovedQuery, least: Tier, *, allow_stale: bool) -> None:
+def _require(trust: RunWarnings, query: ApprovedQuery, limits: RunLimits) -> None:
     written = fields_written(query.runtime)
     if lacking := [field for field in query.receipt_fields if field not in written]:
-        raise RunRefusedError(
+        raise UserError(
             f"{query.concept.path}: OKF 0.3 §10.2: A run must return {quoted(lacking[0])}, which "
             f"this one can't; list only {', '.join(written)} in `executor.receipt`."
         )
-    if trust.stale and not allow_stale:
-        raise RunRefusedError(f"{trust.stale} Have it checked, or add --allow-stale.")
-    if trust.verdict.tier.rank < least.rank:
+    if trust.stale and not limits.allow_stale:
+        raise UserError(f"{trust.stale} Have it checked, or add --allow-stale.")
+    if trust.verdict.tier.rank < limits.min_trust.rank:
         outdated = " since its review is outdated" if trust.verdict.review_outdated else ""
-        raise RunRefusedError(
+        raise UserError(
             f"{quoted(query.concept.id)} is {trust.verdict.tier}{outdated}, and --min-trust asks "
-            f"for {least}; have it verified."
+            f"for {limits.min_trust}; have it verified."
         )
 
 

@@ -1,5 +1,6 @@
-"""The runtimes that we can run and attest."""
+"""The runtimes that we can run and attest, and how they are reached."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from mkdocs_okf.bundle.model import Document
@@ -13,6 +14,18 @@ class Runtime(StrEnum):
     BIGQUERY = "bigquery"
     POSTGRES = "postgres"
     SQLITE = "sqlite"
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """Where to look. It comes from whoever attests, and never from the receipt."""
+
+    database: str | None
+    project: str | None
+    endpoint: str | None
+    seconds: float
+    location: str | None
+    """BigQuery's, for a receipt that gives none."""
 
 
 _BY_NAME = {**{each.value: each for each in Runtime}, "postgresql": Runtime.POSTGRES}

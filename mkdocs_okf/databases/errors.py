@@ -1,7 +1,9 @@
 """Why a database gave no answer."""
 
+from mkdocs_okf.errors import UserError
 
-class WarehouseError(Exception):
+
+class WarehouseError(UserError):
     """The message is one line, with the cause and the remedy, and holds no password."""
 
 

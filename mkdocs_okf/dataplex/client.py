@@ -19,11 +19,11 @@ from mkdocs_okf.dataplex.entries import (
     GENERIC,
     OVERVIEW,
     SYSTEM,
-    CatalogError,
     Entry,
     EntryRefusedError,
 )
 from mkdocs_okf.dataplex.push import Action, Step
+from mkdocs_okf.errors import UserError
 
 FIRST_PAUSE, MOST_WAIT = 1.0, 180.0
 """Quotas are by the minute."""
@@ -51,13 +51,11 @@ class EntryGroup:
 
 
 class Catalog:
-    """Every method may raise CatalogError."""
+    """Every method may raise UserError."""
 
     def __init__(self, group: EntryGroup, endpoint: str | None) -> None:
-        self.group, self._service = (
-            group,
-            f"The catalog at {endpoint}" if endpoint else "The catalog",
-        )
+        self.group = group
+        self._service = f"The catalog at {endpoint}" if endpoint else "The catalog"
         self._client = sdk.CatalogServiceClient(
             credentials=credentials_for(endpoint, _SCOPES)[0],
             transport="rest",
@@ -182,22 +180,22 @@ class Catalog:
         try:
             yield
         except exceptions.RetryError as error:
-            raise CatalogError(f"{service} stays busy ({_said(error.cause)}); {again}.") from error
+            raise UserError(f"{service} stays busy ({_said(error.cause)}); {again}.") from error
         except (exceptions.Unauthorized, exceptions.Forbidden, GoogleAuthError) as error:
             remedy = "sign in with an account that has roles/dataplex.catalogEditor"
-            raise CatalogError(f"{service} refused access ({_said(error)}); {remedy}.") from error
+            raise UserError(f"{service} refused access ({_said(error)}); {remedy}.") from error
         except exceptions.GoogleAPICallError as error:
             if entry:
                 raise EntryRefusedError(
                     f"{entry}: {service} refused it ({_said(error)})."
                 ) from error
             remedy = "check the project and the location"
-            raise CatalogError(f"{service} refused the call ({_said(error)}); {remedy}.") from error
+            raise UserError(f"{service} refused the call ({_said(error)}); {remedy}.") from error
         except (OSError, ValueError, ParseError) as error:
             message = (
                 f"{service} gives no answer that can be read; check the network, then {again}."
             )
-            raise CatalogError(message) from error
+            raise UserError(message) from error
 
 
 def _said(error: BaseException | None) -> str:

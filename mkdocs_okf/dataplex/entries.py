@@ -11,6 +11,7 @@ from typing import Any
 
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
 from mkdocs_okf.bundle.paths import is_markdown, without_suffix
+from mkdocs_okf.errors import UserError
 
 OVERVIEW, GENERIC, FIELDS, FILE = "overview", "generic", "okf", "okf-file"
 """The ids of the aspect types that we write."""
@@ -23,11 +24,7 @@ _HASH_LABEL = "okf-hash"
 _PARTS = "_okf/parts/"
 
 
-class CatalogError(Exception):
-    """The message gives the cause and the remedy."""
-
-
-class EntryRefusedError(CatalogError):
+class EntryRefusedError(UserError):
     """Other entries may yet be taken."""
 
 
@@ -101,7 +98,7 @@ def carrying(entry: Entry, path: str, data: bytes) -> list[Entry]:
 def file_in(entry: Entry, entries: Mapping[str, Entry]) -> bytes:
     """As it was pushed."""
     if entry.aspects[FILE].get("format") != FORMAT:
-        raise CatalogError(f"{entry.id}: It was written by a later release; upgrade mkdocs-okf.")
+        raise UserError(f"{entry.id}: It was written by a later release; upgrade mkdocs-okf.")
     try:
         pieces = (entry, *(entries[id_] for id_ in entry.parts))
         packed = base64.b64decode("".join(each.aspects[FILE]["data"] for each in pieces))
@@ -110,7 +107,7 @@ def file_in(entry: Entry, entries: Mapping[str, Entry]) -> bytes:
             return data
     except (KeyError, TypeError, ValueError, zlib.error):
         pass
-    raise CatalogError(f"{entry.id}: Its copy of the file is damaged; push it again with --force.")
+    raise UserError(f"{entry.id}: Its copy of the file is damaged; push it again with --force.")
 
 
 def _hash(data: bytes) -> str:

@@ -25,7 +25,7 @@ _VERDICT = re.compile(r"\A> \*\*Verdict: .*\n(?:>.*\n)*\n?")
 def pull_entry(
     writer: Writer, entry: Entry, entries: Mapping[str, Entry], *, dry_run: bool
 ) -> bool:
-    """Whether that changes anything. Raises RefusedError or CatalogError."""
+    """Whether that changes anything. Raises UserError."""
     path = entry.path
     if FILE not in entry.aspects:
         return _stage_version(writer, _from_fields(entry), None)
@@ -70,7 +70,8 @@ def _from_fields(entry: Entry) -> Draft:
     tags = [key for key, value in entry.labels.items() if value == "true"]
     fields = {"type": "", **own, "tags": tags, **fields} if fields else {}
     head = "".join(pair_lines(str(key), _value(each), 0) for key, each in fields.items() if each)
-    return Draft.of(entry.path, (f"---\n{head}---\n" * bool(head) + _body(entry)).encode())
+    frontmatter = f"---\n{head}---\n" if head else ""
+    return Draft.of(entry.path, (frontmatter + _body(entry)).encode())
 
 
 def _body(entry: Entry) -> str:

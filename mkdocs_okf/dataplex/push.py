@@ -62,7 +62,8 @@ def _removing(
     moved = {old for entry in wanted for old in former_paths(entry.path, bundle.moves)}
     for entry in spare:
         is_hidden = entry.path in bundle.documents or entry.path in bundle.assets
-        cause = "It was moved." if entry.path in moved else "It is not published." * is_hidden
+        hidden = "It is not published." if is_hidden else ""
+        cause = "It was moved." if entry.path in moved else hidden
         if not (cause or prune):
             yield Step(Action.ORPHAN, entry, "Its file is gone; --prune deletes it.")
         elif (reason := _not_ours(entry)) and not force:

@@ -10,10 +10,9 @@ from mcp.types import CallToolResult
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.computations import attester
-from mkdocs_okf.computations.approved_query import ContractError
-from mkdocs_okf.computations.parameters import ParameterError
-from mkdocs_okf.computations.running import RunLimits, RunRefusedError, run_computation
-from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.computations.running import RunLimits, run_computation
+from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
 from mkdocs_okf.query.published import PublishedBundle, clipped
 
@@ -21,7 +20,7 @@ _MOST_CHARACTERS = 6_000
 _MOST_KEPT = 50
 
 
-def add_computation_tools(server: BundleServer, access: attester.Access, limits: RunLimits) -> None:
+def add_computation_tools(server: BundleServer, access: Access, limits: RunLimits) -> None:
     kept: OrderedDict[str, str] = OrderedDict()
     """Receipts that were too long to send, by the names that were sent instead."""
     numbers = count(1)
@@ -51,7 +50,7 @@ def add_computation_tools(server: BundleServer, access: attester.Access, limits:
             receipt = run_computation(
                 published.judged, page.path, values, access, limits, notices.append
             )
-        except (RunRefusedError, ContractError, ParameterError, WarehouseError) as error:
+        except UserError as error:
             raise refusal(error) from error
         answer = published.about(page) | {"notices": notices[:12]}
         compact = json.dumps(json.loads(receipt), ensure_ascii=False, separators=(",", ":"))

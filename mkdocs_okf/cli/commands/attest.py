@@ -7,6 +7,7 @@ from mkdocs_okf.cli.database_options import access_options
 from mkdocs_okf.cli.project_options import config_options, read_published
 from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.computations import attester
+from mkdocs_okf.computations.runtimes import Access
 
 
 @click.command()
@@ -25,17 +26,7 @@ from mkdocs_okf.computations import attester
 )
 @config_options
 @access_options
-def attest(
-    bundle: str,
-    concept: str,
-    receipt: str,
-    value: str | None,
-    database: str | None,
-    project: str | None,
-    location: str | None,
-    endpoint: str | None,
-    seconds: int,
-) -> None:
+def attest(bundle: str, concept: str, receipt: str, value: str | None, access: Access) -> None:
     """Check that a receipt's result came from CONCEPT's sanctioned query.
 
     It reads the job from BigQuery, or runs the query again on SQLite or PostgreSQL. It prints the
@@ -49,7 +40,6 @@ def attest(
             claim = attester.Claim(stream.read(), name, value)
     except OSError as error:
         raise WrongUsage(f"{name} can't be read ({error.strerror}); check --receipt.") from error
-    access = attester.Access(database, project, endpoint, seconds, location)
     verdict = attester.attest(judged, computation.path, claim, access)
     click.echo(verdict.as_json())
     if not verdict.ok:

@@ -3,8 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec
 
@@ -15,13 +14,12 @@ from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
 from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url
-from mkdocs_okf.databases.errors import WarehouseError
 from mkdocs_okf.dataplex.aspect_types import TEMPLATES
-from mkdocs_okf.dataplex.entries import FIELDS, CatalogError, EntryRefusedError
+from mkdocs_okf.dataplex.entries import FIELDS, EntryRefusedError
 from mkdocs_okf.dataplex.pages import WantedEntries
 from mkdocs_okf.dataplex.pull import pull_entry
 from mkdocs_okf.dataplex.push import Action, Step, plan_push
-from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.export.rendered_site import plan_alone
 
 if TYPE_CHECKING:
@@ -76,22 +74,21 @@ def push(
     project = open_project(bundle)
     judged = announced(project.published())
     plan = plan_alone(judged, directory_urls=project.settings.directory_urls)
-    with _opened(entry_group, endpoint) as client:
-        found, templates = client.entries(), {name: client.template(name) for name in TEMPLATES}
-        pages = WantedEntries(judged, plan, client.group.name, site_url or project.url)
-        wanted = pages.of_files(templates[FIELDS] or TEMPLATES[FIELDS], say)
-        steps = plan_push(judged.bundle, wanted, found or {}, prune=prune, force=force)
-        if not any(entry.is_ours for entry in (found or {}).values()):
-            say(_READERS.format(client.group.project), colour="yellow")
-            if sys.stdin.isatty() and not dry_run:
-                click.confirm("Push them?", abort=True)
-        if not dry_run:
-            for name in (name for name, template in templates.items() if template is None):
-                client.add_aspect_type(name)
-            if found is None:
-                client.add_group()
-        failures = _carry_out(steps, client, dry_run)
-    fail_with_all(failures)
+    client = _open_catalog(entry_group, endpoint)
+    found, templates = client.entries(), {name: client.template(name) for name in TEMPLATES}
+    pages = WantedEntries(judged, plan, client.group.name, site_url or project.url)
+    wanted = pages.of_files(templates[FIELDS] or TEMPLATES[FIELDS], say)
+    steps = plan_push(judged.bundle, wanted, found or {}, prune=prune, force=force)
+    if not any(entry.is_ours for entry in (found or {}).values()):
+        say(_READERS.format(client.group.project), colour="yellow")
+        if sys.stdin.isatty() and not dry_run:
+            click.confirm("Push them?", abort=True)
+    if not dry_run:
+        for name in (name for name, template in templates.items() if template is None):
+            client.add_aspect_type(name)
+        if found is None:
+            client.add_group()
+    fail_with_all(_carry_out(steps, client, dry_run))
 
 
 @catalog.command()
@@ -100,8 +97,7 @@ def push(
 @dry_run_option
 def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> None:
     """Write the entries into BUNDLE, which may be new. A file with other content is left alone."""
-    with _opened(entry_group, endpoint) as client:
-        entries = client.entries()
+    entries = _open_catalog(entry_group, endpoint).entries()
     if not entries:
         raise Failure(f"The entry group {entry_group} has no entries; check its name.")
     written, failures, root = 0, [], Path(bundle)
@@ -114,7 +110,7 @@ def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> 
         for entry in entries.values():
             try:
                 written += not entry.is_part and pull_entry(writer, entry, entries, dry_run=dry_run)
-            except (RefusedError, CatalogError) as error:
+            except UserError as error:
                 failures.append(Failure(error))
         drafts = writer.commit()
     if dry_run:
@@ -148,8 +144,7 @@ def _carry_out(steps: list[Step], client: "Catalog", dry_run: bool) -> list[Fail
     return failures
 
 
-@contextmanager
-def _opened(entry_group: str, endpoint: str | None) -> Iterator["Catalog"]:
+def _open_catalog(entry_group: str, endpoint: str | None) -> "Catalog":
     if not (parts := _GROUP.fullmatch(entry_group)):
         example = "my-project.europe-west1.handbook"
         raise WrongUsage(f"--entry-group is '{entry_group}'; write it like {example}.")
@@ -159,7 +154,4 @@ def _opened(entry_group: str, endpoint: str | None) -> Iterator["Catalog"]:
         from mkdocs_okf.dataplex.client import Catalog, EntryGroup
     except ImportError as error:
         raise Failure("Its client is missing; run `pip install google-cloud-dataplex`.") from error
-    try:
-        yield Catalog(EntryGroup(*parts.groups()), endpoint)
-    except (CatalogError, WarehouseError) as error:
-        raise Failure(error) from error
+    return Catalog(EntryGroup(*parts.groups()), endpoint)

@@ -8,9 +8,8 @@ import click
 from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.computations.attester import Access
 from mkdocs_okf.computations.running import RunLimits
-from mkdocs_okf.trust.verdicts import Tier
+from mkdocs_okf.computations.runtimes import Access
 
 
 @click.command()
@@ -24,19 +23,7 @@ from mkdocs_okf.trust.verdicts import Tier
 @config_options
 @access_options
 @limit_options
-def mcp(
-    bundle: str | None,
-    learn: Path | None,
-    database: str | None,
-    project: str | None,
-    location: str | None,
-    endpoint: str | None,
-    seconds: int,
-    max_bytes: int,
-    min_trust: str,
-    allow_deprecated: bool,
-    allow_stale: bool,
-) -> None:
+def mcp(bundle: str | None, learn: Path | None, access: Access, limits: RunLimits) -> None:
     """Serve BUNDLE to an agent over standard input and output. No tool changes the bundle.
 
     With --db, or any of BigQuery's options, it also runs and attests computations.
@@ -58,9 +45,7 @@ def mcp(
 
     server = BundleServer(opened_bundle, announced)
     add_reading_tools(server)
-    if database or project or location or endpoint:
-        access = Access(database, project, endpoint, seconds, location)
-        limits = RunLimits(max_bytes, Tier(min_trust), allow_deprecated, allow_stale)
+    if access.database or access.project or access.location or access.endpoint:
         add_computation_tools(server, access, limits)
     if learn is not None:
         from mkdocs_okf.cli.commands.learn.mcp_tools import add_learning_tools

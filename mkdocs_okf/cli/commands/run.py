@@ -6,18 +6,10 @@ from mkdocs_okf.bundle.findings import printable, quoted
 from mkdocs_okf.cli.arguments import find_published
 from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.project_options import config_options, read_published
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.computations.approved_query import ContractError
-from mkdocs_okf.computations.attester import Access
+from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.computations.parameters import ParameterError
-from mkdocs_okf.computations.running import (
-    RunLimits,
-    RunRefusedError,
-    WrongDatabaseError,
-    run_computation,
-)
-from mkdocs_okf.databases.errors import WarehouseError
-from mkdocs_okf.trust.verdicts import Tier
+from mkdocs_okf.computations.running import RunLimits, run_computation
+from mkdocs_okf.computations.runtimes import Access
 
 
 @click.command()
@@ -34,18 +26,7 @@ from mkdocs_okf.trust.verdicts import Tier
 @access_options
 @limit_options
 def run(
-    bundle: str,
-    concept: str,
-    pairs: tuple[str, ...],
-    database: str | None,
-    project: str | None,
-    location: str | None,
-    endpoint: str | None,
-    seconds: int,
-    max_bytes: int,
-    min_trust: str,
-    allow_deprecated: bool,
-    allow_stale: bool,
+    bundle: str, concept: str, pairs: tuple[str, ...], access: Access, limits: RunLimits
 ) -> None:
     """Run CONCEPT's sanctioned query read-only, and print a receipt for `okf attest`.
 
@@ -54,17 +35,11 @@ def run(
     """
     judged = read_published(bundle)
     computation = find_published(judged, concept)
-    access = Access(database, project, endpoint, seconds, location)
-    limits = RunLimits(max_bytes, Tier(min_trust), allow_deprecated, allow_stale)
     try:
         values = _read_pairs(pairs)
         click.echo(run_computation(judged, computation.path, values, access, limits, _note))
     except ParameterError as error:
         raise WrongUsage(f"--param: {error}.") from error
-    except WrongDatabaseError as error:
-        raise WrongUsage(error) from error
-    except (RunRefusedError, ContractError, WarehouseError) as error:
-        raise Failure(error) from error
 
 
 def _note(notice: str) -> None:
