@@ -9,8 +9,6 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.events import Event, Record
@@ -79,7 +77,7 @@ class Journal:
     def _replay(self, line: bytes) -> None:
         try:
             self._apply(Record.model_validate(json.loads(line), context=RECORDED).event)
-        except (ValidationError, ValueError) as error:
+        except ValueError as error:  # pydantic's errors too
             raise self._damaged("this line is no known event") from error
         except OutOfOrderError as error:
             raise self._damaged("this event can't follow those before it") from error

@@ -44,7 +44,8 @@ def output_of(
             _kill_with_children(process)
         if process.returncode:
             last = _text(err).strip().rpartition("\n")[2][-200:]
-            raise CommandError(f"it exited with {process.returncode}" + f" ({last})" * bool(last))
+            said = f" ({last})" if last else ""
+            raise CommandError(f"it exited with {process.returncode}{said}")
         return _text(out)
 
 

@@ -4,7 +4,7 @@ Every journal of format 1 must replay, so these checks can never be tightened. T
 reply must keep are in `reply_checks`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -24,7 +24,7 @@ from mkdocs_okf.learn.history import (
     Version,
 )
 from mkdocs_okf.learn.journal import OutOfOrderError
-from mkdocs_okf.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Skill
+from mkdocs_okf.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Skill, Task
 
 
 class State:
@@ -78,7 +78,9 @@ class State:
             case events.Retried():
                 self.crashes.clear()
             case events.Unsealed() if self.awaits_test:
-                self._open_test()
+                # If no skill was admitted, one run of each task stands for both.
+                versions = {each.id: each for each in (self._starting, self.retained)}
+                self._open(Phase.TEST, self.batch.tasks.test, *versions.values())
             case events.Advised():
                 feedback = Feedback(f"feedback-{len(self.feedback) + 1}", event)
                 self.feedback[feedback.id] = feedback
@@ -130,20 +132,13 @@ class State:
             self.retained = Version(0, event.skill)
             self.entries.append(self.retained)
         self._starting = self.retained
-        self._open(Phase.BASELINE, self.retained)
+        self._open(Phase.BASELINE, event.tasks.validation, self.retained)
 
-    def _open(self, phase: Phase, version: Version) -> None:
-        tasks = self.batch.tasks.train if phase is Phase.TRAINING else self.batch.tasks.validation
-        ids = {self._id(f"{phase}-{number}"): task for number, task in enumerate(tasks, 1)}
-        self.runs = {id_: Run(id_, self.round, self.batch, ids[id_], version) for id_ in ids}
-        self.phase = phase
-
-    def _open_test(self) -> None:
-        """If no skill was admitted, one run of each task stands for both."""
-        versions = {each.id: each for each in (self._starting, self.retained)}.values()
-        self.runs, self.phase = {}, Phase.TEST
-        for number, (version, task) in enumerate(product(versions, self.batch.tasks.test), 1):
-            id_ = self._id(f"{Phase.TEST}-{number}")
+    def _open(self, phase: Phase, tasks: Sequence[Task], *versions: Version) -> None:
+        """A run of each task with each skill."""
+        self.runs, self.phase = {}, phase
+        for number, (version, task) in enumerate(product(versions, tasks), 1):
+            id_ = self._id(f"{phase}-{number}")
             self.runs[id_] = Run(id_, self.round, self.batch, task, version)
 
     def _reply(self, event: Replied) -> None:
@@ -175,7 +170,7 @@ class State:
         elif isinstance(reply, Proposal):
             head = {**self.retained.skill.head, "description": " ".join(reply.description.split())}
             skill = Skill.model_construct(text=text, head=head)
-            self._open(Phase.VALIDATION, Version(self.round, skill))
+            self._open(Phase.VALIDATION, self.batch.tasks.validation, Version(self.round, skill))
 
     def _is_grounded(self, pattern: Pattern) -> bool:
         known = {*self.patterns, *self.feedback, *self.training}
@@ -215,7 +210,7 @@ class State:
         if self.phase is Phase.BASELINE:
             self.retained_scores = self._scores()
             self._baseline = mean([run.score for run in self.runs.values()])
-            self._open(Phase.TRAINING, self.retained)
+            self._open(Phase.TRAINING, self.batch.tasks.train, self.retained)
         elif self.phase is Phase.TEST:
             self._end_study()
         elif self.phase is Phase.TRAINING:
@@ -265,4 +260,4 @@ class State:
             self.phase = Phase.DONE
         else:
             self.round += 1
-            self._open(Phase.TRAINING, self.retained)
+            self._open(Phase.TRAINING, self.batch.tasks.train, self.retained)

@@ -1,6 +1,7 @@
 """A workspace in use. Each change goes to the journal first, and then to the wiki."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -9,26 +10,26 @@ from pathlib import Path
 from filelock import FileLock
 
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.moves import is_plain_path
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.edit.writer import writing
 from mkdocs_okf.learn import events
 from mkdocs_okf.learn.events import Event, Replied
 from mkdocs_okf.learn.history import Phase, Run
-from mkdocs_okf.learn.journal import JOURNAL, Journal, OutOfOrderError
+from mkdocs_okf.learn.journal import JOURNAL, Journal, OutOfOrderError, replace_file
 from mkdocs_okf.learn.reply_checks import faults_of
 from mkdocs_okf.learn.schemas import Reply
 from mkdocs_okf.learn.state import State
 from mkdocs_okf.learn.tasks.approval import command_for, reason_to_refuse
-from mkdocs_okf.learn.tasks.batches import copies_of, hashes
-from mkdocs_okf.learn.tasks.built_in_scorers import built_in_score
-from mkdocs_okf.learn.tasks.outputs import keep_outputs, outputs_of
-from mkdocs_okf.learn.tasks.scorer import score
+from mkdocs_okf.learn.tasks.batches import copies_of, hashes, is_intact
+from mkdocs_okf.learn.tasks.scorers import built_in_score, score
 from mkdocs_okf.learn.wiki.contents import Wiki
 from mkdocs_okf.learn.wiki.staging import stage_entry, stage_home
 
 WIKI = "wiki"
 PATIENCE = 120
+_OUTPUTS = "outputs"
 
 
 class Workspace:
@@ -68,7 +69,7 @@ class Workspace:
             if event.request in self.state.open_requests() and (faults := self.faults(event.reply)):
                 raise RefusedError(event.request, " ".join(faults[:3]))
             if files and event.request in self.state.runs:
-                keep_outputs(self.root, event.request, files)
+                self._keep_outputs(event.request, files)
                 event = event.model_copy(update={"files": hashes(files)})
             self._append(event)
             self._settle()
@@ -116,9 +117,9 @@ class Workspace:
 
     def for_scorer(self, run: Run) -> dict[str, object]:
         files = list(copies_of(self.root, run.batch, run.task))
-        given: dict[str, object] = {"task": {**run.task.model_dump(), "files": files}}
-        written = list(outputs_of(self.root, run))
-        return given | {"output": run.output, **({"files": written} if written else {})}
+        task = {**run.task.model_dump(), "files": files}
+        written = [{"name": name, "path": path} for name, path in self._outputs(run).items()]
+        return {"task": task, "output": run.output, **({"files": written} if written else {})}
 
     def obstacle(self, request: str | None = None) -> str | None:
         """Why outputs, or this one, are left without a score, and what to do about it."""
@@ -144,11 +145,27 @@ class Workspace:
 
     def _score(self, run: Run) -> events.Scored | events.Failed | None:
         if built_in := run.batch.built_in_scorer:
-            files = {each["name"]: each["path"] for each in outputs_of(self.root, run)}
+            files = self._outputs(run)
             return built_in_score(built_in, run.id, run.task.reference, run.output or "", files)
         if run.batch.scorer is None or self.unapproved():
             return None
         return score(run.batch.scorer, run.id, self.for_scorer(run))
+
+    def _keep_outputs(self, request: str, files: Mapping[str, bytes]) -> None:
+        """They lie as the task left them, since code may import its neighbours."""
+        shutil.rmtree(self.root / _OUTPUTS / request, ignore_errors=True)  # what a killed run left
+        for name, data in files.items():
+            if not is_plain_path(name):
+                raise RefusedError(name, "A task's file can't have this name; rename it.")
+            replace_file(self.root / _OUTPUTS / request / name, data)
+
+    def _outputs(self, run: Run) -> dict[str, str]:
+        """The path of each file that the task wrote, by its name."""
+        files = {name: self.root.resolve() / _OUTPUTS / run.id / name for name in run.files}
+        for name, file in files.items():
+            if not is_intact(file, run.files[name]):
+                raise RefusedError(str(file), "It is no longer what the task wrote; restore it.")
+        return {name: str(file) for name, file in files.items()}
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from mkdocs_okf.learn.events import BuiltInScorer
-from mkdocs_okf.learn.tasks.built_in_scorers import built_in_score, usable_reference
+from mkdocs_okf.learn.tasks.scorers import built_in_score, usable_reference
 
 
 @pytest.mark.parametrize(

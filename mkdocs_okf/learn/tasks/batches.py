@@ -7,15 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from pydantic import JsonValue
-
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.events import Started
 from mkdocs_okf.learn.journal import HEADER, replace_file
 from mkdocs_okf.learn.schemas import Task, Tasks
 from mkdocs_okf.learn.tasks.approval import hash_of
-from mkdocs_okf.learn.tasks.built_in_scorers import usable_reference
+from mkdocs_okf.learn.tasks.scorers import usable_reference
 
 _COPIES = "task-files"
 MOST_BYTES = 50 << 20
@@ -45,7 +43,10 @@ def gather(sets: Mapping[str, Listed], scorer: str | None, private: Sequence[Pat
                     str(file), f"Two tasks have the id {quoted(task.id)}; rename one."
                 )
             ids.add(task.id)
-            reference, book = _reference(task, scorer, file)
+            try:
+                reference, book = usable_reference(scorer, task.reference, file.parent)
+            except ValueError as error:
+                raise RefusedError(str(file), f"The task {quoted(task.id)} {error}.") from error
             usable[name].append(task.model_copy(update={"reference": reference}))
             paths += filter(None, [book])
     private = [*private, *paths]
@@ -62,17 +63,6 @@ def gather(sets: Mapping[str, Listed], scorer: str | None, private: Sequence[Pat
                 raise RefusedError(str(file), message) from error
             paths.append(file.parent / name)
     return TaskSets(Tasks(**usable), files, sorted({str(path.resolve()) for path in paths}))
-
-
-def _reference(task: Task, scorer: str | None, file: Path) -> tuple[JsonValue, Path | None]:
-    try:
-        return (
-            usable_reference(scorer, task.reference, file.parent)
-            if scorer
-            else (task.reference, None)
-        )
-    except ValueError as error:
-        raise RefusedError(str(file), f"The task {quoted(task.id)} {error}.") from error
 
 
 def _read_confined(tasks_file: Path, name: str, private: Sequence[Path]) -> bytes:
@@ -103,10 +93,14 @@ def keep_copies(root: Path, batch: Started, files: Mapping[str, bytes]) -> None:
 def copies_of(root: Path, batch: Started, task: Task) -> Iterator[dict[str, str]]:
     for name in task.files:
         copy = _copy(root, batch, name)
-        if copy.resolve() != copy or not copy.is_file() or hash_of(copy) != batch.files.get(name):
+        if not is_intact(copy, batch.files.get(name)):
             message = f"It is no longer the task's file; put a copy of {quoted(name)} here."
             raise RefusedError(str(copy), message)
         yield {"name": name, "path": str(copy)}
+
+
+def is_intact(file: Path, hash_: str | None) -> bool:
+    return file.resolve() == file and file.is_file() and hash_of(file) == hash_
 
 
 def _copy(root: Path, batch: Started, name: str) -> Path:

@@ -39,7 +39,9 @@ def read_table(file: Path, columns: Columns, prefix: str) -> list[Task]:
     for key, name in (needed | dict(columns.names)).items():
         if _plain(name) not in known:
             found = ", ".join(map(quoted, list(known.values())[:20]))
-            remedy = f"give --{key}-column one of {found}" + f", or {_HEADINGS}" * (not is_json)
+            remedy = f"give --{key}-column one of {found}" + (
+                "" if is_json else f", or {_HEADINGS}"
+            )
             raise RefusedError(str(file), f"It has no column {quoted(name)}; {remedy}.")
     names = {key: _plain(columns.names.get(key, key)) for key in KEYS}
     tasks = []

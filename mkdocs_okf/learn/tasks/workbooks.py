@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue
 
 _MOST_CELLS = 100_000
 _FORM = "write it like answers.xlsx#Sheet1!A1:B9"
@@ -31,7 +31,7 @@ def with_values(reference: JsonValue, folder: Path) -> tuple[JsonValue, Path | N
     try:
         cells = _Cells.model_validate(reference)
         _, left, top, right, bottom = _bounds(cells.range)
-    except (ValidationError, ValueError) as error:
+    except ValueError as error:
         raise ValueError(f"has a reference that names no cells; {_FORM}") from error
     if list(map(len, cells.values)) != [right - left + 1] * (bottom - top + 1):
         raise ValueError("has values that don't fill its range; give a list for each row")

@@ -135,8 +135,9 @@ class Pages:
             f"* Starting skill: {starting}",
             f"* Retained skill: {retained}",
             f"* Difference of the means: {gain.difference} ({better(study.batch)})",
-            *[f"* Scores given by hand: {study.scores_by_hand}"] * bool(study.scores_by_hand),
         ]
+        if study.scores_by_hand:
+            facts.append(f"* Scores given by hand: {study.scores_by_hand}")
         head = "| Test tasks | Starting mean | Retained mean | Won | Lost |"
         rounds = (f"* {self._link(f'round-{e.number}', '')} {summary(e)}" for e in study.rounds)
         body = _section("Result", "\n\n".join((_table(head, cells), "\n".join(facts))))

@@ -78,7 +78,7 @@ def _show(study: Study, page: Path) -> None:
     say(f"  Retained skill: {after}")
     say(f"  Difference:     {gain.difference}")
     for word, tasks in (("Won: ", verdict.won), ("Lost:", verdict.lost)):
-        names = f" ({', '.join(tasks[:8])}{', …' * (len(tasks) > 8)})" * bool(tasks)
+        names = f" ({', '.join(tasks[:8])}{', …' if len(tasks) > 8 else ''})" if tasks else ""
         say(f"  {word}           {len(tasks):,}{names}")
     say(gain.conclusion, bold=True)
     say(f"The wiki has this in {page}.")

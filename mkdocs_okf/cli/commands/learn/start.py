@@ -1,11 +1,11 @@
 """`okf learn start`"""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mkdocs_okf.cli.commands.learn.task_options import listed_tasks, task_options
 from mkdocs_okf.cli.commands.learn.workspace import (
     PATH,
     as_usage,
@@ -18,18 +18,48 @@ from mkdocs_okf.cli.editing import os_errors_shown
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
 from mkdocs_okf.learn.events import Started
 from mkdocs_okf.learn.new_workspace import command_from, create
-from mkdocs_okf.learn.schemas import shaped
+from mkdocs_okf.learn.schemas import Tasks, parsed, shaped, text_of
 from mkdocs_okf.learn.skills.skill_file import read_skill
 from mkdocs_okf.learn.tasks.approval import command_for, files_of, reason_to_refuse
-from mkdocs_okf.learn.tasks.batches import gather, hashes
+from mkdocs_okf.learn.tasks.batches import Listed, gather, hashes
+from mkdocs_okf.learn.tasks.tables import KEYS, Columns, read_table, split
 from mkdocs_okf.learn.workspace import WIKI, Workspace
 
+_SETS = ("train", "validation", "test")
 _RULES = ("rounds", "direction", "min_improvement", "publish_runs")
 
 
 @click.command()
 @folder_argument
-@task_options
+@click.option(
+    "--train", type=PATH, metavar="FILE", help="The training tasks, as JSON Lines or CSV."
+)
+@click.option(
+    "--validation",
+    type=PATH,
+    metavar="FILE",
+    help="The tasks that decide whether a candidate is admitted.",
+)
+@click.option("--test", type=PATH, metavar="FILE", help="Tasks that only `okf learn report` uses.")
+@click.option(
+    "--split",
+    "shares",
+    metavar="A,B[,C]",
+    help="Divide --train among training, validation and test, in these proportions.",
+)
+@click.option("--seed", default=0, metavar="N", help="Decides the split. The default is 0.")
+@click.option("--id-column", metavar="NAME", help="If it is not named `id`.")
+@click.option("--instruction-column", metavar="NAME", help="If it is not named `instruction`.")
+@click.option("--input-column", metavar="NAME", help="If it is not named `input`.")
+@click.option("--reference-column", metavar="NAME", help="If it is not named `reference`.")
+@click.option("--files-column", metavar="NAME", help="If it is not named `files`.")
+@click.option("--instruction", metavar="TEXT", help="For each task that has none.")
+@click.option(
+    "--tasks",
+    type=PATH,
+    metavar="FILE",
+    help='Instead, one JSON file: {"train": [...], "validation": [...], "test": [...]}.',
+)
 @click.option("--skill", type=PATH, metavar="FILE", help="The skill to begin with.")
 @click.option(
     "--score",
@@ -119,7 +149,7 @@ def start(
         command = None if scorer is None else command_from("--scorer", scorer, scorer_timeout)
         private = [folder / WIKI, *(files_of(command) if command else ())]
         private += [source / WIKI] if source else []
-        listed = listed_tasks(**options)
+        listed = _listed_tasks(**options)
         sets = gather(listed, score, private)
         given = {
             "tasks": sets.tasks,
@@ -148,3 +178,31 @@ def start(
             say(reason)
     run, next_ = command_for("run", folder), command_for("next", folder)
     say(f"Go on with `{run} --agent CMD`, `{run} --model MODEL`, or `{next_}`.")
+
+
+def _listed_tasks(
+    tasks: Path | None, shares: str | None, seed: int, instruction: str | None, **options: Any
+) -> dict[str, Listed]:
+    files = {name: options[name] for name in _SETS if options[name]}
+    names = {key: name for key in KEYS if (name := options[f"{key}_column"])}
+    if tasks:
+        if files or names or shares or instruction:
+            raise WrongUsage("--tasks holds all the tasks; omit it, or the options for --train.")
+        whole = parsed(text_of(tasks), Tasks, str(tasks))
+        return {name: (tasks, getattr(whole, name)) for name in _SETS}
+    columns = Columns(names, instruction)
+    if shares is None:
+        if not {"train", "validation"} <= files.keys():
+            raise WrongUsage("Some tasks are missing; give --train with --validation or --split.")
+        return {name: (file, read_table(file, columns, name)) for name, file in files.items()}
+    if not re.fullmatch(r"(?:\d*\.)?\d{1,9}(?:, ?(?:\d*\.)?\d{1,9}){1,2}", shares):
+        raise WrongUsage(f"--split is '{shares}'; write it like 50,25,25.")
+    weights = list(map(float, shares.split(",")))
+    if not all(weights) or files.keys() & _SETS[: len(weights)] != {"train"}:
+        raise WrongUsage("--split gives each set a share of --train; give no other file for those.")
+    file = files.pop("train")
+    parts = split(read_table(file, columns, "task"), weights, seed, file)
+    divided: dict[str, Listed] = {
+        name: (file, part) for name, part in zip(_SETS, parts, strict=False)
+    }
+    return divided | {name: (each, read_table(each, columns, name)) for name, each in files.items()}

@@ -11,7 +11,7 @@ from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened, say
 from mkdocs_okf.cli.terminal import WrongUsage, counted, say
 from mkdocs_okf.learn.gate import better, mean, shown
 from mkdocs_okf.learn.history import Phase
-from mkdocs_okf.learn.tasks.approval import command_for, reason_to_refuse
+from mkdocs_okf.learn.tasks.approval import command_for
 from mkdocs_okf.learn.workspace import WIKI, Workspace
 
 
@@ -47,7 +47,7 @@ def _show(workspace: Workspace) -> None:
     feedback = counted(len(state.standing_feedback()), "piece")
     say(f"Wiki:   {workspace.root / WIKI}, {counted(patterns, 'pattern')}, {feedback} of feedback")
     if scorer:
-        approval = "not approved" if reason_to_refuse(workspace.root, scorer) else "approved"
+        approval = "not approved" if workspace.unapproved() else "approved"
         say(f"Scorer: `{shlex.join(scorer.command)}` in {scorer.folder}, {approval}")
     elif built_in := state.batch.built_in_scorer:
         say(f"Scorer: {built_in.name}, built in")

@@ -1,4 +1,4 @@
-"""The scorers that need no approval. Each gives 1 or 0, and says why it gave 0."""
+"""Scores one output: with the user's command, or with a built-in scorer that needs no approval."""
 
 import json
 import re
@@ -6,9 +6,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
-from mkdocs_okf.learn.events import BuiltInScorer, Scored
+from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.learn.events import BuiltInScorer, Command, Failed, Scored
+from mkdocs_okf.learn.process import CommandError, output_of
+from mkdocs_okf.learn.schemas import Number, parsed
+from mkdocs_okf.learn.tasks.approval import program_of
 from mkdocs_okf.learn.tasks.workbooks import cells_fault, with_values
 
 _MARKED = re.compile(
@@ -25,12 +29,36 @@ _CHOICE = re.compile(r"\W*([A-Za-z])\W*\Z|\W*([A-Z])[.):]\s")
 _NAMED_CHOICE = re.compile(r"(?i:answer|option|choice)(?: is)?[\s:*(]+([A-Z])\b(?![' ]\w)")
 _LONGEST = 20_000
 """Of an output, only the end is searched."""
+_MOST_FEEDBACK = 4000
+
+
+class _Printed(BaseModel):
+    score: Number
+    feedback: str | None = None
+
+
+def score(scorer: Command, request: str, material: Mapping[str, object]) -> Scored | Failed:
+    """Whatever goes wrong with the command is a failure, never a score."""
+    command = [program_of(scorer) or scorer.command[0], *scorer.command[1:]]
+    try:
+        text = output_of(command, scorer.folder, json.dumps(material).encode(), scorer.seconds)
+    except CommandError as error:
+        return Failed(request=request, reason=str(error))
+    try:
+        printed = parsed(text, _Printed, "")
+    except RefusedError:
+        wanted = 'one JSON object with a finite "score", and text as "feedback"'
+        return Failed(request=request, reason=f"it printed {text.strip()[:80]!r}, not {wanted}")
+    feedback = (printed.feedback or "")[:_MOST_FEEDBACK]
+    return Scored(request=request, score=printed.score, feedback=feedback)
 
 
 def usable_reference(
-    name: str, reference: JsonValue, folder: Path
+    name: str | None, reference: JsonValue, folder: Path
 ) -> tuple[JsonValue, Path | None]:
     """As the journal keeps it, and any file that it was read from. Raises ValueError."""
+    if name is None:
+        return reference, None
     if name == "cells":
         return with_values(reference, folder)
     answers = _answers(reference)
@@ -46,12 +74,13 @@ def usable_reference(
 def built_in_score(
     scorer: BuiltInScorer, request: str, reference: JsonValue, output: str, files: Mapping[str, str]
 ) -> Scored:
-    """`files` has the path of each file that the task wrote, by its name."""
+    """1, or 0 and why. `files` has the path of each file that the task wrote, by its name."""
     if scorer.name == "cells":
         fault = cells_fault(reference, files, scorer.tolerance)
     else:
         marked = [each[each.lastindex or 0] for each in _MARKED.finditer(output[-_LONGEST:])]
-        choices = [output.strip()] * (scorer.name == "exact") + [[output, *marked][-1].strip()]
+        final = (marked[-1] if marked else output).strip()
+        choices = [output.strip(), final] if scorer.name == "exact" else [final]
         answers = _answers(reference)
         is_right = any(_is_right(scorer, given, each) for given in choices for each in answers)
         fault = "" if is_right else f"The answer is {' or '.join(answers)[:1000]}"
