@@ -86,3 +86,10 @@ def test_mcp_neither_scores_nor_approves(lab):
         assert "score" in agent.call("record", replies=[{**reply, "score": 1}])
         assert "is not approved" in agent.call("record", replies=[reply])["blocked"]
         assert agent.call("next")["phase"] == "baseline"
+
+
+def test_mcp_says_why_a_workspace_cannot_be_opened(lab):
+    lab.start()
+    with connected("--learn=ws", bundle=None) as agent:
+        lab.journal.write_text(lab.journal.read_text() + "{}\n")
+        assert "The journal is damaged" in agent.call("status")

@@ -9,8 +9,10 @@ import click
 from mcp.types import CallToolResult
 from pydantic import Field
 
+from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.commands.learn.workspace import opened
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.learn.agents.driving import Answered, next_step, past_rounds, progress, record_all
 from mkdocs_okf.learn.workspace import Workspace
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
@@ -22,8 +24,8 @@ def add_learning_tools(server: BundleServer, folder: Path) -> None:
         try:
             with opened(folder) as found:
                 yield found
-        except click.ClickException as error:
-            raise refusal(error.message) from error
+        except (UserError, click.ClickException) as error:
+            raise refusal(printable(str(error))) from error
 
     @server.changing_tool
     def next(limit: Annotated[int, Field(ge=1, le=50)] = 5) -> CallToolResult:
