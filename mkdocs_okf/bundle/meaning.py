@@ -70,9 +70,9 @@ def stated_fields(concept: Document) -> dict[str, str]:
 def _on_one_line(value: Value) -> str:
     if isinstance(value, Mapping):
         return ", ".join(f"{key}: {_on_one_line(each)}" for key, each in value.items())
-    return (
-        " ".join(value.split()) if isinstance(value, str) else "; ".join(map(_on_one_line, value))
-    )
+    if isinstance(value, str):
+        return " ".join(value.split())
+    return "; ".join(map(_on_one_line, value))
 
 
 def hash_of(content: object) -> str:

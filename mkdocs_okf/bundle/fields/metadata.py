@@ -1,11 +1,10 @@
 """Turns normalised frontmatter into typed metadata, and reports what doesn't fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mkdocs_okf.bundle.actors import respelled
-from mkdocs_okf.bundle.fields.reader import FieldReader
-from mkdocs_okf.bundle.fields.relations import read_relations, with_wikilinks_as_sources
+from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.fields.trust import (
     read_generated,
     read_stale_after,
@@ -13,28 +12,36 @@ from mkdocs_okf.bundle.fields.trust import (
     read_verified,
 )
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.frontmatter.keys import DISAGREES, FAILED_TESTS, PRODUCED
-from mkdocs_okf.bundle.frontmatter.yaml_tree import (
-    Pairs,
-    Scalar,
-    spelled,
+from mkdocs_okf.bundle.frontmatter.keys import (
+    DISAGREES,
+    FAILED_TESTS,
+    PRODUCED,
+    TOP_KEYS,
+    in_any_style,
 )
+from mkdocs_okf.bundle.frontmatter.wikilinks import wikilinks_in
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, spelled
 from mkdocs_okf.bundle.model import (
     Contract,
     Disagreement,
     Kind,
     Metadata,
     Parameter,
+    Reference,
     Rejection,
+    Relation,
     Role,
     Source,
     UsageWindow,
 )
+from mkdocs_okf.bundle.paths import is_markdown
 from mkdocs_okf.markdown.syntax import Syntax
 
 KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
 
 _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
+_ROLES = {"dependson": Role.DEPENDENCY, "related": Role.RELATION, "seealso": Role.RELATION}
+_NO_RELATIONS = TOP_KEYS | {"owner", "owners"}
 
 
 def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Metadata:
@@ -51,7 +58,7 @@ def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Me
         stale_after=read_stale_after(fields),
         aliases=fields.peek_texts("aliases"),
         owners=_owners(fields),
-        relations=() if syntax is Syntax.GITHUB else tuple(read_relations(others)),
+        relations=() if syntax is Syntax.GITHUB else tuple(_relations(others)),
     )
     if kind is Kind.CONCEPT:
         meta = _concept(meta, fields)
@@ -127,7 +134,7 @@ def _sources(fields: FieldReader) -> Iterator[Source]:
     if "sources" not in fields.nodes:
         return
     shared_window = _usage_window(fields)
-    fields.nodes["sources"] = with_wikilinks_as_sources(fields.nodes["sources"])
+    fields.nodes["sources"] = _with_wikilinks_as_sources(fields.nodes["sources"])
     for entry in fields.entries("sources", "resource"):
         if resource := entry.reference("resource", Role.SOURCE):
             yield Source(
@@ -139,6 +146,42 @@ def _sources(fields: FieldReader) -> Iterator[Source]:
                 usage_window=_usage_window(entry) or shared_window,
                 last_modified=entry.timestamp("last_modified"),
             )
+
+
+def _relations(nodes: Mapping[str, Node]) -> Iterator[Relation]:
+    """The keys that link to other pages: three by name, and any that holds wikilinks."""
+    for key, node in nodes.items():
+        if key in _NO_RELATIONS or isinstance(node, Pairs):
+            continue
+        role = _ROLES.get(in_any_style(key))
+        items = [wikilinks_in(node)] if wikilinks_in(node) else map(wikilinks_in, items_of(node))
+        found = [
+            links or (_paths_in(item) if role else [])
+            for links, item in zip(items, items_of(node), strict=True)
+        ]
+        if all(found):  # or some of what is written would be shown nowhere
+            for link in (link for links in found for link in links):
+                yield Relation(key, Reference(link.text, role or Role.RELATION, link.line))
+
+
+def _with_wikilinks_as_sources(sources: Node) -> Items:
+    """An entry of `sources` for each wikilink that YAML took for a list, or for one text."""
+
+    def entries(item: Node) -> list[Node]:
+        is_bare = isinstance(item, Pairs) and len(item.pairs) == 1
+        written = item.get("resource") if is_bare and isinstance(item, Pairs) else item
+        links = wikilinks_in(written or item) or wikilinks_in(Items((item,), item.line))
+        found = (Pairs(((Scalar("resource", link.line), link),), link.line) for link in links)
+        return [*found] or [item]
+
+    return Items(tuple(each for item in items_of(sources) for each in entries(item)), sources.line)
+
+
+def _paths_in(item: Node) -> list[Scalar]:
+    if not isinstance(item, Scalar) or not item.text:
+        return []
+    paths = [path.strip() for path in item.text.split(",")]
+    return [Scalar(path, item.line) for path in paths] if all(map(is_markdown, paths)) else [item]
 
 
 def _usage_window(fields: FieldReader) -> UsageWindow | None:

@@ -88,11 +88,9 @@ def read_generated(fields: FieldReader) -> tuple[str | None, Timestamp | None]:
         generated.finish()
     elif isinstance(node, Items):
         at = Timestamp(spelled(node), None, node.line)
-    elif (
-        node
-        and (alone := read_timestamp("generated", spelled(node), node.line, Report(""))).instant
-    ):
-        at = alone
+    elif node:
+        alone = read_timestamp("generated", spelled(node), node.line, Report(""))
+        at = alone if alone.instant else None
     at = at or _misplaced_time(node, fields) or fields.timestamp("timestamp")
     return by and (respelled(by) or None), at
 

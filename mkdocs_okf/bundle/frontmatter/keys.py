@@ -46,8 +46,25 @@ _LISTS = frozenset({"aliases", "not", "parameters", "receipt", "sources", "verif
 _SEPARATORS = re.compile(r"[-_ ]")
 
 
-def normalise(root: Pairs, report: Report) -> Pairs:
-    return _mapping(root, TOP_KEYS, report)
+def normalise(node: Pairs, report: Report, known: frozenset[str] = TOP_KEYS) -> Pairs:
+    kept: dict[str, tuple[Scalar, Node]] = {}
+    seen: set[str] = set()
+    for key, written in node.pairs:
+        is_known = key.text.lower() in known
+        name = key.text.lower() if is_known else key.text
+        if name in seen:
+            message = f"The key {quoted(name)} is given twice; merge the two, or remove one."
+            report.add("bad-frontmatter", key.line, message)
+        seen.add(name)
+        value = _node(written, INNER_KEYS.get(name, _NONE) if is_known else _NONE, report)
+        if _is_absent(value):
+            continue
+        if is_known and name in _LISTS:
+            value = _listed(name, value)
+        if is_known and name in kept:
+            value = warier(name, value, kept[name][1]) or value
+        kept[name] = (Scalar(name, key.line), value)
+    return Pairs(tuple(kept.values()), node.line)
 
 
 def in_any_style(key: str) -> str:
@@ -111,28 +128,7 @@ def _node(node: Node, known: frozenset[str], report: Report) -> Node:
         return node if text == node.text else Scalar(text, node.line)
     if isinstance(node, Items):
         return Items(tuple(_node(item, known, report) for item in node.items), node.line)
-    return _mapping(node, known, report)
-
-
-def _mapping(node: Pairs, known: frozenset[str], report: Report) -> Pairs:
-    kept: dict[str, tuple[Scalar, Node]] = {}
-    seen: set[str] = set()
-    for key, written in node.pairs:
-        is_known = key.text.lower() in known
-        name = key.text.lower() if is_known else key.text
-        if name in seen:
-            message = f"The key {quoted(name)} is given twice; merge the two, or remove one."
-            report.add("bad-frontmatter", key.line, message)
-        seen.add(name)
-        value = _node(written, INNER_KEYS.get(name, _NONE) if is_known else _NONE, report)
-        if _is_absent(value):
-            continue
-        if is_known and name in _LISTS:
-            value = _listed(name, value)
-        if is_known and name in kept:
-            value = warier(name, value, kept[name][1]) or value
-        kept[name] = (Scalar(name, key.line), value)
-    return Pairs(tuple(kept.values()), node.line)
+    return normalise(node, report, known)
 
 
 def _is_absent(node: Node) -> bool:

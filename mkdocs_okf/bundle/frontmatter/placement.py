@@ -138,18 +138,14 @@ def _candidates(text: str) -> Iterator[tuple[re.Match[str], bool]]:
     """The blocks near the top, each with whether nothing but comments is above it."""
     position = 0
     for lines_above in range(_MOST_LINES_ABOVE + 1):
-        position = _past_comments(text, position)
+        if comments := _COMMENTS.match(text, position):
+            position = comments.end()
         block = _BLOCK.match(text, position)
         if block and _is_delimited(block) and _has_known_key(block):
             yield block, lines_above == 0
         if not (line := _LINE.match(text, position)):
             return
         position = line.end()
-
-
-def _past_comments(text: str, position: int) -> int:
-    found = _COMMENTS.match(text, position)
-    return found.end() if found else position
 
 
 def _entries(block: re.Match[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ import yaml
 from mkdocs_okf.bundle.findings import UnreadableError, quoted
 from mkdocs_okf.bundle.limits import MAX_ALIAS_WEIGHT, MAX_DEPTH
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _VALUE_WEIGHT = 10
 
@@ -50,7 +50,7 @@ Node: TypeAlias = Scalar | Items | Pairs
 def parse_yaml(text: str, first_line: int) -> Node | None:
     """The document's tree, or None if it holds only comments."""
     try:
-        return _Builder(yaml.parse(text, _LOADER), first_line).document()
+        return _Builder(yaml.parse(text, LOADER), first_line).document()
     except yaml.MarkedYAMLError as error:
         if "maximum nesting" in (error.problem or ""):  # libyaml looks ahead, and may stop first
             line = error.problem_mark.line if error.problem_mark else 0

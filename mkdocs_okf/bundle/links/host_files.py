@@ -16,7 +16,7 @@ class HostFiles:
 
     def find(self, path: str, *, is_absolute: bool) -> str | None:
         """`path` starts at the bundle's root, which for an absolute link may be the site's."""
-        for place in (*self.places, *[""] * is_absolute):
+        for place in (*self.places, "") if is_absolute else self.places:
             inside = from_root(place, path).removeprefix(f"../{self.docs_name}/")
             for name in (inside, f"{inside}.md", index_of(inside)):
                 if name in self.paths:

@@ -5,10 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
-from mkdocs_okf.bundle.links.originals import Originals
 from mkdocs_okf.bundle.links.sections import Sections
 from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
 from mkdocs_okf.bundle.paths import (
@@ -82,8 +81,8 @@ class Resolver:
         return Target(TargetKind.HOST, path, unquote(text.partition("#")[2])) if path else None
 
     @cached_property
-    def _originals(self) -> Originals:
-        return Originals(self._documents)
+    def _originals(self) -> "_Originals":
+        return _Originals(self._documents)
 
     def _at_section(self, target: Target) -> Target:
         if target.kind not in (TargetKind.DOCUMENT, TargetKind.FOLDER):
@@ -161,12 +160,9 @@ class Resolver:
     def _at_folder(self, folder: str) -> Target:
         """Under `overlay`, an index is a page like any other."""
         index = self._documents.get(index_of(folder))
-        is_page = index is not None and index.is_content
-        return (
-            Target(TargetKind.DOCUMENT, index_of(folder))
-            if is_page
-            else Target(TargetKind.FOLDER, folder)
-        )
+        if index and index.is_content:
+            return Target(TargetKind.DOCUMENT, index_of(folder))
+        return Target(TargetKind.FOLDER, folder)
 
     def _by_name(self, name: str) -> Target | None:
         for names in self._names:
@@ -191,6 +187,37 @@ class Resolver:
                 for spelling in (stem[1], f"{stem[1]}.md"):
                     unhashed[nfc(spelling).casefold()].add(document.path)
         return files, titles, aliases, unhashed
+
+
+class _Originals:
+    """Resolves the links of a page that is a copy from a website, as that site would."""
+
+    def __init__(self, documents: Mapping[str, Document]) -> None:
+        self._urls = {path: url for path, page in documents.items() if (url := _original(page))}
+        copies = sorted(self._urls, key=lambda path: (documents[path].is_deprecated, path))
+        self._copies = {_plain_url(self._urls[path]): path for path in reversed(copies)}
+
+    def resolve(self, origin: str, link: str) -> Target | None:
+        if (base := self._urls.get(origin)) is None:
+            return None
+        try:
+            url, below = urljoin(base, link), urljoin(f"{_plain_url(base)}/", link)
+        except ValueError:
+            return None
+        # `resource` may have lost the slash that the page's own address ended in.
+        if copy := self._copies.get(_plain_url(url)) or self._copies.get(_plain_url(below)):
+            return Target(TargetKind.DOCUMENT, copy, unquote(urldefrag(url).fragment))
+        is_unwritten_page = is_markdown(urlsplit(url).path) and not is_markdown(urlsplit(base).path)
+        return None if is_unwritten_page else Target(TargetKind.ORIGINAL, url)
+
+
+def _original(page: Document) -> str | None:
+    url = page.meta.resource.text if page.meta.resource else ""
+    return url if url.lower().startswith(("http://", "https://")) and " " not in url else None
+
+
+def _plain_url(url: str) -> str:
+    return unquote(url.partition("#")[0]).removesuffix("/index.html").rstrip("/")
 
 
 def _wiki_anchor(heading: str) -> str:
