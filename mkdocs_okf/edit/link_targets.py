@@ -51,9 +51,8 @@ def _in_span(source: bytes, reference: Reference, span: Span) -> Iterator[tuple[
         return
     else:
         pattern = rb"(?i:href|src)\s*=\s*[\"']?(%s)(?=[\"'\s>])" % written
-    yield from (
-        found.span(1) for found in re.compile(pattern).finditer(source, span.start, span.end)
-    )
+    for found in re.compile(pattern).finditer(source, span.start, span.end):
+        yield found.span(1)
 
 
 def new_spellings(
@@ -67,9 +66,8 @@ def new_spellings(
             yield reference.text.replace(wiki_name, name, 1)
         return
     is_wiki = wiki_name is not None
-    name, rest = re.split(
-        r"(?=#|\Z)" if is_wiki else r"(?=[?#]|\Z)", reference.text.strip(), maxsplit=1
-    )
+    end_of_name = r"(?=#|\Z)" if is_wiki else r"(?=[?#]|\Z)"
+    name, rest = re.split(end_of_name, reference.text.strip(), maxsplit=1)
     path = new_path
     if old.kind is TargetKind.FOLDER and name.endswith("index.md"):
         path = joined(path, "index.md")
@@ -77,9 +75,8 @@ def new_spellings(
         path = without_suffix(path)
     relative = posixpath.relpath(f"/{path}", f"/{new_folder}")
     relative = f"./{relative}" if name.startswith("./") and relative[0] != "." else relative
-    is_relative = without_suffix(from_root(old_folder, unquote(name))).removesuffix(
-        "/index"
-    ) == without_suffix(old.path)
+    from_here = without_suffix(from_root(old_folder, unquote(name))).removesuffix("/index")
+    is_relative = from_here == without_suffix(old.path)
     if name.startswith("/"):
         forms = [f"/{path}"]
     elif is_wiki and "/" not in name:
@@ -87,14 +84,12 @@ def new_spellings(
     else:
         forms = [relative] if is_relative else [path, relative]
     for form in (*forms, f"/{new_path}"):
-        form += "/" * (name.endswith("/") and not form.endswith("/"))
+        form += "/" if name.endswith("/") and not form.endswith("/") else ""
         yield (form if is_wiki else _encoded(form, like=name)) + rest
 
 
 def _encoded(path: str, like: str) -> str:
     if "%" in like:
         return quote(path)
-    return _UNSAFE.sub(
-        lambda unsafe: unsafe[0] if unsafe[0] == " " and " " in like else quote(unsafe[0], safe=""),
-        path,
-    )
+    safe = " " if " " in like else ""
+    return _UNSAFE.sub(lambda unsafe: quote(unsafe[0], safe=safe), path)

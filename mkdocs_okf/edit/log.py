@@ -52,11 +52,9 @@ def recorded(log: Draft, day: str, entries: Sequence[str]) -> Draft:
 def in_order(log: Draft) -> Draft:
     """A merge by union may leave a day twice, or an earlier one on top."""
     body = tidied(log.document.body)
-    return (
-        log
-        if body == log.document.body
-        else log.spliced(Splice(log.body_start, len(log.text), body))
-    )
+    if body == log.document.body:
+        return log
+    return log.spliced(Splice(log.body_start, len(log.text), body))
 
 
 def merging_by_union(attributes: Draft, name: str) -> Draft:

@@ -16,15 +16,13 @@ _SPECIAL = re.compile(
     # These start dialects.
     r"|%(?=%)|(?<=%)%|(?<![A-Za-z0-9])=(?==\S)|(?<!\S)\^(?=[\w-]+$)"
 )
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MAY_END_FORMULA = re.compile(r"(?<!\s)\$(?![A-Za-z0-9])")
 
 
 def one_line(text: str) -> str:
     """Joiners and direction marks are part of some scripts, so only controls are spelled out."""
-    words = " ".join(text.split())
-    return re.sub(
-        r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda match: printable(match[0]), words
-    )
+    return _CONTROL.sub(lambda match: printable(match[0]), " ".join(text.split()))
 
 
 def escaped(text: str) -> str:
@@ -60,10 +58,10 @@ def paragraph(text: str) -> str:
 def with_names(text: str) -> str:
     """A paragraph in which only code spans keep their meaning."""
     first, *rest = _CODE_SPAN.split(" ".join(text.split()))
-    line = paragraph(first) + " " * first.endswith(" ")
+    line = paragraph(first) + (" " if first.endswith(" ") else "")
     for span, after in zip(rest[::2], rest[1::2], strict=True):
-        line += code(span) + " " * after.startswith(" ") + escaped(after)
-        line += " " * (after.endswith(" ") and after != " ")
+        line += code(span) + (" " if after.startswith(" ") else "") + escaped(after)
+        line += " " if after.endswith(" ") and after != " " else ""
     return line
 
 

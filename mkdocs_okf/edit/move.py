@@ -41,7 +41,7 @@ def stage_move(
     mover = _Mover(bundle, move)
     drafts = (mover.moved(each, verdicts.get(each.id)) for each in bundle.documents.values())
     changed = [draft for draft in drafts if draft and draft.is_changed]
-    name = link(page.title, f"/{move.new}") if page else link(move.new, f"/{move.new}")
+    name = link(page.title if page else move.new, f"/{move.new}")
     entry = f"**Move**: {name} was moved from {code(move.old)}."
     writer.stage_move(move, changed, None if page and page.meta.is_private else entry)
     return changed
@@ -61,16 +61,12 @@ def stage_indexes(
 ) -> list[RefusedError]:
     """After a move, the lists that `okf index` keeps above both places, if it keeps any."""
     indexes = {index_of(folder) for path in move for folder in ancestors(path)}
-    if not any(START in bundle.documents[path].body for path in indexes & bundle.documents.keys()):
+    existing = indexes & bundle.documents.keys()
+    by_hand = {path for path in existing if START not in bundle.documents[path].body}
+    if by_hand == existing:
         return []
-    by_hand = {
-        path
-        for path in indexes & bundle.documents.keys()
-        if START not in bundle.documents[path].body
-    }
-    return update_indexes(
-        writer, bundle, lambda path: path not in indexes - by_hand or excluded(path)
-    )
+    kept = indexes - by_hand
+    return update_indexes(writer, bundle, lambda path: path not in kept or excluded(path))
 
 
 class _Mover:

@@ -79,11 +79,8 @@ def with_digest(draft: Draft, verifications: Collection[Verification], content: 
 
     def is_wanted(entry: Mapping[str, Value]) -> bool:
         texts = {in_any_style(key): " ".join(str(value).split()) for key, value in entry.items()}
-        return (
-            respelled(texts.get("by", "")),
-            texts.get("at"),
-            texts.get("xokfdigest", ""),
-        ) in wanted
+        by, at, signed = texts.get("by", ""), texts.get("at"), texts.get("xokfdigest", "")
+        return (respelled(by), at, signed) in wanted
 
     return set_in_items(draft, "verified", "x-okf-digest", content, is_wanted) if wanted else draft
 

@@ -25,7 +25,7 @@ from mkdocs_okf.trust.verdicts import CLOCK_SKEW
 class Writer:
     """`read` a file, edit the draft, `stage` it, and `commit`. Get one from `writing`."""
 
-    def __init__(self, root: Path, now: datetime, *, dry_run: bool, keeps_log: bool = True) -> None:
+    def __init__(self, root: Path, now: datetime, *, dry_run: bool, keeps_log: bool) -> None:
         self.root, self._keeps_log = root, keeps_log
         self.now = now.astimezone(UTC)
         self._dry_run = dry_run
@@ -88,7 +88,7 @@ class Writer:
         disk.require_movable(self.root, move)
         self._staged.update({draft.path: draft for draft in relinked})
         record = Draft.of(MOVES_FILE, disk.read(self.root, MOVES_FILE))
-        end, gap = len(record.text), "\n" * (record.text[-1:] not in ("", "\n"))
+        end, gap = len(record.text), "" if record.text[-1:] in ("", "\n") else "\n"
         self._staged[MOVES_FILE] = record.spliced(Splice(end, end, gap + move.line))
         if entry and self._keeps_log:
             self._entries.append((MOVES_FILE, entry))

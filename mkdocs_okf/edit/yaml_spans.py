@@ -9,17 +9,14 @@ from typing import Any
 import yaml
 
 from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.frontmatter.yaml_tree import LOADER
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as the parser counts lines
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Shape(Enum):
-    ABSENT = auto()
-    """Null, or an empty string."""
     SCALAR = auto()
-    ALIAS = auto()
+    """Or an alias."""
     LIST = auto()
     MAPPING = auto()
 
@@ -52,7 +49,7 @@ def spelling_of(key: str, written: Collection[str]) -> str:
 def find_spans(head: str, offset: int) -> Span | None:
     """The root of valid YAML that starts `offset` characters into a file, if it has one."""
     lines = [offset, *(offset + match.end() for match in _LINE_BREAK.finditer(head))]
-    events = yaml.parse(head, _LOADER)
+    events = yaml.parse(head, LOADER)
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     return _span(first, events, lines) if first else None
 
@@ -60,12 +57,10 @@ def find_spans(head: str, offset: int) -> Span | None:
 def _span(event: yaml.Event, events: Iterator[yaml.Event], lines: list[int]) -> Span:
     start, end = _offset(event.start_mark, lines), _offset(event.end_mark, lines)
     if isinstance(event, yaml.ScalarEvent):
-        is_absent = not event.value or (not event.style and event.value in _NULLS)
         quote = event.style if event.style in ("'", '"') else ""
-        shape = Shape.ABSENT if is_absent else Shape.SCALAR
-        return Span(shape, start, end, event.style in ("|", ">"), event.value, quote)
+        return Span(Shape.SCALAR, start, end, event.style in ("|", ">"), event.value, quote)
     if not isinstance(event, yaml.CollectionStartEvent):
-        return Span(Shape.ALIAS, start, end)
+        return Span(Shape.SCALAR, start, end)
     children = []
     while isinstance(child := next(events), yaml.NodeEvent):
         children.append(_span(child, events, lines))

@@ -23,9 +23,11 @@ class MovedLinks:
     def __init__(self, past: Past, bundle: Bundle) -> None:
         self._reader = bundle.reader
         files = (*bundle.documents, *bundle.assets)
-        self._present = {old: path for path in files for old in past.earlier_paths(path)}
         self._present = {
-            old: new for old, new in self._present.items() if old not in bundle.documents
+            old: path
+            for path in files
+            for old in past.earlier_paths(path)
+            if old not in bundle.documents
         }
         ghosts = {
             old: replace(bundle.documents[new], path=old)
@@ -47,9 +49,8 @@ class MovedLinks:
 
     def _with_present_paths(self, document: Document) -> str:
         text = document.text
-        for reference in dict.fromkeys(
-            (*document.meta.path_fields(), *document.outline.references)
-        ):
+        references = (*document.meta.path_fields(), *document.outline.references)
+        for reference in dict.fromkeys(references):
             found = (resolver.resolve(document.path, reference) for resolver in self._resolvers)
             target = next((each for each in found if each.kind is not TargetKind.MISSING), None)
             if target and target.kind not in _OUTSIDE:

@@ -71,10 +71,8 @@ class Past:
         return found[1] if found else None
 
     def _changes_to(self, path: str) -> list[Change]:
-        positions = (self._positions.get(name, ()) for name in self._names(path))
-        return [
-            self._changes[position] for position in sorted(p for each in positions for p in each)
-        ]
+        positions = (p for name in self._names(path) for p in self._positions.get(name, ()))
+        return [self._changes[position] for position in sorted(positions)]
 
     def _names(self, path: str) -> list[str]:
         """From the top of the repository: the present one, and all that came before."""
@@ -120,9 +118,8 @@ class Past:
         for name, document in present.items():
             first = self._changes_to(document.path)[:1]
             came = first[0].commit if first else None
-            if old := next(
-                filter(None, (by_trait.get((came, t)) for t in _traits(document))), None
-            ):
+            alike = (by_trait.get((came, trait)) for trait in _traits(document))
+            if old := next(filter(None, alike), None):
                 self._earlier_names[name][old] = None
                 last.pop(old, None)
         self.deleted = list(last.values())

@@ -1,7 +1,7 @@
 """Binds each review to the commit that added it, and finds what has changed since."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle, History
@@ -44,9 +44,8 @@ def read_history(past: Past, bundle: Bundle, sources: Sources, workers: int) -> 
             return {each.path: comparer.since_reviews(each, sources) for each in share}
 
     jobs = [partial(compare, concepts[first::workers]) for first in range(workers)]
-    found = {
-        path: since for share in Jobs(jobs, workers).results() for path, since in share.items()
-    }
+    shares = Jobs(jobs, workers).results()
+    found = {path: since for share in shares for path, since in share.items()}
     return History(
         edited={path: since.edited for path, since in found.items() if since.edited},
         changed_sources={path: since.sources for path, since in found.items() if since.sources},
@@ -121,9 +120,8 @@ def _reviews_in(text: str, concept: Document) -> Set[object]:
             return set()
         report = Report("")
         try:
-            verified, _ = read_verified(
-                FieldReader(read_frontmatter(find_parts(text), report), report, {})
-            )
+            root = read_frontmatter(find_parts(text), report)
+            verified, _ = read_verified(FieldReader(root, report, {}))
         except UnreadableError:
             return set()
     return {each.key for each in verified}
@@ -132,7 +130,7 @@ def _reviews_in(text: str, concept: Document) -> Set[object]:
 class _Comparer:
     def __init__(self, past: Past, bundle: Bundle, read: ReadBlob) -> None:
         self._past, self._bundle, self._read = past, bundle, read
-        self._known: dict[tuple[str, str], int | None] = {}
+        self._change_in = cache(self._words_changed_in)
 
     def since_reviews(self, concept: Document, sources: Sources) -> _Since:
         edited, changed, words = set(), {}, {}
@@ -143,23 +141,18 @@ class _Comparer:
             elif review.is_human:
                 sizes = {p: self._change_in(p, version.commit) for p in sources[concept.path]}
                 found = {path: size for path, size in sizes.items() if size is not None}
-                changed.update({review: found} if found else {})
+                if found:
+                    changed[review] = found
             if review.is_human and text != concept.text:
                 words[review] = _changed_words(text, concept)
         return _Since(frozenset(edited), changed, words)
 
-    def _change_in(self, path: str, commit: str) -> int | None:
+    def _words_changed_in(self, path: str, commit: str) -> int | None:
         """How many words of a source have changed. None if its meaning has not."""
-        if (path, commit) not in self._known:
-            source, then = (
-                self._bundle.documents[path],
-                source_at(self._past, path, commit, self._read),
-            )
-            has_changed = then and self._differs(source, commit, *then, follows_moves=True)
-            self._known[path, commit] = (
-                _changed_words(then[1], source) if then and has_changed else None
-            )
-        return self._known[path, commit]
+        source, then = self._bundle.documents[path], source_at(self._past, path, commit, self._read)
+        if then and self._differs(source, commit, *then, follows_moves=True):
+            return _changed_words(then[1], source)
+        return None
 
     @cached_property
     def _moved_links(self) -> MovedLinks:
@@ -175,10 +168,9 @@ class _Comparer:
             )
         except UnreadableError:
             return True
-        if not (
-            is_same
-            or (follows_moves and self._moved_links.is_all_that_changed(path, text, concept))
-        ):
+        if follows_moves and not is_same:
+            is_same = self._moved_links.is_all_that_changed(path, text, concept)
+        if not is_same:
             return True
         return self._code_differs(concept, commit) or any(
             images_changed_since(self._past, self._bundle, concept, commit, self._read)

@@ -27,9 +27,8 @@ class OldConcept:
 
     def has_digest(self, wanted: str) -> bool:
         is_v1 = wanted.lower().startswith(V1)
-        return wanted.lower() == (
-            digest_v1(self.document, self.computation) if is_v1 else self.digest
-        )
+        own = digest_v1(self.document, self.computation) if is_v1 else self.digest
+        return wanted.lower() == own
 
 
 def source_as_reviewed(
@@ -74,9 +73,7 @@ def signed_version(
             found = _first_to_hold(past, bundle, concept, review, read)
     if found:
         return found
-    if past.repository.is_shallow:
-        raise HistoryError(_SHALLOW)
-    raise HistoryError(_NOT_COMMITTED)
+    raise HistoryError(_SHALLOW if past.repository.is_shallow else _NOT_COMMITTED)
 
 
 def _first_to_hold(
