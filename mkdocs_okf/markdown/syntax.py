@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_okf.markdown.dialects import (
@@ -17,7 +18,7 @@ from mkdocs_okf.markdown.dialects import (
     table_wikilinks,
     unsupported,
 )
-from mkdocs_okf.markdown.dialects.rewrite import Construct, parse
+from mkdocs_okf.markdown.dialects.rewrite import parse
 from mkdocs_okf.markdown.dialects.source import Dialect, Problem, Source, Use
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import Token
@@ -35,11 +36,8 @@ class ReadBody(NamedTuple):
 
 
 # Blocks are found first, since they decide what is code. Within a line, the earlier dialect wins.
-_BLOCKS: dict[Syntax, Sequence[Dialect]] = {
-    Syntax.GITHUB: (),
-    Syntax.DIALECTS: (indented_blocks.DIALECT, quote_callouts.DIALECT, colon_callouts.DIALECT),
-}
-_INLINE: Sequence[Dialect] = (
+_BLOCKS = (indented_blocks.DIALECT, quote_callouts.DIALECT, colon_callouts.DIALECT)
+_INLINE = (
     comments.DIALECT,
     formulas.DIALECT,
     carets.DIALECT,
@@ -52,16 +50,17 @@ _INLINE: Sequence[Dialect] = (
 
 
 def read_body(body: str, syntax: Syntax) -> ReadBody:
-    blocks = _hinted(body, _BLOCKS[syntax])
-    inline = _hinted(body, _INLINE) if syntax is Syntax.DIALECTS else []
+    if syntax is Syntax.GITHUB:
+        return ReadBody(tokens(body))
+    blocks, inline = _hinted(body, _BLOCKS), _hinted(body, _INLINE)
     if not (blocks or inline):
         return ReadBody(tokens(body))
     source = Source(body.encode())
     found = {dialect: list(dialect.find(source)) for dialect in blocks}
-    stream, kept = parse(source.data, _together(found.values()))
+    stream, kept = parse(source.data, list(chain(*found.values())))
     source.tokens = stream
     found_inline = {dialect: list(dialect.find(source)) for dialect in inline}
-    if more := _together(found_inline.values()):
+    if more := list(chain(*found_inline.values())):
         kept = [each for each in kept if source.use_of(each[0].start) != Use.TAKEN]
         stream, _ = parse(source.data, kept + more)
     for dialect, constructs in (found | found_inline).items():
@@ -75,8 +74,8 @@ def comment_spans(body: str, syntax: Syntax) -> list[tuple[int, int]]:
     if not _hinted(body, [comments.DIALECT]):
         return []
     source = Source(body.encode())
-    blocks = _together(list(dialect.find(source)) for dialect in _hinted(body, _BLOCKS[syntax]))
-    source.tokens, _ = parse(source.data, blocks)
+    blocks = _hinted(body, _BLOCKS) if syntax is Syntax.DIALECTS else []
+    source.tokens, _ = parse(source.data, [found for each in blocks for found in each.find(source)])
     spans = list(comments.html_comments(source))
     for span in spans:
         source.take(*span)
@@ -95,7 +94,3 @@ def without_comments(body: str, syntax: Syntax) -> str:
 
 def _hinted(body: str, dialects: Sequence[Dialect]) -> list[Dialect]:
     return [dialect for dialect in dialects if any(hint in body for hint in dialect.hints)]
-
-
-def _together(lists: Iterable[list[Construct]]) -> list[Construct]:
-    return [construct for each in lists for construct in each]

@@ -30,9 +30,8 @@ NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 WIKI = "is wikilink"
 CALLOUT = "callout kind"  # on a `blockquote`
 FOLD = "callout fold"  # `open` or `closed`, on a callout that can be folded
-TITLE = (
-    "default title"  # on the `p` that heads a callout or a tab: the kind to name, if it is empty
-)
+# On the `p` that heads a callout or a tab: the kind to name, if it is empty.
+TITLE = "default title"
 TAB_SET, TAB = "is tab set", "is tab"  # on a `div`
 FORMULA = "formula display"  # `block` or `inline`, on the code that is its TeX
 PLACE = "place in file"  # the lines or the section that a citation names

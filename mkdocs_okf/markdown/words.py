@@ -73,9 +73,8 @@ def word_diff(old: str, new: str, *, is_code: bool = False) -> Iterator[tuple[Ed
         for text in (old, new)
     )
     for edit, where in edits([word for _, word in before], [word for _, word in after]):
-        (space, first), *rest = (before if edit is Edit.DELETED else after)[
-            where.start : where.stop
-        ]
+        words = before if edit is Edit.DELETED else after
+        (space, first), *rest = words[where.start : where.stop]
         text = first + "".join(map("".join, rest))
         yield from [(Edit.KEPT, space), (edit, text)]
 

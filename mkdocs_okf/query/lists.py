@@ -72,7 +72,7 @@ def findings(published: PublishedBundle, name: str | None, offset: int) -> Answe
 
 def _brief(published: PublishedBundle, page: Document) -> Answer:
     about = published.about(page)
-    keys = ("id", "title", "verdict", *["superseded_by"] * page.is_deprecated)
+    keys = ["id", "title", "verdict"] + (["superseded_by"] if page.is_deprecated else [])
     return {key: about[key] for key in keys}
 
 

@@ -42,7 +42,7 @@ class PublishedBundle:
     def find(self, name: str) -> tuple[Document, str]:
         """By its id or path, with the anchor that follows a `#`. Raises UsageError."""
         for page, anchor in ((name, ""), name.rpartition("#")[::2]):
-            for spelling in (page, unquote(page), index_of(page.strip("/"))) * bool(page):
+            for spelling in (page, unquote(page), index_of(page.strip("/"))) if page else ():
                 path = self.judged.bundle.path_of(spelling.removeprefix("./").strip("/"))
                 if path and path in self.publication.documents:
                     return self.publication.documents[path], unquote(anchor)

@@ -7,7 +7,7 @@ from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.markdown.syntax import comment_spans
 from mkdocs_okf.query.published import Answer, PublishedBundle
 from mkdocs_okf.query.sections import Section, sections_of
-from mkdocs_okf.search.labels import labels_of
+from mkdocs_okf.search.documents import labels_of
 from mkdocs_okf.search.query import Term, fold, is_phrase, phrase_of, stem, words_of
 from mkdocs_okf.search.ranking import RankedPage, rank
 from mkdocs_okf.search.text_index import PageText, TextIndex
@@ -117,9 +117,8 @@ def _wording(page: Document) -> str:
     for start, end in sorted((*targets, *comment_spans(page.body, page.syntax))):
         pieces.append(source[done:start])
         done = max(done, end)
-    return _EMPHASIS.sub(
-        " ", b" ".join((*pieces, source[done:])).decode(errors="replace").replace("\\_", "_")
-    )
+    text = b" ".join((*pieces, source[done:])).decode(errors="replace")
+    return _EMPHASIS.sub(" ", text.replace("\\_", "_"))
 
 
 def _pattern(term: Term) -> re.Pattern[str] | None:
@@ -152,4 +151,4 @@ def _excerpt(text: str, patterns: Sequence[re.Pattern[str]]) -> str:
     rest = text[start : start + EXCERPT]
     if len(text) > start + EXCERPT:
         rest = f"{rest[: rest.rfind(' ', EXCERPT - 30)]}…"
-    return "…" * bool(start) + rest
+    return f"…{rest}" if start else rest

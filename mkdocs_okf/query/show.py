@@ -56,9 +56,8 @@ def _section(
     if chosen is None:
         return None, None
     later = (each for each in sections if each.start > chosen.start and each.level <= chosen.level)
-    return chosen, range(
-        chosen.start, next((each.start for each in later), len(page.body.encode()))
-    )
+    end = next((each.start for each in later), len(page.body.encode()))
+    return chosen, range(chosen.start, end)
 
 
 def _cut(text: str, offset: int, budget: int) -> int:

@@ -76,8 +76,10 @@ class _TreeBuilder:
     def build(self, stream: Iterable[Token]) -> Block:
         for token in stream:
             kind, text = token.kind, token.text
-            if kind is TEXT or kind is CODE:
-                self._add(text, *["code"] * (kind is CODE))
+            if kind is TEXT:
+                self._add(text)
+            elif kind is CODE:
+                self._add(text, "code")
             elif kind is OPEN:
                 self._opens(token)
             elif kind is CLOSE:
@@ -124,8 +126,8 @@ class _TreeBuilder:
     def _add(self, text: str, *more: str) -> None:
         styles = tuple(sorted({*(_STYLES[each.text] for each in self._styles), *more}))
         for space, word in pieces(text):
-            self._add_word(Word(" " * bool(space or self._space), word, styles))
-        self._space = " " * text[-1:].isspace()
+            self._add_word(Word(" " if space or self._space else "", word, styles))
+        self._space = " " if text[-1:].isspace() else ""
 
     def _add_target(self, token: Token) -> None:
         if token.target:

@@ -8,7 +8,7 @@ from mkdocs_okf.markdown.syntax import Syntax, read_body
 from mkdocs_okf.markdown.tokens import CLOSE, OPEN, Token
 from mkdocs_okf.render.citations import Citations, split_notes
 from mkdocs_okf.render.headings import Heading, drop_repeated_title
-from mkdocs_okf.render.links import Destination, Embed, link, no_embeds
+from mkdocs_okf.render.links import Destination, Embed, link
 from mkdocs_okf.render.writer import PageParts, Writer
 
 
@@ -41,7 +41,7 @@ def render_body(
     destination: Callable[[Reference], Destination],
     words: Mapping[str, str],
     syntax: Syntax = Syntax.DIALECTS,
-    embed: Embed = no_embeds,
+    embed: Embed = lambda _: None,
 ) -> Body:
     """`words` is the part `body` of `text/en/page.yml`."""
 

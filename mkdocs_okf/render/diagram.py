@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, finding
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.render.code import code_block
 
 MAX_CHARACTERS = 20_000
@@ -34,10 +35,6 @@ _TOO_LARGE = "It is too large; split it"
 _TOO_MANY = f"A page can have {MAX_ON_A_PAGE} diagrams; split the page"
 
 
-class DiagramError(Exception):
-    """The message gives the cause and the remedy."""
-
-
 def can_draw() -> bool:
     return find_spec("merman") is not None
 
@@ -47,7 +44,7 @@ def diagram(code: str, number: int, words: Mapping[str, str]) -> str:
     source = code_block(code, "")
     try:
         picture = _picture(code, number)
-    except DiagramError:
+    except UserError:
         remark = words["not_drawn" if can_draw() else "needs_extra"]
         return f'<p class="okf-diagram__remark">{escape(remark)}</p>{source}'
     label, summary = escape(words["diagram"]), escape(words["diagram_source"])
@@ -62,16 +59,16 @@ def diagram_findings(bundle: Bundle) -> Iterator[Finding]:
         for number, (line, code) in enumerate(document.outline.diagrams[: MAX_ON_A_PAGE + 1]):
             try:
                 _picture(code, number)
-            except DiagramError as error:
+            except UserError as error:
                 message = f"This diagram is shown as code. {error}."
                 yield finding("bad-diagram", path, line, message)
 
 
 def _picture(code: str, number: int) -> str:
     if number >= MAX_ON_A_PAGE:
-        raise DiagramError(_TOO_MANY)
+        raise UserError(_TOO_MANY)
     if len(code) > MAX_CHARACTERS or code.count("&") > _MAX_AMPERSANDS:
-        raise DiagramError(_TOO_LARGE)
+        raise UserError(_TOO_LARGE)
     return _drawn(code)
 
 
@@ -79,14 +76,14 @@ def _picture(code: str, number: int) -> str:
 def _drawn(code: str) -> str:
     """As an image, in which a browser runs no script, loads nothing and restyles nothing."""
     if not can_draw():
-        raise DiagramError(NEEDS_EXTRA)
+        raise UserError(NEEDS_EXTRA)
     import merman  # slow to import, and most sites have no diagram
 
     try:
         svg = merman.Merman().render_svg(code, _OPTIONS)
     except merman.MermanError.Binding as error:
         cause = " ".join(error.message.split())[:200].rstrip(".")
-        raise DiagramError(_TOO_LARGE if error.resource else f"{cause}; mend it") from error
+        raise UserError(_TOO_LARGE if error.resource else f"{cause}; mend it") from error
     # merman only estimates a label's width, and would cut off what the reader's font adds.
     svg = svg.replace('style="overflow:hidden;', 'style="overflow:visible;')
     box = _VIEW_BOX.search(svg)

@@ -55,12 +55,9 @@ class _Differ:
             blocks = [block for _, block in pairs if block]
             headings = [n for n, block in enumerate(blocks) if block.name in HEADINGS]
             if headings and index < len(runs) - 1:
-                above, heading, blocks = (
-                    blocks[: headings[-1]],
-                    blocks[headings[-1]],
-                    blocks[headings[-1] + 1 :],
-                )
-                parts += [self._folded(above), _whole(heading, Edit.KEPT)]
+                last = headings[-1]
+                parts += [self._folded(blocks[:last]), _whole(blocks[last], Edit.KEPT)]
+                blocks = blocks[last + 1 :]
             parts.append(self._folded(blocks))
         return "".join(parts)
 
@@ -86,9 +83,8 @@ class _Differ:
             )
             return _element(new, "".join(runs))
         pairs = list(_paired(old, new))
-        inside = (
-            self._shortened(new, pairs) if new.name in ("table", "ul") else map(self._pair, pairs)
-        )
+        is_long = new.name in ("table", "ul")
+        inside = self._shortened(new, pairs) if is_long else map(self._pair, pairs)
         return _element(new, "".join(inside))
 
     def _shortened(self, block: Block, pairs: Sequence[Pair]) -> Iterator[str]:

@@ -16,7 +16,7 @@ def formula(tex: str, *, is_block: bool) -> str:
     """One that is too long, or is not TeX that we know, is shown as code."""
     markup = _mathml(tex, is_block) if len(tex) <= MAX_CHARACTERS else None
     shown = markup or f"<code>{escape(tex.strip(), quote=False)}</code>"
-    return f'<span class="okf-formula{" okf-formula--block" * is_block}">{shown}</span>'
+    return f'<span class="okf-formula{" okf-formula--block" if is_block else ""}">{shown}</span>'
 
 
 def _mathml(tex: str, is_block: bool) -> str | None:

@@ -35,10 +35,6 @@ class Embedded:
 Embed = Callable[[Reference], Embedded | None]
 
 
-def no_embeds(_reference: Reference) -> None:
-    return None
-
-
 def tag(name: str, attributes: Mapping[str, str]) -> str:
     pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
     return f"<{name}{pairs}>"

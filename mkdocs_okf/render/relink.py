@@ -90,12 +90,13 @@ def _for_wikilink(found: re.Match[bytes], reference: Reference, linker: Linker) 
     if found[1] and has_room and (text := linker.embed(reference)):
         margin = re.sub(r"[^>\t]", " ", _MARGIN.match(line.decode())[0])  # type: ignore[index]
         quoted = f"\n{margin}".join(f"> {each}".rstrip() for each in text.split("\n"))
-        return f"\n{margin}" * bool(line[len(margin) :].strip()) + f"{quoted}\n{margin}\n{margin}"
+        above = f"\n{margin}" if line[len(margin) :].strip() else ""
+        return f"{above}{quoted}\n{margin}\n{margin}"
     label, url = (found[3] or found[2]).decode().strip(), linker.url(reference)
     if url is None:
         return label
     is_image = found[1] and not url.partition("#")[0].endswith((".md", "/", ".html"))
-    return f"{'!' * bool(is_image)}[{label}]({url}){linker.remark(reference)}"
+    return f"{'!' if is_image else ''}[{label}]({url}){linker.remark(reference)}"
 
 
 def _for_link(source: bytes, reference: Reference, span: Span, linker: Linker) -> Iterator[Edit]:

@@ -179,12 +179,12 @@ class Writer:
         return tag(f"h{level}", attributes | {"id": anchor})
 
     def _callout(self, token: Token, *, is_titled: bool) -> str:
-        tags = callout_tags(token.attributes, self._attributes(token).get("id", ""))
-        self._ends_with("blockquote", tags.closing)
+        opening, closing = callout_tags(token.attributes, self._attributes(token).get("id", ""))
+        self._ends_with("blockquote", closing)
         if is_titled:
-            return tags.opening
+            return opening
         title = default_title(token.attributes[CALLOUT], self._page.words)
-        return tags.opening + title.join(title_tags(token.attributes))
+        return opening + title.join(title_tags(token.attributes))
 
     def _title(self, container: Token, token: Token, *, is_empty: bool) -> str:
         kind = token.attributes[TITLE]
@@ -234,7 +234,7 @@ class Writer:
             return escape(f"[^{token.text}]")
         anchor = f"__okf-cite-{number}-{citations.counts[number]}"
         opening = tag("a", {"id": anchor, "href": f"#__okf-note-{number}", **more})
-        quiet = " okf-cite--quiet" * (token.kind is TokenKind.CITED_FILE)
+        quiet = " okf-cite--quiet" if token.kind is TokenKind.CITED_FILE else ""
         return f'<sup class="okf-cite{quiet}">{opening}{number}</a></sup>'
 
 

@@ -1,13 +1,15 @@
 """Reduce a page to the bare document that Pagefind reads."""
 
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape, unescape
 
-from mkdocs_okf.search.labels import labels_of
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.search.words import END, segment
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.policy import Publication
 
 LISTING_LIMIT = 200_000
 """Characters of a listing's HTML. The rest repeats other pages, and an excerpt loads it all."""
@@ -68,3 +70,14 @@ def search_text_of(view: View, html: str) -> bytes:
         return b""
     labels = labels_of(view.document, view.bundle.publication)
     return search_text(view.entry, html, labels, is_listing=not view.document.is_content)
+
+
+def labels_of(document: Document, publication: Publication) -> Iterator[str]:
+    """What a page shows besides its text, and is found by."""
+    meta = document.meta
+    yield from (meta.type or "", *meta.tags, *meta.aliases)
+    if document.is_content:
+        yield posixpath.basename(document.id)
+        yield from (owner.rpartition(":")[2] for owner in publication.owners(document.path))
+    yield meta.resource.text if meta.resource else ""
+    yield from (rejection.term for rejection in meta.rejections)

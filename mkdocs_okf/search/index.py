@@ -5,14 +5,16 @@ import json
 import logging
 import shutil
 from collections.abc import Iterable, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
 
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.search.catalog import catalog
 from mkdocs_okf.search.documents import plain_text
-from mkdocs_okf.search.pagefind import CancelledError, PagefindError, write_index
+from mkdocs_okf.search.pagefind import write_index
 from mkdocs_okf.search.records import Record
 from mkdocs_okf.search.shards import split
 from mkdocs_okf.search.vocabulary import vocabulary_file
@@ -43,7 +45,7 @@ class Indexer:
             _announce(folder, state="ready", version=version, shards=shards)
         except CancelledError:
             pass
-        except (PagefindError, OSError) as error:
+        except (UserError, OSError) as error:
             log.warning(
                 f"okf: The site has no search, because its index could not be built ({error}). "
                 "Check that `python -m pagefind --version` runs, or set `search: false`."

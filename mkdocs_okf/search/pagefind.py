@@ -5,10 +5,12 @@ import os
 import re
 import subprocess
 import zlib
+from concurrent.futures import CancelledError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.search.shards import Shard
 
 # Pagefind would segment these again. Their words are cut already, and English stems suit the rest.
@@ -17,16 +19,11 @@ _GZIP = 16 + zlib.MAX_WBITS
 _FRAGMENT_URL = re.compile(rb'"url":"/(\d+)\.html"')
 
 
-class PagefindError(Exception):
-    """Pagefind is missing, failed, or wrote something unexpected."""
-
-
-class CancelledError(Exception):
-    """The index is no longer wanted."""
-
-
 def write_index(shard: Shard, out: Path, language: str, stop: Event) -> list[str]:
-    """Index a shard into `out`, and return the id that search results give to each document."""
+    """Index a shard into `out`, and return the id that search results give to each document.
+
+    Raises CancelledError once `stop` is set, and UserError if Pagefind is missing or fails.
+    """
     language = re.split("[-_]", language.lower())[0]
     if language in _SEGMENTED or not language.isalpha():
         language = "en"
@@ -46,7 +43,7 @@ def _executable() -> str:
 
     path = get_executable()
     if path is None:
-        raise PagefindError("Pagefind is not installed")
+        raise UserError("Pagefind is not installed")
     return os.path.abspath(path)
 
 
@@ -68,7 +65,7 @@ def _run(command: list[str], folder: str, stop: Event) -> None:
     if process.returncode:
         said = " ".join(log.read_text("utf-8", errors="replace").split())[-300:]
         reason = said or "it may have run out of memory"
-        raise PagefindError(f"Pagefind stopped with status {process.returncode}: {reason}")
+        raise UserError(f"Pagefind stopped with status {process.returncode}: {reason}")
 
 
 def _drop_unused(out: Path, *, has_runtime: bool) -> None:
@@ -77,7 +74,7 @@ def _drop_unused(out: Path, *, has_runtime: bool) -> None:
         languages = json.loads((out / "pagefind-entry.json").read_bytes())["languages"]
         used = {f"wasm.{index['wasm'] or 'unknown'}.pagefind" for index in languages.values()}
     except (ValueError, KeyError) as error:
-        raise PagefindError("Pagefind wrote an index of an unknown format") from error
+        raise UserError("Pagefind wrote an index of an unknown format") from error
     for path in [*out.glob("*.js"), *out.glob("*.css"), *out.glob("wasm.*")]:
         if not has_runtime or path.name not in {"pagefind.js", *used}:
             path.unlink()
@@ -91,5 +88,5 @@ def _ids(out: Path, count: int) -> list[str]:
         if url := _FRAGMENT_URL.search(start):
             ids[int(url[1])] = path.stem
     if len(ids) != count:
-        raise PagefindError(f"Pagefind indexed {len(ids)} of {count} pages")
+        raise UserError(f"Pagefind indexed {len(ids)} of {count} pages")
     return [ids[number] for number in range(count)]
