@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from urllib.parse import unquote_to_bytes
 
-from lxml.html import HtmlElement, builder
+from lxml.html import builder
 
 from mkdocs_okf.bundle.paths import joined, parent
 from mkdocs_okf.bundle.status import DEPRECATED
@@ -82,7 +82,7 @@ def _simplify(page: RenderedPage, site: RenderedSite) -> None:
                 each.tag, each.text = "li", f"{each.text}: "
             else:
                 (item := next(each.itersiblings(preceding=True))).append(each)
-                each.tag, each.text = "span", "; " * (len(item) > 1) + (each.text or "")
+                each.tag, each.text = "span", ("; " if len(item) > 1 else "") + (each.text or "")
     for banner in tree.find_class("okf-banner"):
         is_troubled = standing.warnings or banner.find_class("okf-notice")
         is_grave = any(WARNINGS[name].severity is Severity.DANGER for name in standing.warnings)
@@ -95,37 +95,25 @@ def _simplify(page: RenderedPage, site: RenderedSite) -> None:
 def _relink(page: RenderedPage, paths: Mapping[str, str], ids: Mapping[str, Set[str]]) -> None:
     own = paths[page.view.place.file]
     for element in page.tree.iter("a", "img"):
+        attribute = "href" if element.tag == "a" else "src"
+        url = element.get(attribute)
         if name := element.get("diagram"):
             element.set("src", name)
-        else:
-            _relink_one(element, page.view, own, paths, ids)
-
-
-def _relink_one(
-    element: HtmlElement,
-    view: View,
-    own: str,
-    paths: Mapping[str, str],
-    ids: Mapping[str, Set[str]],
-) -> None:
-    attribute = "href" if element.tag == "a" else "src"
-    url = element.get(attribute)
-    if url is None or (target := target_of(view, url)) is None:
-        return
-    file, anchor = target
-    if file not in paths:
-        del element.attrib[attribute]
-        return
-    fragment = f"#{anchor}" if anchor and anchor in ids.get(file, ()) else ""
-    way = posixpath.relpath(paths[file], parent(own) or ".")
-    element.set(attribute, fragment if fragment and paths[file] == own else way + fragment)
+        elif url is not None and (target := target_of(page.view, url)):
+            file, anchor = target
+            if file not in paths:
+                del element.attrib[attribute]
+                continue
+            fragment = f"#{anchor}" if anchor and anchor in ids.get(file, ()) else ""
+            way = posixpath.relpath(paths[file], parent(own) or ".")
+            element.set(attribute, fragment if fragment and paths[file] == own else way + fragment)
 
 
 def _written(page: RenderedPage) -> str:
     """A theme takes a page's title for HTML, so that gets signs that only look alike."""
     text, title = as_markdown(page.tree), page.view.entry.title
     inert = title.translate(str.maketrans('<>"', "‹›”"))
-    head = f"status: {DEPRECATED}\n" * (page.view.entry.standing.status == DEPRECATED)
-    head += f"title: {inline(inert)}\n" * (inert != title)
-    head += "render_macros: false\n" * bool(re.search(r"\{[{%#]", text))
+    head = f"status: {DEPRECATED}\n" if page.view.entry.standing.status == DEPRECATED else ""
+    head += f"title: {inline(inert)}\n" if inert != title else ""
+    head += "render_macros: false\n" if re.search(r"\{[{%#]", text) else ""
     return f"---\n{head}---\n\n{text}" if head else text

@@ -81,11 +81,8 @@ def _own_footnotes(excerpt: Excerpt) -> Iterator[Edit]:
         for token in excerpt.tokens
         if token.kind in (TokenKind.CITATION, TokenKind.NOTE_OPEN)
     }
-    marks = {
-        found.span()
-        for label, start, end in spans
-        for found in re.compile(rb"\[\^(?=%s\])" % re.escape(label.encode())).finditer(
-            source, start, end
-        )
-    }
+    marks = set()
+    for label, start, end in spans:
+        mark = re.compile(rb"\[\^(?=%s\])" % re.escape(label.encode()))
+        marks |= {found.span() for found in mark.finditer(source, start, end)}
     return ((start, end, f"[^{prefix}:") for start, end in marks)

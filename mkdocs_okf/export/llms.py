@@ -33,9 +33,9 @@ class LlmsFiles:
     def __init__(
         self, site: SitePlan, description: str | None, site_url: str | None, text: Text
     ) -> None:
-        self._site, self._name, self._description = site, site.name, description or ""
+        self._site, self._description = site, description or ""
         self._text, self._words = text, text["export"]
-        self._base = site_url and site_url.rstrip("/") + "/"
+        self._base = site_url.rstrip("/") + "/" if site_url else ""
         self._folders: dict[str, list[PageSummary]] = defaultdict(list)
         for bundle in site.bundles:
             for path, node in sorted(bundle.nodes.items(), key=lambda pair: pair[1].entry.order):
@@ -51,7 +51,7 @@ class LlmsFiles:
         return {part.place.file: partial(self._part_file, part) for part in self._parts}
 
     def root_file(self) -> str:
-        words, base = self._words, self._base or ""
+        words, base = self._words, self._base
         sections: _Sections = {}
         if self._parts:
             sections[words["folders"]] = [self._part_line(part) for part in self._parts]
@@ -60,17 +60,17 @@ class LlmsFiles:
                 self._add(sections, folder, entries, base)
         manifest = f"- [{MANIFEST_FILE}]({base}{MANIFEST_FILE}): {words['manifest']}"
         summary = f"{as_text(self._description)} {words['about']}".strip()
-        return _file(self._name, summary, sections | {words["data"]: [manifest]})
+        return _file(self._site.name, summary, sections | {words["data"]: [manifest]})
 
     def _part_line(self, part: _Part) -> str:
         first, last = as_text(part.entries[0].title), as_text(part.entries[-1].title)
         about = fill_plain(self._words["part"], count=len(part.entries), first=first, last=last)
-        return f"- [{self._title(part.folder)}]({self._base or ''}{part.place.url}): {about}"
+        return f"- [{self._title(part.folder)}]({self._base}{part.place.url}): {about}"
 
     def _part_file(self, part: _Part) -> str:
         sections: _Sections = {}
         self._add(sections, part.folder, part.entries, self._base or part.place.root)
-        return _file(self._name, self._words["about"], sections)
+        return _file(self._site.name, self._words["about"], sections)
 
     def _add(
         self, sections: _Sections, folder: str, entries: Sequence[PageSummary], base: str

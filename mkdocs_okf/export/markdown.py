@@ -36,11 +36,12 @@ class ConceptMarkdown:
         self._linker = ExportLinker(bundle, exports, text, root, embeds, embeds.page)
 
     def write(self, now: datetime) -> str:
+        today = now.date().isoformat()
         fields = {
             "title": self._entry.title,
             **self._entry.standing.as_json(),
             "status": self._concept.status,
-            "judged_at": now.date().isoformat(),
+            "judged_at": today,
             **self.details(),
         }
         head = "".join(
@@ -49,29 +50,16 @@ class ConceptMarkdown:
             if value not in _EMPTY
         )
         said = in_words(self._entry.standing, self._text)
-        opening = fill_plain(
-            self._text["export"]["verdict"], date=now.date().isoformat(), verdict=said
-        )
+        opening = fill_plain(self._text["export"]["verdict"], date=today, verdict=said)
         verdict = "\n".join(f"> {line}" for line in (opening, *self.notices()))
-        parts = [
-            f"---\n{head}---",
-            verdict,
-            self.text(),
-        ]
+        parts = [f"---\n{head}---", verdict, self.text()]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def text(self, part: range | None = None) -> str:
         """The body with its sources, or a `part` of the body's bytes with what that cites."""
         body = relink(self._concept, self._linker, part).strip("\n")
-        if part is None:
-            pieces: tuple[str, ...] = (
-                *self._before_body(),
-                body,
-                *self._source_list(),
-                self._footnotes(body),
-            )
-        else:
-            pieces = (body, self._footnotes(body))
+        pieces = [*self._before_body(), body, *self._source_list()] if part is None else [body]
+        pieces.append(self._footnotes(body))
         return "\n\n".join(filter(None, pieces))
 
     def details(self) -> dict[str, object]:
@@ -103,9 +91,8 @@ class ConceptMarkdown:
         notices = banner(self._bundle, self._concept)
         if notices.successor:
             successor = ResolvedLink(notices.successor.url, entry=notices.successor)
-            yield fill_plain(
-                words["successor"], link=self._linker.link(successor, notices.successor.title)
-            )
+            link = self._linker.link(successor, notices.successor.title)
+            yield fill_plain(words["successor"], link=link)
         elif notices.names_replacement and (named := meta.superseded_by):
             lead = self._bundle.lead(self._concept.path, named)
             link = self._linker.link(lead, lead.entry.title if lead.entry else named.text)

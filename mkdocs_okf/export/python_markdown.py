@@ -98,9 +98,8 @@ def _code_block(pre: HtmlElement, is_nested: bool) -> tuple[str, str]:
     """A fence inside another block needs an extension, and `--8<--` includes a file anywhere."""
     code, around = pre.text_content().strip("\n"), pre.getparent()
     if not is_nested and "8<" not in code and not re.search(r"^\s*```", code, re.M):
-        language = re.sub(
-            r"[^\w#.+-]", "", "" if around is None else around.get("data-language", "")
-        )
+        written = "" if around is None else around.get("data-language", "")
+        language = re.sub(r"[^\w#.+-]", "", written)
         return "", f"{(fence := ticks_around(code, 3))}{language}\n{code}\n{fence}"
     if is_nested and code.strip() and not re.search(r"<[^\s=>]|8<|```|~~~|\]:", code):
         return "indented", _indented(code)

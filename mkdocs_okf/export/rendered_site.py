@@ -74,7 +74,7 @@ def target_of(view: View, url: str) -> tuple[str, str] | None:
     parts = urlsplit(url)
     if parts.scheme or url.startswith("//"):
         return None
-    path = unquote(parts.path) + "index.html" * parts.path.endswith("/")
+    path = unquote(parts.path) + ("index.html" if parts.path.endswith("/") else "")
     file = posixpath.normpath(posixpath.join(parent(view.place.file), path))
     return file if path else view.place.file, unquote(parts.fragment)
 

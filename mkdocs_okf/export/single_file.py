@@ -72,13 +72,8 @@ def _order(view: View) -> tuple[object, ...]:
     path = view.path or view.listing_of or ""
     is_index = path == index_of(parent(path))
     folders = [natural_order(name) for name in parent(path).split("/")]
-    return (
-        folders,
-        parent(path),
-        not is_index,
-        view.document is None and not is_index,
-        view.entry.order,
-    )
+    is_generated = view.document is None and not is_index
+    return folders, parent(path), not is_index, is_generated, view.entry.order
 
 
 def _contents(site: RenderedSite) -> Iterator[tuple[View, list[View]]]:
@@ -97,12 +92,11 @@ def _join(page: RenderedPage, pages: Mapping[str, RenderedPage], site: RenderedS
     for element in list(page.tree.iter()):
         if id_ := element.get("id"):
             element.set("id", _id(page.view, id_))
+        url = element.get("href") if element.tag == "a" else None
         if element.tag == "img":
             _inline_image(element, page.view, site)
-        elif element.tag == "a" and (target := target_of(page.view, element.get("href", ""))):
+        elif url is not None and (target := target_of(page.view, url)):
             file, anchor = target
-            if element.get("href") is None:
-                continue
             if other := pages.get(file):
                 element.set("href", _href(other.view, anchor if anchor in other.ids else ""))
             elif asset := site.files.get(file):
