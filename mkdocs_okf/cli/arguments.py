@@ -13,7 +13,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.bundle.timestamps import parse_instant
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.history.git import HistoryError, configured_user
 from mkdocs_okf.project.judged import JudgedBundle
 
@@ -39,7 +39,7 @@ def with_pages_as_concepts(bundle: Bundle, names: Iterable[str]) -> Bundle:
     return replace(bundle, documents={**bundle.documents, **promoted})
 
 
-def find_concepts(bundle: Bundle, names: Iterable[str]) -> tuple[list[Document], list[Failure]]:
+def find_concepts(bundle: Bundle, names: Iterable[str]) -> tuple[list[Document], list[UserError]]:
     """Also what is wrong with any of the names. Indexes and logs are passed over."""
     found: dict[str, Document] = {}
     failures = []
@@ -48,10 +48,10 @@ def find_concepts(bundle: Bundle, names: Iterable[str]) -> tuple[list[Document],
             try:
                 concept = find_concept(bundle, each)
                 found[concept.id] = concept
-            except Failure as failure:
+            except UserError as failure:
                 failures.append(failure)
     if not (found or failures):
-        raise WrongUsage("There is no concept to sign off there; name one, or its folder.")
+        raise UsageError("There is no concept to sign off there; name one, or its folder.")
     return list(found.values()), failures
 
 
@@ -77,18 +77,18 @@ def find_concept(bundle: Bundle, name: str) -> Document:
     documents, (inside, from_here) = bundle.documents, paths_for(bundle.root, name)
     paths = [path for base in (inside, from_here) if base and (path := bundle.path_of(base))]
     if not paths:
-        raise WrongUsage(
+        raise UsageError(
             f"The bundle has no concept '{name}'; {_nearest(bundle, from_here or inside)}"
         )
     document = documents[paths[0]]
     if len(set(paths)) > 1 and from_here in paths and inside in paths:
-        raise WrongUsage(f"'{name}' could be '{inside}' or '{from_here}'; give an id instead.")
+        raise UsageError(f"'{name}' could be '{inside}' or '{from_here}'; give an id instead.")
     if document.fault:
         fault = document.findings[-1]
-        raise Failure(f"{document.path}:{fault.line}: {fault.message}")
+        raise UserError(f"{document.path}:{fault.line}: {fault.message}")
     if document.id not in bundle.concepts:
         remedy = "give it a `type`" if document.is_content else "name one of the pages it lists"
-        raise WrongUsage(f"'{document.path}' is not a concept; {remedy}.")
+        raise UsageError(f"'{document.path}' is not a concept; {remedy}.")
     return document
 
 
@@ -107,7 +107,7 @@ def _nearest(bundle: Bundle, name: str) -> str:
 def read_actor(text: str) -> str:
     actor = respelled(" ".join(text.split()))
     if not (is_well_formed(actor) and actor.isprintable()):
-        raise WrongUsage(
+        raise UsageError(
             f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
         )
     return actor
@@ -117,21 +117,21 @@ def git_user(folder: Path) -> str:
     with suppress(HistoryError):
         if user := configured_user(folder):
             return HUMAN + user
-    raise WrongUsage("git has no `user.email` or `user.name`; say who signs with --by human:ID.")
+    raise UsageError("git has no `user.email` or `user.name`; say who signs with --by human:ID.")
 
 
 def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:
     try:
         return parse_instant(text.strip())
     except ValueError as error:
-        raise WrongUsage(f"{option} is '{text}', which {error}; write it as {forms}.") from error
+        raise UsageError(f"{option} is '{text}', which {error}; write it as {forms}.") from error
 
 
 def find_published(judged: JudgedBundle, name: str) -> Document:
     """As `find_concept` does, but a hidden page is neither found nor suggested."""
     shown = judged.publication.documents
     if judged.bundle.path_of(paths_for(judged.bundle.root, name)[0]) in judged.hidden:
-        raise Failure(
+        raise UserError(
             f"'{name}' is not published; see what its frontmatter and the site's config hide."
         )
     return find_concept(replace(judged.bundle, documents=shown), name)

@@ -12,7 +12,7 @@ from markupsafe import escape
 
 from mkdocs_okf.bundle.files import bundle_root
 from mkdocs_okf.cli.project_options import named_config, open_project
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.project.config_file import named_settings
 from mkdocs_okf.project.project import Project
 from mkdocs_okf.site.folder_names import humanised, index_title
@@ -71,7 +71,7 @@ def site_to_run(bundle: str | None, *, verbose: bool) -> Iterator[tuple[Path, Pr
     """
     config = named_config()
     if config is None and bundle is None:
-        raise WrongUsage("Name a bundle's folder, or a site with --config.")
+        raise UsageError("Name a bundle's folder, or a site with --config.")
     with logging_to_terminal(verbose=verbose), tempfile.TemporaryDirectory(prefix="okf-") as folder:
         if config:
             named_settings(config.absolute(), bundle_root(bundle) if bundle else None)

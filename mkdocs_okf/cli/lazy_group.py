@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
-from mkdocs_okf.errors import UsageError, UserError
+from mkdocs_okf.cli.terminal import fail_with_all
+from mkdocs_okf.errors import UserError
 
 
 class LazyGroup(click.Group):
@@ -29,10 +29,8 @@ class LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except UsageError as error:
-            raise WrongUsage(error) from error
         except UserError as error:
-            raise Failure(error) from error
+            fail_with_all([error])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -6,8 +6,8 @@ from typing import ParamSpec
 
 import click
 
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted
-from producer.models import ModelError
+from mkdocs_okf.cli.terminal import counted
+from mkdocs_okf.errors import UsageError
 from producer.models.gemini import DEFAULT_NAME, GeminiModel
 from producer.models.openai import OpenAIModel, completions_url
 from producer.models.structured_client import StructuredClient
@@ -42,18 +42,15 @@ def open_client(
 ) -> StructuredClient | None:
     """None without a model. Makes no call."""
     if model is not None and not _CHOICE.fullmatch(model):
-        raise WrongUsage(f"--model is '{model}'; write gemini, gemini:NAME or openai:NAME.")
+        raise UsageError(f"--model is '{model}'; write gemini, gemini:NAME or openai:NAME.")
     provider, _, name = (model or "").partition(":")
     if model_url is not None and provider != "openai":
-        raise WrongUsage("--model-url is for an OpenAI-compatible API; add --model openai:NAME.")
+        raise UsageError("--model-url is for an OpenAI-compatible API; add --model openai:NAME.")
     if not provider:
         return None
-    try:
-        if provider == "openai":
-            return StructuredClient(_openai(name, model_url), max_calls)
-        return StructuredClient(GeminiModel(name or DEFAULT_NAME), max_calls)
-    except ModelError as error:
-        raise Failure(error) from error
+    if provider == "openai":
+        return StructuredClient(_openai(name, model_url), max_calls)
+    return StructuredClient(GeminiModel(name or DEFAULT_NAME), max_calls)
 
 
 def usage(client: StructuredClient) -> str:
@@ -63,9 +60,9 @@ def usage(client: StructuredClient) -> str:
 
 def _openai(name: str, address: str | None) -> OpenAIModel:
     if address is None:
-        raise WrongUsage(f"--model openai:{name} needs --model-url, such as {_EXAMPLE_URL}.")
+        raise UsageError(f"--model openai:{name} needs --model-url, such as {_EXAMPLE_URL}.")
     try:
         url = completions_url(address)
     except ValueError as error:
-        raise WrongUsage(f"--model-url {error}; write it like {_EXAMPLE_URL}.") from error
+        raise UsageError(f"--model-url {error}; write it like {_EXAMPLE_URL}.") from error
     return OpenAIModel(name, url)

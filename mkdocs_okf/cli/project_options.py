@@ -9,7 +9,7 @@ import click
 from mkdocs_okf.bundle.files import bundle_root
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.paths import nfc
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.history.git import HistoryError, Repository
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
@@ -43,7 +43,7 @@ def config_options(command: Callable[P, None]) -> Callable[P, None]:
 def named_config() -> Path | None:
     chosen = click.get_current_context().meta
     if chosen["okf.config"] is not None and chosen["okf.no_config"]:
-        raise WrongUsage("--config names settings, and --no-config asks for none; give one.")
+        raise UsageError("--config names settings, and --no-config asks for none; give one.")
     return None if chosen["okf.config"] is None else Path(chosen["okf.config"])
 
 
@@ -79,5 +79,5 @@ def _untracked(root: Path) -> Callable[[str], bool]:
     try:
         tracked = {nfc(path) for path in Repository.around(root).tracked()}
     except HistoryError as error:
-        raise WrongUsage(f"--tracked: {error}") from error
+        raise UsageError(f"--tracked: {error}") from error
     return lambda path: nfc(path) not in tracked and (root / path).is_file()

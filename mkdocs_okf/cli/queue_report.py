@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from mkdocs_okf.bundle.actors import is_named
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.paths import without_suffix
-from mkdocs_okf.cli.terminal import WrongUsage, counted, print_json, say
+from mkdocs_okf.cli.terminal import counted, print_json, say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
@@ -84,7 +85,7 @@ class QueueReport:
             remedy = (
                 f"give one of {', '.join(known[:20])}" if known else "set `owner` on pages first"
             )
-            raise WrongUsage(f"No page is owned by '{self._owner}'; {remedy}.")
+            raise UsageError(f"No page is owned by '{self._owner}'; {remedy}.")
 
     def _row(self, item: ReviewItem) -> dict[str, object]:
         return {

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from mkdocs_okf.bundle.findings import printable
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.markdown.words import Edit, changed_lines, word_diff
 
 _WORD_MARKS = {
@@ -28,22 +29,16 @@ format_option = click.option(
 )
 
 
-class Failure(click.ClickException):
-    """One line, without the usage text that click adds to its own."""
-
-    def __init__(self, message: object) -> None:
-        super().__init__(printable(str(message)))
+def show_error(error: object) -> None:
+    click.echo(f"Error: {printable(str(error))}", err=True)
 
 
-class WrongUsage(Failure):
-    exit_code = 2
-
-
-def fail_with_all(failures: Sequence[Failure]) -> None:
-    for failure in failures[:-1]:
-        failure.show()
-    if failures:
-        raise failures[-1]
+def fail_with_all(errors: Sequence[object]) -> None:
+    """Shows each error and exits, if there are any. The last one decides the exit code."""
+    for error in errors:
+        show_error(error)
+    if errors:
+        raise click.exceptions.Exit(2 if isinstance(errors[-1], UsageError) else 1)
 
 
 def print_json(**data: object) -> None:

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
 from mkdocs_okf.cli.site_requirements import packages_in_use, requirements_file
-from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.history.git import HistoryError, Repository
 from mkdocs_okf.project.project import Project
 
@@ -65,14 +65,14 @@ def plan_workflow(
         top = config.parent  # it may become a repository later
     root = project.root
     if not root.is_relative_to(top):
-        raise WrongUsage(f"CI can't see '{root}'; move it into '{top}', or run this above both.")
+        raise UsageError(f"CI can't see '{root}'; move it into '{top}', or run this above both.")
     source = _source(_installed_from() if install_from is None else install_from, top)
     values = {"SOURCE": source, "BUNDLE": _from(top, root), "CONFIG": _from(top, config)}
     listed = requirements_file(config, project.settings.docs_dir, top)
     wanted = [*(["-r", _from(top, listed)] if listed else []), *packages_in_use(config)]
     for value in (*values.values(), *wanted):
         if "$" in value or not value.isprintable():
-            raise WrongUsage(f"CI would not read '{value}' as it is written; use a plainer name.")
+            raise UsageError(f"CI would not read '{value}' as it is written; use a plainer name.")
     values["INSTALL"] = f'python -m pip install "$OKF_INSTALL_FROM" {shlex.join(wanted)}'.strip()
     files = {top / file: _filled(name, values, config) for name, file in _FILES[host].items()}
     advice = f"It installs mkdocs-okf from {source}"
@@ -102,7 +102,7 @@ def _installed_from() -> str:
     """pip records this for anything that did not come from an index."""
     record = metadata.distribution("mkdocs-okf").read_text("direct_url.json")
     if not record:
-        raise WrongUsage("It is unknown where mkdocs-okf came from; give --install-from a git URL.")
+        raise UsageError("It is unknown where mkdocs-okf came from; give --install-from a git URL.")
     origin = json.loads(record)
     url, folder = str(origin["url"]), origin.get("subdirectory")
     if vcs := origin.get("vcs_info"):
@@ -120,7 +120,7 @@ def _source(given: str, top: Path) -> str:
         return _without_credentials(given)
     path = Path(given).resolve()
     if not (given and path.exists()):
-        raise WrongUsage(f"'{given}' is neither a URL nor a path; give --install-from a git URL.")
+        raise UsageError(f"'{given}' is neither a URL nor a path; give --install-from a git URL.")
     return _from(top, path) if path.is_relative_to(top) else path.as_posix()
 
 
@@ -128,7 +128,7 @@ def _without_credentials(url: str) -> str:
     try:
         scheme, authority, path, _query, fragment = urlsplit(url)
     except ValueError as error:
-        raise WrongUsage(f"The URL to install from is invalid ({error}); correct it.") from error
+        raise UsageError(f"The URL to install from is invalid ({error}); correct it.") from error
     account, _, host = authority.rpartition("@")
     if account and scheme.endswith("ssh"):  # there the user's name is part of the address
         host = f"{account.partition(':')[0]}@{host}"
@@ -147,14 +147,14 @@ def _nightly_values(arguments: str) -> dict[str, str]:
     try:
         words = shlex.split(arguments)
     except ValueError as error:
-        raise WrongUsage(f"--produce can't be read ({error}); check its quotes.") from error
+        raise UsageError(f"--produce can't be read ({error}); check its quotes.") from error
     if not words[1:] or words[0] not in _SOURCES or "--out" in words:
-        raise WrongUsage(
+        raise UsageError(
             "--produce takes the arguments of `okf produce` without --out; write it like "
             "--produce 'sql $DATABASE_URL'."
         )
     if _PASSWORD.search(arguments) or "${{" in arguments or not arguments.isprintable():
-        raise WrongUsage(
+        raise UsageError(
             "--produce is written into the repository, so it may hold no password or expression; "
             "keep the URL in a secret, and write --produce 'sql $DATABASE_URL'."
         )

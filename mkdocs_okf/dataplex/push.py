@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.dataplex.entries import FILE, FORMAT, Entry
+from mkdocs_okf.project.judged import JudgedBundle
 
 
 class Action(Enum):
@@ -27,7 +27,7 @@ class Step:
 
 
 def plan_push(
-    bundle: Bundle,
+    judged: JudgedBundle,
     wanted: Iterable[Entry],
     found: Mapping[str, Entry],
     *,
@@ -39,7 +39,7 @@ def plan_push(
     steps = [_writing(entry, found.get(id_), force) for id_, entry in entries.items()]
     spare = [entry for id_, entry in found.items() if id_ not in entries and entry.is_ours]
     files = [entry for entry in spare if not entry.is_part]
-    steps += _removing(bundle, files, entries.values(), prune, force)
+    steps += _removing(judged, files, entries.values(), prune, force)
     staying = (step.entry for step in steps if step.action in (Action.LEAVE, Action.ORPHAN))
     needed = {part for entry in staying for part in entry.parts}
     return steps + [Step(Action.DELETE, e) for e in spare if e.is_part and e.id not in needed]
@@ -57,11 +57,11 @@ def _writing(entry: Entry, old: Entry | None, force: bool) -> Step:
 
 
 def _removing(
-    bundle: Bundle, spare: Iterable[Entry], wanted: Iterable[Entry], prune: bool, force: bool
+    judged: JudgedBundle, spare: Iterable[Entry], wanted: Iterable[Entry], prune: bool, force: bool
 ) -> Iterator[Step]:
-    moved = {old for entry in wanted for old in former_paths(entry.path, bundle.moves)}
+    moved = {old for entry in wanted for old in former_paths(entry.path, judged.bundle.moves)}
     for entry in spare:
-        is_hidden = entry.path in bundle.documents or entry.path in bundle.assets
+        is_hidden = entry.path in judged.bundle.assets or judged.publication.is_secret(entry.path)
         hidden = "It is not published." if is_hidden else ""
         cause = "It was moved." if entry.path in moved else hidden
         if not (cause or prune):

@@ -13,12 +13,7 @@ from lxml.html import HtmlElement
 from mkdocs_okf.bundle.paths import index_of, parent
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.export.graph_picture import graph_picture
-from mkdocs_okf.export.rendered_site import (
-    RenderedPage,
-    RenderedSite,
-    content_of,
-    target_of,
-)
+from mkdocs_okf.export.rendered_site import RenderedPage, RenderedSite, content_of, target_of
 from mkdocs_okf.export.verdict import in_plain_words
 from mkdocs_okf.site.summaries import natural_order
 from mkdocs_okf.site.text import THEME_DIR

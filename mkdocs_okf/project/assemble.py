@@ -9,9 +9,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.conflicts import report_conflict
 from mkdocs_okf.bundle.digest import digests
 from mkdocs_okf.bundle.document import Reader
-from mkdocs_okf.bundle.files import (
-    read_text,
-)
+from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links.findings import link_finding
 from mkdocs_okf.bundle.links.host_files import HostFiles

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from markupsafe import Markup, escape
 
+from mkdocs_okf.bundle.frontmatter.yaml_tree import LOADER
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.trust.warnings import WARNINGS
 
@@ -19,8 +20,6 @@ Phrase = str | Mapping[str, str]
 """A text, or its forms `one` and `other`."""
 
 _BLANK = re.compile(r"\{(\w+)\}")
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the folder inside the package; a checkout has it alongside.
 THEME_DIR = next(
@@ -35,7 +34,7 @@ def load_text(theme_dirs: Sequence[str], language: str) -> Text:
         for folder in reversed(theme_dirs):
             for file in sorted(Path(folder, "okf", "text", code).glob("*.yml")):
                 try:
-                    _merge(text, {file.stem: yaml.load(file.read_bytes(), _LOADER) or {}})
+                    _merge(text, {file.stem: yaml.load(file.read_bytes(), LOADER) or {}})
                 except yaml.YAMLError as error:
                     cause = " ".join(str(error).split())
                     raise UserError(f"'{file}' is not valid YAML; mend it: {cause}") from error

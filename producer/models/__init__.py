@@ -1,7 +1,9 @@
 """Asks language models for structured data. An error's message is one line, and holds no key."""
 
+from mkdocs_okf.errors import UserError
 
-class ModelError(Exception):
+
+class ModelError(UserError):
     """No further call would help. The message has the cause and the remedy."""
 
 

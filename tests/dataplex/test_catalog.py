@@ -158,6 +158,17 @@ def test_hidden_pages_and_private_comments_stay_out(kb, push, pull, server):
     assert "okapi" not in f"{server.entries}{files('copy')}".lower()
 
 
+def test_a_page_that_is_excluded_later_leaves_the_catalog(kb, push, server):
+    kb.write({"a.md": concept(), "notes/plan.md": concept("Okapi."), "gone.md": concept()})
+    push()
+    Path("kb/gone.md").unlink()
+    Path("mkdocs.yml").write_text("site_name: S\ndocs_dir: kb\nplugins: [okf: {exclude: notes/}]")
+    said = push()
+    assert "plan. It is not published." in said
+    assert "Orphaned gone." in said
+    assert "okapi" not in str(server.entries).lower()
+
+
 def test_a_review_that_only_git_outdates_stays_outdated(kb, repo, push, pull):
     kb.write({"a.md": concept(verified=REVIEW)})
     repo.commit()

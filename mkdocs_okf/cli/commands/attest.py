@@ -5,9 +5,9 @@ import click
 from mkdocs_okf.cli.arguments import find_published
 from mkdocs_okf.cli.database_options import access_options
 from mkdocs_okf.cli.project_options import config_options, read_published
-from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.computations import attester
 from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.errors import UsageError
 
 
 @click.command()
@@ -39,7 +39,7 @@ def attest(bundle: str, concept: str, receipt: str, value: str | None, access: A
         with click.open_file(receipt, "rb") as stream:
             claim = attester.Claim(stream.read(), name, value)
     except OSError as error:
-        raise WrongUsage(f"{name} can't be read ({error.strerror}); check --receipt.") from error
+        raise UsageError(f"{name} can't be read ({error.strerror}); check --receipt.") from error
     verdict = attester.attest(judged, computation.path, claim, access)
     click.echo(verdict.as_json())
     if not verdict.ok:

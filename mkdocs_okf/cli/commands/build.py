@@ -7,10 +7,8 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.cli.default_site import site_to_run, verbose_option
-from mkdocs_okf.cli.project_options import (
-    config_options,
-)
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.cli.project_options import config_options
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.mkdocs_plugin.modes import OkfCommand, build_site
 from mkdocs_okf.project.config_file import named_settings
 from mkdocs_okf.site.output_folder import may_be_emptied, replacing
@@ -36,22 +34,22 @@ def build(bundle: str | None, out: str, site_url: str | None, strict: bool, verb
     the build succeeds.
     """
     if site_url is not None and not _ADDRESS.fullmatch(site_url):
-        raise WrongUsage(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
+        raise UsageError(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
     site = Path(out).resolve()
     try:
         with site_to_run(bundle, verbose=verbose) as (file, project):
             mounts = [project.mount] if project else named_settings(file.absolute(), None).mounts
             if any(mount.root.is_relative_to(site) for mount in mounts):
-                raise WrongUsage(f"'{out}' holds the bundle itself; give --out another folder.")
+                raise UsageError(f"'{out}' holds the bundle itself; give --out another folder.")
             with replacing(site, partial(_require_site, out)) as new:
                 overrides = {"site_dir": str(new), "site_url": site_url, "strict": strict or None}
                 build_site(str(file), OkfCommand(project), **overrides)
     except OSError as error:
-        raise Failure(f"The site can't be written to '{out}': {error}") from error
+        raise UserError(f"The site can't be written to '{out}': {error}") from error
 
 
 def _require_site(out: str, folder: Path) -> None:
     if not may_be_emptied(folder):
-        raise WrongUsage(
+        raise UsageError(
             f"'{out}' holds files and is no earlier site; give --out a new or empty folder."
         )

@@ -12,14 +12,14 @@ import click
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.progress import tracked
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.cli.terminal import counted, fail_with_all, say
 from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url
 from mkdocs_okf.dataplex.aspect_types import TEMPLATES
 from mkdocs_okf.dataplex.entries import FIELDS, EntryRefusedError
 from mkdocs_okf.dataplex.pages import WantedEntries
 from mkdocs_okf.dataplex.pull import pull_entry
 from mkdocs_okf.dataplex.push import Action, Step, plan_push
-from mkdocs_okf.errors import UserError
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.export.rendered_site import plan_alone
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def push(
 ) -> None:
     """Send the pages of BUNDLE that changed. An entry that was edited in the catalog is left."""
     if site_url is not None and not re.fullmatch(r"https?://[^\s?#()<>]+", site_url):
-        raise WrongUsage(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
+        raise UsageError(f"--site-url is '{site_url}'; write it as https://example.com/kb/.")
     project = open_project(bundle)
     judged = announced(project.published())
     plan = plan_alone(judged, directory_urls=project.settings.directory_urls)
@@ -78,7 +78,7 @@ def push(
     found, templates = client.entries(), {name: client.template(name) for name in TEMPLATES}
     pages = WantedEntries(judged, plan, client.group.name, site_url or project.url)
     wanted = pages.of_files(templates[FIELDS] or TEMPLATES[FIELDS], say)
-    steps = plan_push(judged.bundle, wanted, found or {}, prune=prune, force=force)
+    steps = plan_push(judged, wanted, found or {}, prune=prune, force=force)
     if not any(entry.is_ours for entry in (found or {}).values()):
         say(_READERS.format(client.group.project), colour="yellow")
         if sys.stdin.isatty() and not dry_run:
@@ -99,10 +99,10 @@ def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> 
     """Write the entries into BUNDLE, which may be new. A file with other content is left alone."""
     entries = _open_catalog(entry_group, endpoint).entries()
     if not entries:
-        raise Failure(f"The entry group {entry_group} has no entries; check its name.")
+        raise UserError(f"The entry group {entry_group} has no entries; check its name.")
     written, failures, root = 0, [], Path(bundle)
     if root.exists() and not root.is_dir():
-        raise WrongUsage(f"'{bundle}' is a file; name the bundle's folder.")
+        raise UsageError(f"'{bundle}' is a file; name the bundle's folder.")
     project = open_project(bundle, may_be_new=True)
     if not dry_run:
         root.mkdir(parents=True, exist_ok=True)
@@ -111,7 +111,7 @@ def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> 
             try:
                 written += not entry.is_part and pull_entry(writer, entry, entries, dry_run=dry_run)
             except UserError as error:
-                failures.append(Failure(error))
+                failures.append(error)
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)
@@ -120,17 +120,17 @@ def pull(bundle: str, entry_group: str, endpoint: str | None, dry_run: bool) -> 
     fail_with_all(failures)
 
 
-def _carry_out(steps: list[Step], client: "Catalog", dry_run: bool) -> list[Failure]:
+def _carry_out(steps: list[Step], client: "Catalog", dry_run: bool) -> list[UserError]:
     counts, failures = Counter[Action](), []
     for step in tracked(steps, "Pushing", len(steps)):
         action, entry = step.action, step.entry
         try:
             if action is Action.LEAVE:
-                failures.append(Failure(f"{entry.id}: {step.reason}"))
+                failures.append(UserError(f"{entry.id}: {step.reason}"))
             elif not dry_run:
                 client.apply(step)
         except EntryRefusedError as error:
-            failures.append(Failure(error))
+            failures.append(error)
             continue
         counts[action] += not entry.is_part
         is_write = action in (Action.CREATE, Action.UPDATE)
@@ -147,11 +147,13 @@ def _carry_out(steps: list[Step], client: "Catalog", dry_run: bool) -> list[Fail
 def _open_catalog(entry_group: str, endpoint: str | None) -> "Catalog":
     if not (parts := _GROUP.fullmatch(entry_group)):
         example = "my-project.europe-west1.handbook"
-        raise WrongUsage(f"--entry-group is '{entry_group}'; write it like {example}.")
+        raise UsageError(f"--entry-group is '{entry_group}'; write it like {example}.")
     if endpoint is not None and not (endpoint := endpoint_url(endpoint)):
-        raise WrongUsage("--endpoint is not a plain URL; write it like http://localhost:9050.")
+        raise UsageError("--endpoint is not a plain URL; write it like http://localhost:9050.")
     try:
         from mkdocs_okf.dataplex.client import Catalog, EntryGroup
     except ImportError as error:
-        raise Failure("Its client is missing; run `pip install google-cloud-dataplex`.") from error
+        raise UserError(
+            "Its client is missing; run `pip install google-cloud-dataplex`."
+        ) from error
     return Catalog(EntryGroup(*parts.groups()), endpoint)

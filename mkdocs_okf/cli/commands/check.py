@@ -11,14 +11,10 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Level, printable, quoted, validate_rules
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.arguments import read_instant
-from mkdocs_okf.cli.project_options import (
-    announced,
-    config_options,
-    open_project,
-    tracked_option,
-)
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, print_json, say, shown
+from mkdocs_okf.cli.project_options import announced, config_options, open_project, tracked_option
+from mkdocs_okf.cli.terminal import counted, print_json, say, shown
 from mkdocs_okf.computations.check import code_findings
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.history.git import HistoryError, checkout_of
 from mkdocs_okf.project.new_findings import introduced
 from mkdocs_okf.trust.check import all_findings
@@ -80,7 +76,7 @@ def check(
     """List what is wrong with BUNDLE, and how to mend it."""
     project, given = open_project(bundle, tracked=tracked), _read_rules(rules)
     if conformance and (since or rules):
-        raise WrongUsage("--conformance judges by the specification; leave out --since and --rule.")
+        raise UsageError("--conformance judges by the specification; leave out --since and --rule.")
     clock = None if now is None else read_instant("--now", now)
     judged = announced(project.judged(clock, history=not conformance))
     loaded, levels = judged.bundle, {**project.settings.rules, **given}
@@ -92,7 +88,7 @@ def check(
         try:
             findings = introduced(judged, since, levels, project.leaves_out, code_findings)
         except HistoryError as error:
-            raise WrongUsage(f"--since: {error}") from error
+            raise UsageError(f"--since: {error}") from error
     if format_ == "json":
         _print_json(findings)
     elif format_ == "github":
@@ -112,7 +108,7 @@ def _conformance_findings(bundle: Bundle) -> list[Finding]:
     """With notes on the demands that the conformance section leaves out."""
     version = bundle.version or LATEST_RELEASE
     if version not in CLAUSES:
-        raise Failure(
+        raise UserError(
             f"index.md: `okf_version` is {quoted(version)}, whose rules this release doesn't know; "
             f"declare one of {', '.join(CLAUSES)}, or upgrade mkdocs-okf."
         )
@@ -125,12 +121,12 @@ def _read_rules(rules: tuple[str, ...]) -> dict[str, str]:
     for rule in rules:
         name, equals, level = rule.partition("=")
         if not equals:
-            raise WrongUsage(f"--rule is '{rule}'; write it as NAME=LEVEL, like broken-link=error.")
+            raise UsageError(f"--rule is '{rule}'; write it as NAME=LEVEL, like broken-link=error.")
         levels[name.strip()] = level.strip()
     try:
         validate_rules(levels)
     except ValueError as error:
-        raise WrongUsage(f"--rule: {error}.") from error
+        raise UsageError(f"--rule: {error}.") from error
     return levels
 
 

@@ -7,11 +7,9 @@ import click
 from mkdocs_okf.bundle.files import bundle_root
 from mkdocs_okf.cli.arguments import paths_for
 from mkdocs_okf.cli.editing import os_errors_shown
-from mkdocs_okf.cli.project_options import (
-    config_options,
-    read_published,
-)
-from mkdocs_okf.cli.terminal import WrongUsage, counted, say
+from mkdocs_okf.cli.project_options import config_options, read_published
+from mkdocs_okf.cli.terminal import counted, say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.docs_folder import docs_folder
 from mkdocs_okf.export.rendered_site import RenderedSite, plan_alone
 from mkdocs_okf.export.single_file import MARK, MAX_MEGABYTES, single_file
@@ -35,7 +33,7 @@ def html(bundle: str, out: Path, folder: str) -> None:
     """Write BUNDLE as one HTML file, which can be mailed or printed."""
     with os_errors_shown(out):
         if out.is_dir() or (out.exists() and out.stat().st_size and not _is_an_export(out)):
-            raise WrongUsage(f"'{out}' exists, and is no earlier export; give --out another file.")
+            raise UsageError(f"'{out}' exists, and is no earlier export; give --out another file.")
         site = _rendered(bundle, folder)
         data = single_file(site)
         replace_file(out, data)
@@ -50,7 +48,7 @@ def markdown(bundle: str, out: Path) -> None:
     """Write BUNDLE as a docs folder for Zensical, or for MkDocs without the plugin."""
     root, place = bundle_root(bundle), out.resolve()
     if place.is_relative_to(root) or root.is_relative_to(place):
-        raise WrongUsage(f"'{out}' lies in the bundle, or holds it; give --out a folder beside it.")
+        raise UsageError(f"'{out}' lies in the bundle, or holds it; give --out a folder beside it.")
     with os_errors_shown(out):
         site = _rendered(bundle)
         write_folder(out, docs_folder(site))

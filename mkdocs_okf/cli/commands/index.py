@@ -4,7 +4,7 @@ import click
 
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project, tracked_option
-from mkdocs_okf.cli.terminal import Failure, say, shown
+from mkdocs_okf.cli.terminal import say, show_error, shown
 from mkdocs_okf.edit.index import update_indexes
 
 
@@ -37,7 +37,7 @@ def index(bundle: str, check: bool, tracked: bool, dry_run: bool) -> None:
         for draft in drafts:
             say(f"Wrote {shown(bundle, draft.path)}.")
     for error in refused:
-        Failure(error).show()
+        show_error(error)
     if refused or (check and drafts):
         raise SystemExit(1)
     if not drafts:

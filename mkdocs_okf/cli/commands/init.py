@@ -9,12 +9,10 @@ import click
 from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.default_site import as_yaml, default_config, site_name
 from mkdocs_okf.cli.editing import os_errors_shown
-from mkdocs_okf.cli.project_options import (
-    config_options,
-    open_project,
-)
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.cli.project_options import config_options, open_project
+from mkdocs_okf.cli.terminal import say
 from mkdocs_okf.cli.workflow import plan_workflow
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.project.config_file import CONFIG_NAMES, config_name
 from mkdocs_okf.site.output_folder import may_be_emptied
 
@@ -43,9 +41,9 @@ def init(bundle: str, ci: str | None, install_from: str | None, produce: str | N
     """Write a mkdocs.yml for BUNDLE in the current folder. Nothing is overwritten."""
     for option, value in (("--install-from", install_from), ("--produce", produce)):
         if value is not None and ci is None:
-            raise WrongUsage(f"{option} is for a workflow; add --ci github or --ci gitlab.")
+            raise UsageError(f"{option} is for a workflow; add --ci github or --ci gitlab.")
     if not ci and (taken_name := next(filter(os.path.lexists, CONFIG_NAMES), None)):
-        raise Failure(
+        raise UserError(
             f"'{taken_name}' exists, and was left as it is; add `okf` to its `plugins` instead."
         )
     project, here = open_project(bundle), Path.cwd().resolve()
@@ -54,11 +52,11 @@ def init(bundle: str, ci: str | None, install_from: str | None, produce: str | N
     if not existing:
         project.require_pages()
     if found and not ci:
-        raise Failure(f"'{found}' publishes this bundle already, and was left as it is.")
+        raise UserError(f"'{found}' publishes this bundle already, and was left as it is.")
     config = (here / (existing or "mkdocs.yml")).resolve()
     workflow = plan_workflow(ci, project, config, install_from, produce) if ci else None
     if taken := next(filter(os.path.lexists, workflow.files if workflow else ()), None):
-        raise Failure(
+        raise UserError(
             f"'{os.path.relpath(taken)}' exists, and was left as it is; "
             "move it aside, run this again, and merge the two."
         )

@@ -7,9 +7,9 @@ import click
 
 from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
 from mkdocs_okf.computations.running import RunLimits
 from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.errors import UsageError, UserError
 
 
 @click.command()
@@ -34,11 +34,11 @@ def mcp(bundle: str | None, learn: Path | None, access: Access, limits: RunLimit
         with opened(learn) as workspace:
             bundle = bundle or str(workspace.wiki.root)
     if bundle is None:
-        raise WrongUsage("There is nothing to serve; give BUNDLE, or --learn DIR.")
+        raise UsageError("There is nothing to serve; give BUNDLE, or --learn DIR.")
     opened_bundle = open_project(bundle)
     opened_bundle.require_pages()
     if find_spec("mcp") is None:
-        raise Failure("The MCP SDK is missing; install it with `pip install 'mcp>=2,<3'`.")
+        raise UserError("The MCP SDK is missing; install it with `pip install 'mcp>=2,<3'`.")
     from mkdocs_okf.mcp.computations import add_computation_tools
     from mkdocs_okf.mcp.reading import add_reading_tools
     from mkdocs_okf.mcp.server import BundleServer

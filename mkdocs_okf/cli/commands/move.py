@@ -12,8 +12,9 @@ from mkdocs_okf.bundle.paths import is_markdown, joined
 from mkdocs_okf.cli.arguments import paths_for
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.cli.terminal import counted, fail_with_all, say
 from mkdocs_okf.edit.move import require_still_excluded, stage_indexes, stage_move
+from mkdocs_okf.errors import UsageError
 
 
 @click.command()
@@ -49,7 +50,7 @@ def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
             return
         refused = stage_indexes(writer, project.scan().bundle(), wanted, project.leaves_out)
         writer.commit()
-    fail_with_all(list(map(Failure, refused)))
+    fail_with_all(refused)
 
 
 def _read_move(bundle: Bundle, old: str, new: str) -> Move:
@@ -62,7 +63,7 @@ def _read_move(bundle: Bundle, old: str, new: str) -> Move:
             wanted = Move(candidate, _destination(bundle.root, candidate, new, reading))
             if os.path.lexists(bundle.root / candidate) or wanted in bundle.moves:
                 return wanted
-    raise WrongUsage(f"The bundle has no page or folder '{old}'; give its path from the root.")
+    raise UsageError(f"The bundle has no page or folder '{old}'; give its path from the root.")
 
 
 def _destination(root: Path, old: str, new: str, reading: int) -> str:

@@ -6,10 +6,10 @@ from mkdocs_okf.bundle.findings import printable, quoted
 from mkdocs_okf.cli.arguments import find_published
 from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.project_options import config_options, read_published
-from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.computations.parameters import ParameterError
 from mkdocs_okf.computations.running import RunLimits, run_computation
 from mkdocs_okf.computations.runtimes import Access
+from mkdocs_okf.errors import UsageError
 
 
 @click.command()
@@ -39,7 +39,7 @@ def run(
         values = _read_pairs(pairs)
         click.echo(run_computation(judged, computation.path, values, access, limits, _note))
     except ParameterError as error:
-        raise WrongUsage(f"--param: {error}.") from error
+        raise UsageError(f"--param: {error}.") from error
 
 
 def _note(notice: str) -> None:

@@ -4,10 +4,7 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.project_options import (
-    config_options,
-    read_published,
-)
+from mkdocs_okf.cli.project_options import config_options, read_published
 from mkdocs_okf.cli.terminal import counted, format_option, print_json, say
 from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.query.search import Search

@@ -10,15 +10,9 @@ import click
 from mkdocs.commands.serve import serve as mkdocs_serve
 
 from mkdocs_okf.cli.arguments import git_user, read_actor
-from mkdocs_okf.cli.default_site import (
-    site_to_run,
-    verbose_option,
-    write_config,
-)
-from mkdocs_okf.cli.project_options import (
-    config_options,
-)
-from mkdocs_okf.cli.terminal import Failure, WrongUsage
+from mkdocs_okf.cli.default_site import site_to_run, verbose_option, write_config
+from mkdocs_okf.cli.project_options import config_options
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.mkdocs_plugin.modes import OkfCommand, Reviewer, run_by
 from mkdocs_okf.project.project import Project
 
@@ -51,7 +45,7 @@ def serve(
     With --config, it serves that whole site, with all its bundles.
     """
     if by is not None and not review:
-        raise WrongUsage("--by says who signs; add --review.")
+        raise UsageError("--by says who signs; add --review.")
     with site_to_run(bundle, verbose=verbose) as (file, project):
         folder = project.root if project else file.resolve().parent
         reviewer = _reviewer(dev_addr, git_user(folder) if by is None else by) if review else None
@@ -63,7 +57,7 @@ def serve(
             if error.errno not in (errno.EADDRINUSE, errno.EADDRNOTAVAIL, errno.EACCES):
                 raise
             message = f"Can't listen on {dev_addr} ({error.strerror}); choose another with -a."
-            raise Failure(message) from error
+            raise UserError(message) from error
 
 
 def _follow(file: Path, project: Project) -> None:
@@ -75,7 +69,7 @@ def _follow(file: Path, project: Project) -> None:
 def _reviewer(address: str, by: str) -> Reviewer:
     host, _, port = address.rpartition(":")
     if not _is_loopback(host):
-        raise WrongUsage(
+        raise UsageError(
             f"--review listens only on this machine, not on '{address}'; use 127.0.0.1:PORT."
         )
     names = {host, "localhost", "127.0.0.1", "[::1]"}

@@ -19,10 +19,11 @@ from mkdocs_okf.cli.arguments import (
 )
 from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, fail_with_all, say
+from mkdocs_okf.cli.terminal import fail_with_all, say
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.sign_off_request import SignOffRequest, read_event
 from mkdocs_okf.edit.verify import verify as sign_off
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.trust.verdicts import Freshness, judge
 
 _DAYS = re.compile(r"([0-9]{1,5})d")
@@ -70,15 +71,15 @@ def verify(
     project = open_project(bundle)
     if github_event:
         if concepts or by or if_digest:
-            raise WrongUsage(
+            raise UsageError(
                 "The issue says what to sign; leave out the concept, --by and --if-digest."
             )
         request, by = _read_event(github_event)
         concepts, if_digest = (f"/{request.concept_id}",), request.digest
     elif not concepts:
-        raise WrongUsage("Name a concept or a folder to sign off.")
+        raise UsageError("Name a concept or a folder to sign off.")
     if if_digest is not None and len(concepts) > 1:
-        raise WrongUsage("--if-digest is for one concept; name only that.")
+        raise UsageError("--if-digest is for one concept; name only that.")
     actor = read_actor(_person_at_the_terminal(project.root) if by is None else by)
     due = None if stale_after is None else _due(stale_after)
     with changing(project, dry_run=dry_run) as writer:
@@ -101,7 +102,7 @@ def verify(
                     if_digest=if_digest,
                 )
             except RefusedError as error:
-                refusals.append(Failure(error))
+                refusals.append(error)
         fail_with_all(refusals)
         drafts = writer.commit()
     if dry_run:
@@ -127,15 +128,15 @@ def _read_event(file: str) -> tuple[SignOffRequest, str]:
     try:
         return read_event(Path(file).read_bytes())
     except OSError as error:
-        raise WrongUsage(f"'{file}' can't be read ({error.strerror}); check the path.") from error
+        raise UsageError(f"'{file}' can't be read ({error.strerror}); check the path.") from error
     except ValueError as error:
-        raise Failure(error) from error
+        raise UserError(error) from error
 
 
 def _person_at_the_terminal(root: Path) -> str:
     # Some CI systems give their jobs a terminal.
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("CI"):
-        raise WrongUsage(
+        raise UsageError(
             "This is not a person's terminal, so say who signs: "
             "--by human:ID, or --by process:ID for a job."
         )
@@ -149,5 +150,5 @@ def _due(text: str) -> datetime:
     else:
         due = read_instant("--stale-after", text, "YYYY-MM-DD, or as days such as 90d")
     if due <= now:
-        raise WrongUsage(f"--stale-after is '{text}', which has passed; give a later day.")
+        raise UsageError(f"--stale-after is '{text}', which has passed; give a later day.")
     return due.replace(microsecond=0)

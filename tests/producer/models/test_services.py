@@ -11,6 +11,8 @@ from google.auth.exceptions import DefaultCredentialsError
 from google.oauth2.credentials import Credentials
 
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
+from mkdocs_okf.cli.terminal import fail_with_all
+from mkdocs_okf.errors import UserError
 from producer.models import ModelError
 from producer.models.gemini import DEFAULT_NAME
 from tests.loopback import DROP, HANG, dead_url
@@ -23,9 +25,12 @@ GOOD = {"column": "id"}
 @click.command()
 @model_options
 def command(model, model_url, max_calls):
-    if client := open_client(model, model_url, max_calls):
-        client.ask("Describe it.", "A table", Note)
-        click.echo(usage(client))
+    try:
+        if client := open_client(model, model_url, max_calls):
+            client.ask("Describe it.", "A table", Note)
+            click.echo(usage(client))
+    except UserError as error:
+        fail_with_all([error])
 
 
 def no_credentials(**_):

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, folder_argument, opened
-from mkdocs_okf.cli.terminal import WrongUsage, say
+from mkdocs_okf.cli.terminal import say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.skills import export as exporting
 from mkdocs_okf.learn.skills.skill_file import skill_file
 
@@ -18,7 +19,7 @@ from mkdocs_okf.learn.skills.skill_file import skill_file
 def export(folder: Path, out: Path, replace: bool, restore: bool) -> None:
     """Write the retained skill and its provenance to OUT/SKILL.md, or to OUT if it ends in .md."""
     if replace and restore:
-        raise WrongUsage("--restore undoes --replace; give one of them.")
+        raise UsageError("--restore undoes --replace; give one of them.")
     with opened(folder) as workspace:
         with as_usage():
             file = exporting.target_of(folder, out)

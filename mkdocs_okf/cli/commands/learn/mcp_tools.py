@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import click
 from mcp.types import CallToolResult
 from pydantic import Field
 
@@ -24,7 +23,7 @@ def add_learning_tools(server: BundleServer, folder: Path) -> None:
         try:
             with opened(folder) as found:
                 yield found
-        except (UserError, click.ClickException) as error:
+        except UserError as error:
             raise refusal(printable(str(error))) from error
 
     @server.changing_tool

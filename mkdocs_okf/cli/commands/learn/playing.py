@@ -13,7 +13,8 @@ from filelock import FileLock, Timeout
 from mkdocs_okf.cli.commands.learn.workspace import PATH, as_usage, is_given, say_round, say_tasks
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say
+from mkdocs_okf.cli.terminal import counted, say
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.learn.agents.command_agent import CommandAgent
 from mkdocs_okf.learn.agents.isolation import Isolation
 from mkdocs_okf.learn.agents.model_roles import play_roles
@@ -24,7 +25,6 @@ from mkdocs_okf.learn.new_workspace import command_from
 from mkdocs_okf.learn.schemas import Shape, parsed, text_of
 from mkdocs_okf.learn.tasks.approval import command_for, state_file
 from mkdocs_okf.learn.workspace import Workspace
-from producer.models import ModelError
 
 P = ParamSpec("P")
 _Answer = Callable[[Workspace, Sequence[Request]], Generator[str, None, None]]
@@ -82,16 +82,16 @@ def chosen_player(
     hidden = list(map(os.path.abspath, hide))
     if agent is None:
         if name := next(filter(is_given, ("jobs", "timeout", "isolate", "hide")), None):
-            raise WrongUsage(f"--{name} is for a command; add --agent CMD.")
+            raise UsageError(f"--{name} is for a command; add --agent CMD.")
         if is_given("max_calls") and not model["model"]:
-            raise WrongUsage("--max-calls is for a model; add --model MODEL.")
+            raise UsageError("--max-calls is for a model; add --model MODEL.")
         return Player(**model) if open_client(**model) else None
     if model["model"]:
-        raise WrongUsage("Only one can answer the requests; omit --agent, or --model.")
+        raise UsageError("Only one can answer the requests; omit --agent, or --model.")
     if hidden and not isolate:
-        raise WrongUsage("--hide needs isolation; add --isolate.")
+        raise UsageError("--hide needs isolation; add --isolate.")
     if missing := [path for path in hidden if not os.path.exists(path)]:
-        raise WrongUsage(f"--hide is '{missing[0]}', which does not exist; check the path.")
+        raise UsageError(f"--hide is '{missing[0]}', which does not exist; check the path.")
     with as_usage():
         command = command_from("--agent", agent, timeout)
     return Player(command=command, jobs=jobs, hidden=hidden if isolate else None)
@@ -121,7 +121,7 @@ def play(workspace: Workspace, player: Player, *, retry: bool) -> None:
             if not due:
                 break
             if reason := workspace.unapproved():
-                raise Failure(reason)
+                raise UserError(reason)
             say(label := f"Round {state.round}: {state.phase}")
             with closing(answer(workspace, due)) as answered:
                 for _ in tracked(answered, label, len(due)):
@@ -133,13 +133,13 @@ def _require_an_end(workspace: Workspace) -> None:
     if crashes := workspace.state.crashes:
         for id_, reason in list(crashes.items())[:10]:
             say(f"  {id_}: {reason}")
-        raise Failure(
+        raise UserError(
             f"The agent gave no usable reply to {counted(len(crashes), 'request')}, and none was "
             f"scored; mend it and run this again with --retry, or use "
             f"`{command_for('record', workspace.root)}`."
         )
     if obstacle := workspace.obstacle():
-        raise Failure(obstacle)
+        raise UserError(obstacle)
 
 
 @contextmanager
@@ -161,8 +161,6 @@ def _answering(workspace: Workspace, player: Player) -> Iterator[_Answer]:
 
         try:
             yield answer
-        except ModelError as error:
-            raise Failure(error) from error
         finally:
             say(usage(client))
 
@@ -175,6 +173,6 @@ def _alone(workspace: Workspace) -> Iterator[None]:
         with FileLock(workspace.root / ".running.lock", timeout=0):
             yield
     except Timeout as error:
-        raise Failure(f"Another run is at work in '{workspace.root}'; wait for it.") from error
+        raise UserError(f"Another run is at work in '{workspace.root}'; wait for it.") from error
     finally:
         signal.signal(signal.SIGTERM, before)

@@ -16,7 +16,8 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     require_scores,
     rounds_reported,
 )
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, fail_with_all, say
+from mkdocs_okf.cli.terminal import counted, fail_with_all, say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.agents.driving import Answered, record_all, reply_from
 from mkdocs_okf.learn.events import Replied, Scored
 from mkdocs_okf.learn.schemas import Output, json_lines, shaped, text_of
@@ -63,13 +64,13 @@ def record(
     """
     if replies is not None:
         if request or wrote or feedback or score is not None:
-            raise WrongUsage("--replies names its own requests; give only --by beside it.")
+            raise UsageError("--replies names its own requests; give only --by beside it.")
         _record_many(folder, replies, read_actor(by))
         return
     if request is None or (file is None and score is None):
-        raise WrongUsage("There is nothing to record; give FILE, - for standard input, or --score.")
+        raise UsageError("There is nothing to record; give FILE, - for standard input, or --score.")
     if feedback and score is None:
-        raise WrongUsage("--feedback explains a score; add --score, or use `okf learn feedback`.")
+        raise UsageError("--feedback explains a score; add --score, or use `okf learn feedback`.")
     feedback = feedback.encode(errors="replace").decode()  # a shell may pass any bytes
     with as_usage():
         given = {"request": request, "score": score, "feedback": feedback, "by_hand": True}
@@ -79,7 +80,7 @@ def record(
         if text is not None:
             reply = reply_from(workspace.state, request, text, _name_of(file or ""))
             if scored and (workspace.state.batch.has_scorer or not isinstance(reply, Output)):
-                raise WrongUsage("--score goes with FILE only for a task that has no scorer.")
+                raise UsageError("--score goes with FILE only for a task that has no scorer.")
             event = shaped(
                 {"request": request, "by": read_actor(by), "reply": reply}, Replied, "--by"
             )
@@ -104,7 +105,7 @@ def _record_many(folder: Path, file: str, by: str) -> None:
         refusals = record_all(workspace, replies, by)
         say(f"Recorded {len(replies) - len(refusals):,} of {len(replies):,} replies.")
     _say_what_remains(workspace)
-    fail_with_all([Failure(each) for each in refusals])
+    fail_with_all(refusals)
     require_scores(workspace)
 
 
@@ -123,8 +124,8 @@ def _read(file: str) -> str:
     with click.open_file("-", "rb") as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise WrongUsage(f"standard input: It is larger than {MAX_FILE_BYTES >> 20} MB; cut it.")
+        raise UsageError(f"standard input: It is larger than {MAX_FILE_BYTES >> 20} MB; cut it.")
     try:
         return as_text(data, Report(file))
     except UnreadableError as error:
-        raise WrongUsage(f"standard input: {error.message}") from error
+        raise UsageError(f"standard input: {error.message}") from error

@@ -9,7 +9,8 @@ import click
 
 from mkdocs_okf.cli.commands.learn.playing import chosen_player, last_player, play, player_options
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
-from mkdocs_okf.cli.terminal import Failure, counted, format_option, print_json, say
+from mkdocs_okf.cli.terminal import counted, format_option, print_json, say
+from mkdocs_okf.errors import UserError
 from mkdocs_okf.learn.events import Unsealed
 from mkdocs_okf.learn.gate import better
 from mkdocs_okf.learn.history import Phase, Study
@@ -31,9 +32,9 @@ def report(folder: Path, format_: str, retry: bool, **options: Any) -> None:
     with opened(folder) as workspace:
         state = workspace.state
         if not state.batch.tasks.test:
-            raise Failure("This batch has no test tasks; start one with --test FILE.")
+            raise UserError("This batch has no test tasks; start one with --test FILE.")
         if state.phase not in (Phase.TEST, Phase.DONE):
-            raise Failure(f"The batch has not ended; go on with `{command_for('run', folder)}`.")
+            raise UserError(f"The batch has not ended; go on with `{command_for('run', folder)}`.")
         if state.awaits_test:
             workspace.add(Unsealed())
         workspace.score_outputs()
@@ -44,7 +45,7 @@ def report(folder: Path, format_: str, retry: bool, **options: Any) -> None:
             remedy = (
                 f"add --agent or --model, or answer them through `{command_for('next', folder)}`"
             )
-            raise Failure(workspace.obstacle() or f"The test tasks are open; {remedy}.")
+            raise UserError(workspace.obstacle() or f"The test tasks are open; {remedy}.")
         page = folder / WIKI / workspace.wiki.path_for(f"study-{state.round}", "studies")
     if format_ == "json":
         _print_data(state.study, page)

@@ -7,7 +7,8 @@ import click
 
 from mkdocs_okf.cli.commands.learn.playing import chosen_player, play, player_options
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened
-from mkdocs_okf.cli.terminal import WrongUsage, say
+from mkdocs_okf.cli.terminal import say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.tasks.approval import command_for
 
 
@@ -21,7 +22,7 @@ def run(folder: Path, retry: bool, **options: Any) -> None:
     runs in a new folder. If the run stops early, run it again: it goes on where it was.
     """
     if (player := chosen_player(**options)) is None:
-        raise WrongUsage(
+        raise UsageError(
             "There is no model; add --model or --agent, or drive DIR with `okf learn next`."
         )
     with opened(folder) as workspace:

@@ -15,7 +15,8 @@ from mkdocs_okf.cli.commands.learn.workspace import (
     trust_scorer,
 )
 from mkdocs_okf.cli.editing import os_errors_shown
-from mkdocs_okf.cli.terminal import WrongUsage, counted, say
+from mkdocs_okf.cli.terminal import counted, say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.events import Started
 from mkdocs_okf.learn.new_workspace import command_from, create
 from mkdocs_okf.learn.schemas import Tasks, parsed, shaped, text_of
@@ -127,13 +128,13 @@ def start(
 ) -> None:
     """Make DIR a workspace for a batch of tasks. DIR/wiki is its bundle."""
     if skill and source:
-        raise WrongUsage("--from brings its own skill; omit --skill, or --from.")
+        raise UsageError("--from brings its own skill; omit --skill, or --from.")
     if is_trusted and scorer is None:
-        raise WrongUsage("--trust-scorer needs a scorer; add --scorer CMD.")
+        raise UsageError("--trust-scorer needs a scorer; add --scorer CMD.")
     if score and (scorer or options["direction"] == "minimize"):
-        raise WrongUsage("--score gives 1 for a right answer; omit --scorer and --direction.")
+        raise UsageError("--score gives 1 for a right answer; omit --scorer and --direction.")
     if tolerance is not None and score not in ("number", "cells"):
-        raise WrongUsage("--tolerance is for numbers; add --score number, or --score cells.")
+        raise UsageError("--tolerance is for numbers; add --score number, or --score cells.")
     rules = {key: options.pop(key) for key in _RULES}
     earlier = None
     if source:
@@ -141,7 +142,7 @@ def start(
             pass
         # By default, scores that were to be low would now be made high.
         if not is_given("direction") and earlier.state.batch.direction == "minimize":
-            raise WrongUsage(
+            raise UsageError(
                 f"'{source}' sought low scores, and --from takes over no options; "
                 "add --direction minimize, or --direction maximize."
             )
@@ -187,19 +188,19 @@ def _listed_tasks(
     names = {key: name for key in KEYS if (name := options[f"{key}_column"])}
     if tasks:
         if files or names or shares or instruction:
-            raise WrongUsage("--tasks holds all the tasks; omit it, or the options for --train.")
+            raise UsageError("--tasks holds all the tasks; omit it, or the options for --train.")
         whole = parsed(text_of(tasks), Tasks, str(tasks))
         return {name: (tasks, getattr(whole, name)) for name in _SETS}
     columns = Columns(names, instruction)
     if shares is None:
         if not {"train", "validation"} <= files.keys():
-            raise WrongUsage("Some tasks are missing; give --train with --validation or --split.")
+            raise UsageError("Some tasks are missing; give --train with --validation or --split.")
         return {name: (file, read_table(file, columns, name)) for name, file in files.items()}
     if not re.fullmatch(r"(?:\d*\.)?\d{1,9}(?:, ?(?:\d*\.)?\d{1,9}){1,2}", shares):
-        raise WrongUsage(f"--split is '{shares}'; write it like 50,25,25.")
+        raise UsageError(f"--split is '{shares}'; write it like 50,25,25.")
     weights = list(map(float, shares.split(",")))
     if not all(weights) or files.keys() & _SETS[: len(weights)] != {"train"}:
-        raise WrongUsage("--split gives each set a share of --train; give no other file for those.")
+        raise UsageError("--split gives each set a share of --train; give no other file for those.")
     file = files.pop("train")
     parts = split(read_table(file, columns, "task"), weights, seed, file)
     divided: dict[str, Listed] = {

@@ -8,7 +8,8 @@ import click
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened, say_round, say_tasks
-from mkdocs_okf.cli.terminal import WrongUsage, counted, say
+from mkdocs_okf.cli.terminal import counted, say
+from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.gate import better, mean, shown
 from mkdocs_okf.learn.history import Phase
 from mkdocs_okf.learn.tasks.approval import command_for
@@ -29,7 +30,7 @@ def status(folder: Path, request: str | None) -> None:
         elif run := next((run for run in workspace.unscored() if run.id == request), None):
             click.echo(json.dumps(workspace.for_scorer(run), indent=2))
         else:
-            raise WrongUsage(f"{quoted(request)} awaits no score; omit it to list those that do.")
+            raise UsageError(f"{quoted(request)} awaits no score; omit it to list those that do.")
 
 
 def _show(workspace: Workspace) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.cli.commands.learn.workspace import folder_argument, opened, trust_scorer
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.errors import UsageError
 
 
 @click.command()
@@ -17,7 +17,7 @@ def trust(folder: Path) -> None:
     """
     with opened(folder) as workspace:
         if workspace.state.batch.built_in_scorer:
-            raise WrongUsage(f"'{folder}' has a built-in scorer, which needs no approval.")
+            raise UsageError(f"'{folder}' has a built-in scorer, which needs no approval.")
         if (scorer := workspace.state.batch.scorer) is None:
-            raise WrongUsage(f"'{folder}' has no scorer; give scores with `okf learn record`.")
+            raise UsageError(f"'{folder}' has no scorer; give scores with `okf learn record`.")
         trust_scorer(folder, scorer)

@@ -9,8 +9,9 @@ import click
 from click.core import ParameterSource
 
 from mkdocs_okf.cli.editing import os_errors_shown
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
+from mkdocs_okf.cli.terminal import say
 from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.learn.events import Command
 from mkdocs_okf.learn.history import Round
 from mkdocs_okf.learn.journal import JOURNAL
@@ -31,7 +32,7 @@ def opened(folder: Path) -> Iterator[Workspace]:
     with os_errors_shown(folder):
         if not (folder / JOURNAL).is_file():
             remedy = "check the path, or make one with `okf learn start`"
-            raise WrongUsage(f"'{folder}' is no workspace, as it has no {JOURNAL}; {remedy}.")
+            raise UsageError(f"'{folder}' is no workspace, as it has no {JOURNAL}; {remedy}.")
         yield Workspace(folder)
 
 
@@ -40,7 +41,7 @@ def as_usage() -> Iterator[None]:
     try:
         yield
     except RefusedError as error:
-        raise WrongUsage(error) from error
+        raise UsageError(error) from error
 
 
 @contextmanager
@@ -66,7 +67,7 @@ def say_tasks(ended: Round) -> None:
 
 def require_scores(workspace: Workspace, request: str | None = None) -> None:
     if workspace.state.batch.has_scorer and (obstacle := workspace.obstacle(request)):
-        raise Failure(obstacle)
+        raise UserError(obstacle)
 
 
 def trust_scorer(folder: Path, scorer: Command) -> None:

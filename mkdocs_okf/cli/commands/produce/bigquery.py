@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
-from mkdocs_okf.cli.terminal import WrongUsage
 from mkdocs_okf.databases.bigquery import PROJECT, endpoint_url, open_bigquery
+from mkdocs_okf.errors import UsageError
 from producer.tables.facts import Source
 
 # The `bq` command writes a colon between them.
@@ -31,11 +31,11 @@ def bigquery(
     """Describe the tables and views of one dataset. Only --sample-rows runs queries."""
     match = _DATASET.fullmatch(dataset)
     if not match:
-        raise WrongUsage(f"'{dataset}' is not PROJECT.DATASET; write it like my-project.sales.")
+        raise UsageError(f"'{dataset}' is not PROJECT.DATASET; write it like my-project.sales.")
     if billing_project is not None and not PROJECT.fullmatch(billing_project):
-        raise WrongUsage(f"--billing-project is '{billing_project}'; give an id like my-project.")
+        raise UsageError(f"--billing-project is '{billing_project}'; give an id like my-project.")
     if endpoint is not None and not endpoint_url(endpoint):
-        raise WrongUsage("--endpoint is not a plain URL; write it like http://localhost:9050.")
+        raise UsageError("--endpoint is not a plain URL; write it like http://localhost:9050.")
     produce_tables(_source(match[1], match[2], billing_project, endpoint), **options)
 
 

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import click
 
-from mkdocs_okf.cli.commands.produce.producer_run import (
-    bundle_options,
-    producing,
-    retiring_option,
-)
+from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing, retiring_option
 from mkdocs_okf.cli.progress import tracked
 from producer.dbt.artifacts import read_artifacts
 from producer.dbt.produce import produce_project

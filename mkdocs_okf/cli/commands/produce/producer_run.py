@@ -11,7 +11,8 @@ import click
 
 from mkdocs_okf.cli.editing import dry_run_option, os_errors_shown, show_dry_run
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, counted, say, shown
+from mkdocs_okf.cli.terminal import counted, say, show_error, shown
+from mkdocs_okf.errors import UsageError
 from producer.merge.staging import Result
 from producer.run import RETIRING_FLAG, ProducerRun
 
@@ -42,7 +43,7 @@ def bundle_options(command: Callable[P, None]) -> Callable[P, None]:
 def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
     """Whatever ends the block, the pages that were put are written, and the summary is shown."""
     if os.path.lexists(out) and not os.path.isdir(out):
-        raise WrongUsage(f"--out is '{out}', which is not a folder; name the bundle's folder.")
+        raise UsageError(f"--out is '{out}', which is not a folder; name the bundle's folder.")
     with os_errors_shown(Path(out)):
         project = open_project(out, may_be_new=True)
         project.in_parallel = False  # workers would inherit the connection to the source
@@ -67,7 +68,7 @@ def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
 def _folder(_context: click.Context, _option: click.Parameter, text: str) -> str:
     parts = [part for part in text.replace("\\", "/").split("/") if part not in ("", ".")]
     if os.path.isabs(text) or any(part.startswith(".") or not part.isprintable() for part in parts):
-        raise WrongUsage(f"--into is '{text}'; name a folder inside the bundle, such as `sales`.")
+        raise UsageError(f"--into is '{text}'; name a folder inside the bundle, such as `sales`.")
     return "/".join(parts)
 
 
@@ -83,7 +84,7 @@ def _summarise(out: str, run: ProducerRun) -> None:
     for notice in run.notices:
         say(notice, colour="yellow")
     for failure in run.failures:
-        Failure(failure).show()
+        show_error(failure)
     counts = Counter(outcome.result for outcome in run.outcomes.values())
     figures = [f"{counts[result]:,} {result.value}" for result in Result if counts[result]]
     if figures:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.errors import UsageError
 from producer.sql.duckdb import duckdb_file, open_duckdb
 from producer.sql.source import open_sql
 from producer.tables.facts import Source
@@ -34,9 +34,9 @@ def sql(
     postgresql://USER@HOST/NAME.
     """
     if schemas and all_schemas:
-        raise WrongUsage("--all-schemas takes every schema; leave out it or --schema.")
+        raise UsageError("--all-schemas takes every schema; leave out it or --schema.")
     if name is not None and not name.strip():
-        raise WrongUsage("--name is empty; give a name, such as `shop-eu`.")
+        raise UsageError("--name is empty; give a name, such as `shop-eu`.")
     produce_tables(
         _sources(url, name, schemas, all_schemas), is_whole_source=all_schemas, **options
     )

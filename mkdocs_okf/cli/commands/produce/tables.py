@@ -6,15 +6,11 @@ from typing import Any, ParamSpec
 
 import click
 
-from mkdocs_okf.cli.commands.produce.producer_run import (
-    bundle_options,
-    producing,
-    retiring_option,
-)
+from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing, retiring_option
 from mkdocs_okf.cli.model_options import model_options, open_client, usage
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.terminal import Failure, WrongUsage, say
-from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.cli.terminal import say
+from mkdocs_okf.errors import UsageError
 from producer.tables.dataset_run import Request
 from producer.tables.facts import Source
 from producer.tables.produce import produce_datasets
@@ -55,14 +51,12 @@ def produce_tables(
 ) -> None:
     """`opening` is entered once the options are known to be right. `options` make the `Request`."""
     if sample_rows and not model:
-        raise WrongUsage("Only a model sees sample rows; add --model, or leave out --sample-rows.")
+        raise UsageError("Only a model sees sample rows; add --model, or leave out --sample-rows.")
     client = open_client(model, model_url, max_calls)
     try:
         with opening as sources, producing(out, dry_run) as run:
             writer = ProseWriter(client, run, sample_rows) if client else None
             produce_datasets(sources, run, Request(prose_writer=writer, **options), tracked)
-    except WarehouseError as error:
-        raise Failure(error) from error
     finally:
         if client and client.calls:
             say(usage(client))

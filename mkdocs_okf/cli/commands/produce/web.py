@@ -15,7 +15,7 @@ from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, producing
 from mkdocs_okf.cli.progress import tracked
-from mkdocs_okf.cli.terminal import WrongUsage
+from mkdocs_okf.errors import UsageError
 from producer.web.crawl import Crawl, Limits
 from producer.web.fetcher import Fetcher
 from producer.web.references import keep_references
@@ -81,11 +81,11 @@ def web(
     """Save each URL, and the pages it links to in its folder, as concepts in references/."""
     seeds = [*(_seed(url) for url in urls), *(_seeds_in(seed_file) if seed_file else ())]
     if not seeds:
-        raise WrongUsage("There is no URL to start from; give one, or list some in --seed-file.")
+        raise UsageError("There is no URL to start from; give one, or list some in --seed-file.")
     if not all(deny):
-        raise WrongUsage("--deny is empty, so it would match every URL; give it some text.")
+        raise UsageError("--deny is empty, so it would match every URL; give it some text.")
     if math.isnan(timeout):
-        raise WrongUsage("--timeout is not a number; give it in seconds.")
+        raise UsageError("--timeout is not a number; give it in seconds.")
     starts = [seed.url for seed in seeds]
     scope = Scope(frozenset(starts), set(map(_host, allow_host)), set(map(_path, prefix)), deny)
     with closing(Fetcher(seeds, timeout)) as fetcher, producing(out, dry_run) as run:
@@ -98,14 +98,14 @@ def _seed(text: str, place: str = "") -> Seed:
     try:
         return read_seed(text.strip())
     except ValueError as error:
-        raise WrongUsage(f"{place}{error}") from error
+        raise UsageError(f"{place}{error}") from error
 
 
 def _seeds_in(file: str) -> Iterator[Seed]:
     try:
         text = read_text(Path(file), Report(file))
     except UnreadableError as error:
-        raise WrongUsage(f"{file}: {error.message}") from error
+        raise UsageError(f"{file}: {error.message}") from error
     for number, line in enumerate(text.split("\n"), 1):
         if url := re.sub(r"(?:^|\s)#.*", "", line).strip():
             yield _seed(url, f"{file}:{number}: ")
@@ -114,12 +114,12 @@ def _seeds_in(file: str) -> Iterator[Seed]:
 def _host(text: str) -> str:
     url = canonical(text if "://" in text else f"https://{text}")
     if url is None or urlsplit(url).path != "/":
-        raise WrongUsage("--allow-host takes one host, such as docs.example.org or wiki:8080.")
+        raise UsageError("--allow-host takes one host, such as docs.example.org or wiki:8080.")
     return urlsplit(url).netloc.removesuffix(":80")
 
 
 def _path(text: str) -> str:
     url = canonical(f"https://host{text}") if text.startswith("/") and "?" not in text else None
     if url is None:
-        raise WrongUsage("--prefix takes a path from the site's root, such as /docs/.")
+        raise UsageError("--prefix takes a path from the site's root, such as /docs/.")
     return urlsplit(url).path
