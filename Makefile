@@ -15,8 +15,10 @@ endif
 serve: $(VENV)/.installed
 	$(BIN)/mkdocs serve -f site_example/mkdocs.yml
 
+# Many tests start the command, which would compile itself each time under PYTHONDONTWRITEBYTECODE.
 test: $(VENV)/.installed $(NODE_MODULES)
 	$(NPM_RUN) test
+	$(BIN)/python -m compileall -q mkdocs_okf producer
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.installed $(NODE_MODULES)

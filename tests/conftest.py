@@ -1,6 +1,7 @@
 """`build` makes a site from a few files, and returns it as a reader meets it."""
 
 import logging
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,22 @@ pytest_plugins = ["tests.commands", "tests.mariadb", "tests.model_server", "test
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _unlisted_icons():
-    """MkDocs lists Material's 14,000 icons only to drop them, which is half of a small build."""
+def _quick_theme():
+    """MkDocs lists Material's 14,000 icons only to drop them, which is half of a small build.
+
+    Nor does a test need Material's source maps, or its folder listed more than once.
+    """
+
+    def listed(folder):
+        tops = Path(folder).glob("[!.]*")
+        files = (file for top in tops for file in (top, *top.rglob("*")) if file.suffix != ".map")
+        return [file.relative_to(folder).as_posix() for file in files if file.is_file()]
+
+    installed = cache(listed)
 
     def list_templates(loader):
-        tops = [each for folder in loader.searchpath for each in Path(folder).glob("[!.]*")]
-        files = ((top.parent, file) for top in tops for file in (top, *top.rglob("*")))
-        return sorted({file.relative_to(root).as_posix() for root, file in files if file.is_file()})
+        found = ((installed if "site-packages" in f else listed)(f) for f in loader.searchpath)
+        return sorted({name for names in found for name in names})
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("jinja2.FileSystemLoader.list_templates", list_templates)
