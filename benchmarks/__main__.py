@@ -21,10 +21,11 @@ from benchmarks.dbt import dbt_times
 from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
+from benchmarks.sources import check_times
 from benchmarks.tables import produce_times
 
 BIN = Path(sys.executable).parent
-PARTS = ("peers", "scale", "live", "history", "shapes", "produce", "huge")
+PARTS = ("peers", "scale", "live", "history", "sources", "shapes", "produce", "huge")
 SHAPES = {
     "One page, KB": (bundles.large_page, 5_000),
     "Links on one page": (bundles.many_links, 10_000),
@@ -157,6 +158,8 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
         table(head, ((name, alone[name], beside[name]) for name in alone))
     if "history" in parts:
         with_and_without_history(repeats)
+    if "sources" in parts:
+        table(("`okf check`, 1,000 pages", "Wall s"), check_times(BIN / "okf", repeats).items())
     if "shapes" in parts:
         cases = {
             f"{name}: {size:,}": shaped(make, size)

@@ -19,12 +19,12 @@ pytest_plugins = ["tests.commands", "tests.mariadb", "tests.model_server", "test
 def _quick_theme():
     """MkDocs lists Material's 14,000 icons only to drop them, which is half of a small build.
 
-    Nor does a test need Material's source maps, or its folder listed more than once.
+    Nor need an installed theme be listed more than once.
     """
 
     def listed(folder):
         tops = Path(folder).glob("[!.]*")
-        files = (file for top in tops for file in (top, *top.rglob("*")) if file.suffix != ".map")
+        files = (file for top in tops for file in (top, *top.rglob("*")))
         return [file.relative_to(folder).as_posix() for file in files if file.is_file()]
 
     installed = cache(listed)

@@ -8,6 +8,9 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 import lxml.html
 import yaml
 
+from mkdocs_okf.bundle.old_digests import digest_v1
+from mkdocs_okf.bundle.tree import Tree
+
 NOW = "2026-10-01T00:00:00Z"
 
 
@@ -102,3 +105,8 @@ class Site:
                     if is_internal and not self.has(page.resolve(parts.path)):
                         dead.append((url, href))
         return dead
+
+
+def old_digest(page, made=digest_v1):
+    """As an earlier release wrote it, for a page that shows no other file."""
+    return made(Tree.of_page(page), page)

@@ -6,6 +6,7 @@ A new command or tool fails these tests until it is listed here.
 import json
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import click
@@ -183,8 +184,7 @@ def test_no_command_gives_it_out(kb, repo):
 
 def test_no_command_gives_it_out_of_an_overlay(kb, repo, monkeypatch):
     write_site(kb, repo, overlay=True)
-    pages = project.build_pages(Path("mkdocs.yml").absolute())
-    monkeypatch.setattr(project, "build_pages", lambda _: pages)  # once is enough
+    monkeypatch.setattr(project, "build_site", cache(project.build_site))  # once is enough
     printed = list(given_out("--config=mkdocs.yml"))
     assert [(name, text) for name, text in printed if WORD in text.lower()] == []
     assert Site(Path("out")).files_holding(WORD) == []

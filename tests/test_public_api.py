@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -39,8 +40,9 @@ def test_the_example_prints_what_the_page_says(
     assert capsys.readouterr().out == blocks["text"]
 
 
-def test_the_example_bundle_has_only_the_flaws_that_it_means_to_show() -> None:
-    bundle = mkdocs_okf.load_bundle(PROJECT / "bundles/tidewater")
+def test_the_example_bundle_has_only_the_flaws_that_it_means_to_show(tmp_path) -> None:
+    copy = shutil.copytree(PROJECT / "bundles/tidewater", tmp_path / "kb")  # without our history
+    bundle = mkdocs_okf.load_bundle(copy)
     verdicts = mkdocs_okf.judge(bundle, NOW).values()
     assert {verdict.tier for verdict in verdicts} == set(mkdocs_okf.Tier)
     assert {verdict.freshness for verdict in verdicts} == set(mkdocs_okf.Freshness)

@@ -1,24 +1,30 @@
 """A whole bundle, as it was read."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from mkdocs_okf.bundle.document import Reader
+from mkdocs_okf.bundle.dependencies import Dependency, SourceChange
+from mkdocs_okf.bundle.document import OverlayReader, Reader
+from mkdocs_okf.bundle.files import read_bytes
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import (
     Computation,
+    Content,
     Document,
     Kind,
     Link,
+    Reference,
     Role,
+    Target,
     TargetKind,
     Verification,
 )
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import nfc
+from mkdocs_okf.bundle.tree import Tree
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +33,10 @@ class History:
 
     edited: Mapping[str, frozenset[Verification]] = field(default_factory=dict)
     """The verifications whose commit holds a concept with another meaning."""
-    changed_sources: Mapping[str, Mapping[Verification, Mapping[str, int]]] = field(
-        default_factory=dict
-    )
-    """For a review, the paths of the sources whose meaning has changed since its commit,
-    each with the number of words that did."""
+    intact: Mapping[str, frozenset[Verification]] = field(default_factory=dict)
+    """Those without digest v3 whose commit holds it with the same."""
+    unchecked: Mapping[str, frozenset[Verification]] = field(default_factory=dict)
+    """Those without a digest whose commit this clone lacks."""
     changed_words: Mapping[str, Mapping[Verification, int]] = field(default_factory=dict)
     """For a person's review, about how many words of the body have changed since its commit."""
     gap: str | None = None
@@ -53,9 +58,44 @@ class Bundle:
     reader: Reader
     """That of all its documents, and of their earlier versions."""
     digests: Mapping[str, Set[str]] = field(default_factory=dict)
-    """Each signed concept's present digests, in the versions that its verifications use."""
+    """Those of each signed concept's file, in the versions that its verifications use."""
+    rendered_digests: Mapping[str, Set[str]] = field(default_factory=dict)
+    """Likewise, those of its page under an overlay."""
+    rendered: Mapping[str, Content] = field(default_factory=dict)
+    """The bodies of an overlay's pages, as far as MkDocs has made them."""
     moves: tuple[Move, ...] = ()
     history: History = field(default_factory=History)
+    dependencies: Mapping[str, Sequence[Dependency]] = field(default_factory=dict)
+    """What each concept rests on directly."""
+    source_changes: Mapping[str, Sequence[SourceChange]] = field(default_factory=dict)
+    """For each concept, what has changed under it since it was last checked."""
+
+    @property
+    def is_overlay(self) -> bool:
+        return isinstance(self.reader, OverlayReader)
+
+    @property
+    def tree(self) -> Tree:
+        return Tree(self._resolve, self.documents.get, self._data)
+
+    def _resolve(self, origin: str, reference: Reference) -> Target:
+        """The same wherever the bundle is mounted."""
+        target = self.resolver.resolve(origin, reference)
+        is_of_host = target.kind is TargetKind.HOST
+        return self.resolver.in_bundle(origin, reference) if is_of_host else target
+
+    @cached_property
+    def _code(self) -> Mapping[str, str]:
+        return {each.file: each.code for each in self.computations.values() if each.file}
+
+    def _data(self, path: str) -> bytes | None:
+        if path in self._code:  # as it was read, and so as it is shown and run
+            return self._code[path].encode()
+        if path in self.assets or path in self.documents:
+            return read_bytes(self.root / path)
+        host = self.resolver.host
+        found = host.find(path, is_absolute=True)
+        return read_bytes(host.docs_dir / found) if found else None
 
     @property
     def version(self) -> str | None:
@@ -78,7 +118,8 @@ class Bundle:
 
     def matches(self, concept: Document, verification: Verification) -> bool:
         """Whether it has a digest, and that is the concept's."""
-        return (verification.digest or "").lower() in self.digests.get(concept.path, ())
+        known = (each.get(concept.path, ()) for each in (self.digests, self.rendered_digests))
+        return any((verification.digest or "").lower() in each for each in known)
 
     def linked_concepts(self, path: str, *roles: Role) -> list[str]:
         """The paths of the other concepts that a document refers to in one of these roles."""

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from mkdocs_okf.bundle.conflicts import report_conflict
+from mkdocs_okf.bundle.content import content_in
+from mkdocs_okf.bundle.covered_keys import covered_keys
 from mkdocs_okf.bundle.fields.metadata import read_metadata
 from mkdocs_okf.bundle.fields.trust import has_trust_key
 from mkdocs_okf.bundle.files import as_text, read_text
@@ -13,11 +15,11 @@ from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.placement import Parts, find_parts, read_frontmatter
 from mkdocs_okf.bundle.frontmatter.privacy import is_private
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs, Scalar
-from mkdocs_okf.bundle.meaning import CONVENTIONAL_HEADINGS, V2, meaning
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline, Role
+from mkdocs_okf.bundle.old_digests import V1, V2, meaning_v2
 from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
-from mkdocs_okf.markdown.syntax import Syntax
+from mkdocs_okf.markdown.syntax import ReadBody, Syntax, read_body
 
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
 
@@ -76,13 +78,14 @@ class Reader:
         meta = read_metadata(keys, kind, report, self.syntax)
         if is_private(keys, "".join(b.head for b in parts.blocks), text if fault else ""):
             meta = replace(meta, is_private=True)
-        outline = self._outline(parts, meta, report)
+        stream, problems = read_body(parts.body, self.syntax)
+        body = ReadBody(list(stream), problems)
+        outline = self._outline(parts, body, meta, report)
         report_conflict(text, report)
-        is_signed = any((each.digest or "").lower().startswith(V2) for each in meta.verified)
-        return Document(
+        document = Document(
             path=report.file,
             kind=kind,
-            title=meta.title or heading_title(outline) or _stem(report.file),
+            title=meta.title or outline.title or _stem(report.file),
             meta=meta,
             head=parts.blocks[0].head,
             body=parts.body,
@@ -90,10 +93,17 @@ class Reader:
             outline=outline,
             fault=fault,
             findings=() if kind is Kind.ORDINARY else tuple(report.findings),
-            meaning=meaning(report.file, frontmatter, parts.body) if is_signed else None,
+            covered=covered_keys(keys),
             irregular_text=None if parts.is_regular else text,
             syntax=self.syntax,
         )
+        # Files are read on every core, and judged on one.
+        versions = {each.version for each in meta.verified}
+        if V2 in versions:
+            document = replace(document, meaning_v2=meaning_v2(document))
+        if versions - {"", V1, V2}:
+            document = replace(document, content=content_in(body.tokens))
+        return document
 
     def _keys(self, path: str, own: Pairs) -> Pairs:
         return own
@@ -104,9 +114,9 @@ class Reader:
         is_typed = isinstance(type_, Scalar) and type_.text.strip()
         return _RESERVED.get(path.rpartition("/")[2], Kind.CONCEPT if is_typed else Kind.PAGE)
 
-    def _outline(self, parts: Parts, meta: Metadata, report: Report) -> Outline:
+    def _outline(self, parts: Parts, body: ReadBody, meta: Metadata, report: Report) -> Outline:
         source_ids = [source.id for source in meta.sources if source.id]
-        return scan(parts.body, parts.body_line, source_ids, report, self.syntax)
+        return scan(parts.body, body, parts.body_line, source_ids, report)
 
 
 @dataclass(frozen=True)
@@ -127,8 +137,8 @@ class OverlayReader(Reader):
             return Kind.PAGE
         return Kind.CONCEPT if has_trust_key(frontmatter) else Kind.ORDINARY
 
-    def _outline(self, parts: Parts, meta: Metadata, report: Report) -> Outline:
-        found = super()._outline(parts, meta, Report(report.file))
+    def _outline(self, parts: Parts, body: ReadBody, meta: Metadata, report: Report) -> Outline:
+        found = super()._outline(parts, body, meta, Report(report.file))
         links = [n for n, reference in enumerate(found.references) if reference.role is Role.LINK]
         return replace(
             found,
@@ -141,14 +151,6 @@ class OverlayReader(Reader):
 
 def parse_document(path: str, data: bytes, syntax: Syntax = Syntax.DIALECTS) -> Document:
     return Reader(syntax).parse(path, data)
-
-
-def heading_title(outline: Outline) -> str | None:
-    """The opening H1, if it names the page rather than its first section."""
-    heading = outline.opening_heading
-    if heading and outline.h1_count == 1 and heading.lower() not in CONVENTIONAL_HEADINGS:
-        return heading
-    return None
 
 
 def _stem(path: str) -> str:

@@ -61,6 +61,21 @@ def as_text(data: bytes, report: Report) -> str:
     return text.replace("\0", "\ufffd")
 
 
+def text_of(data: bytes) -> str | None:
+    """None for what is no text."""
+    try:
+        return as_text(data, Report(""))
+    except UnreadableError:
+        return None
+
+
+def read_bytes(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None
+
+
 def _decode(data: bytes, report: Report) -> str:
     for mark, encoding in _BOMS:
         if data.startswith(mark):

@@ -15,6 +15,8 @@ from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import Timestamp
 from mkdocs_okf.markdown.syntax import Syntax
 
+CONVENTIONAL_HEADINGS = frozenset({"schema", "examples", "computation", "citations"})
+
 
 class Kind(Enum):
     CONCEPT = auto()
@@ -48,6 +50,7 @@ class Role(Enum):
     SUCCESSOR = "superseded_by"
     DEPENDENCY = "depends_on"
     RELATION = "related"
+    PREDECESSOR = "supersedes"
 
     @property
     def in_body(self) -> bool:
@@ -126,6 +129,14 @@ class Verification:
     by: str
     at: Timestamp
     digest: str | None
+    sources: str | None = None
+    """The marks of what the page relied on directly, and `upstream` those of all further up."""
+    upstream: str | None = None
+
+    @property
+    def version(self) -> str:
+        """What its digest starts with, such as `v3:`. Empty if it has none."""
+        return (self.digest or "")[:3].lower()
 
     @property
     def is_human(self) -> bool:
@@ -252,6 +263,7 @@ class Metadata:
     contract: Contract | None = None
     disagreements: tuple[Disagreement, ...] = ()
     failed_tests: tuple[str, ...] = ()
+    is_produced: bool = False
 
     @property
     def is_computation(self) -> bool:
@@ -288,10 +300,31 @@ class Outline:
     knows_anchors: bool = True
     """False for a page that we don't render."""
 
+    @property
+    def title(self) -> str | None:
+        """The opening H1, if it names the page rather than its first section."""
+        heading = self.opening_heading if self.h1_count == 1 else None
+        return heading if heading and heading.lower() not in CONVENTIONAL_HEADINGS else None
+
+
+class ShownLink(NamedTuple):
+    reference: Reference
+    is_image: bool = False
+    shows_name: bool = False
+    """Whether it is a wikilink with no label."""
+
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
-    """What a file says, however it is formatted."""
+class Content:
+    """What a body shows, however it is formatted. The hash leaves a place for each link."""
+
+    hash: str
+    links: tuple[ShownLink, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MeaningV2:
+    """What a file says, as digest v2 reads it."""
 
     hash: str
     images: tuple[Reference, ...]
@@ -312,8 +345,11 @@ class Document:
     outline: Outline = field(default_factory=Outline)
     fault: Fault | None = None
     findings: tuple[Finding, ...] = ()
-    meaning: Meaning | None = None
-    """Worked out in advance if a verification has a digest."""
+    covered: Mapping[str, Value] = field(default_factory=dict)
+    """The frontmatter that a review covers."""
+    content: Content | None = None
+    """Worked out in advance if a verification needs it, as is `meaning_v2`."""
+    meaning_v2: MeaningV2 | None = None
     irregular_text: str | None = None
     """The whole file, if its frontmatter is out of place."""
     syntax: Syntax = Syntax.DIALECTS
@@ -348,6 +384,11 @@ class Document:
     @property
     def status(self) -> str:
         return self.meta.status
+
+    @property
+    def has_own_title(self) -> bool:
+        """Rather than its file's name."""
+        return bool(self.meta.title or self.outline.title)
 
     @property
     def is_deprecated(self) -> bool:

@@ -22,6 +22,9 @@ class Move(NamedTuple):
         """Where a path is once this has been done."""
         return self.new + path[len(self.old) :] if f"{path}/".startswith(f"{self.old}/") else path
 
+    def before(self, path: str) -> str:
+        return Move(self.new, self.old).after(path)
+
     @property
     def line(self) -> str:
         record = {"format": FORMAT, "from": self.old, "to": self.new}
@@ -44,9 +47,15 @@ def former_paths(path: str, moves: Sequence[Move]) -> list[str]:
     """The latest first."""
     paths = [path]
     for move in reversed(moves):
-        if (earlier := Move(move.new, move.old).after(paths[-1])) != paths[-1]:
+        if (earlier := move.before(paths[-1])) != paths[-1]:
             paths.append(earlier)
     return [each for each in dict.fromkeys(paths) if each != path]
+
+
+def first_path(path: str, moves: Sequence[Move]) -> str:
+    for move in reversed(moves):
+        path = move.before(path)
+    return path
 
 
 def is_plain_path(path: object) -> bool:

@@ -8,7 +8,7 @@ from mkdocs_okf.bundle.limits import MAX_DEPTH
 from mkdocs_okf.bundle.model import Computation, Outline, Reference, Role, Span
 from mkdocs_okf.markdown.anchors import Anchors
 from mkdocs_okf.markdown.raw_html import ELEMENTS, SELF_CLOSING
-from mkdocs_okf.markdown.syntax import Syntax, read_body
+from mkdocs_okf.markdown.syntax import ReadBody, Syntax, read_body
 from mkdocs_okf.markdown.tokens import (
     CLOSE,
     CODE,
@@ -26,14 +26,10 @@ _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 
 
 def scan(
-    body: str,
-    first_line: int,
-    source_ids: Collection[str],
-    report: Report,
-    syntax: Syntax = Syntax.DIALECTS,
+    body: str, read: ReadBody, first_line: int, source_ids: Collection[str], report: Report
 ) -> Outline:
     """Raises UnreadableError for a body that is nested too deeply."""
-    scanner, (stream, problems) = _Scanner(body, first_line, source_ids), read_body(body, syntax)
+    scanner, (stream, problems) = _Scanner(body, first_line, source_ids), read
     scanner.read(stream)
     for name, offset, message in problems:
         report.add(name, first_line + body.encode().count(b"\n", 0, offset), message)
@@ -44,6 +40,11 @@ def scan(
         )
         report.add("unknown-citation", line, message)
     return scanner.outline()
+
+
+def outline_of(body: str, syntax: Syntax = Syntax.DIALECTS, first_line: int = 1) -> Outline:
+    """As `scan` gives it, for a text whose findings don't matter."""
+    return scan(body, read_body(body, syntax), first_line, (), Report(""))
 
 
 def reference_in(token: Token, line: int = 0) -> Reference | None:

@@ -7,6 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+MAY_BE_A_FILE = re.compile(r"\S+|.*\.\w{1,5}(?:#\S*)?")
+"""A value of the frontmatter that is one word, or that ends in a suffix."""
+
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]", re.I)
 
 

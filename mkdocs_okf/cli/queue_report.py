@@ -9,6 +9,7 @@ from mkdocs_okf.cli.terminal import counted, print_json, say
 from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.trust.causes import causes_in_words
 from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import stale_from
 
@@ -101,11 +102,11 @@ class QueueReport:
         }
 
     def _changed_sources(self, item: ReviewItem) -> list[str]:
-        names = self._publication.verdicts[item.concept.path].changed_source_names
+        changes = self._publication.verdicts[item.concept.path].source_changes
+        sources = (each.source for each in changes if each.source)
         return [
-            without_suffix(name) if name in self._publication.documents else name
-            for name in names
-            if name not in self._publication.hidden
+            without_suffix(s.path) if s.path in self._publication.documents else s.name
+            for s in sources
         ]
 
     def _line(self, item: ReviewItem) -> str:
@@ -127,7 +128,14 @@ class QueueReport:
             case "due" if due:
                 yield f"due {due.date()}"
             case "source_changed":
-                yield f"source changed: {', '.join(self._changed_sources(item)) or 'a hidden page'}"
+                names = ", ".join(self._changed_sources(item))
+                yield f"source changed: {names}" if names else "a source changed"
+            case "relies_on_changed":
+                verdict = self._publication.verdicts[item.concept.path]
+                named = causes_in_words(verdict, "relies-on-changed", self._publication.documents)
+                yield f"changed further up: {named[0]}"
+            case "failing":
+                yield "a test failed"
             case "relies_on_deprecated" if item.to_replace:
                 for old in item.to_replace:
                     new = self._publication.successors.get(old)

@@ -73,6 +73,13 @@ def show_diff(name: str, old: str | None, new: str) -> None:
         say(line, colour=_DIFF_COLOURS.get(line[:1]))
 
 
+def line_diff_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    """With colours, and with the marks of `git diff`."""
+    for line in list(difflib.unified_diff(old, new, lineterm="", n=2))[3:]:
+        marked = click.style(_safe(line), fg=_DIFF_COLOURS.get(line[:1]))
+        yield "  …" if line.startswith("@@") else f"  {marked}"
+
+
 def word_diff_lines(old: str, new: str, *, is_code: bool = False) -> Iterator[str]:
     """With colours, and with the marks of `git diff --word-diff`."""
     for line in changed_lines(word_diff(old, new, is_code=is_code), context=1):

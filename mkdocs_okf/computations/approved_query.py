@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import computation_file, digest_v1, digests
+from mkdocs_okf.bundle.digest import digest, digests
 from mkdocs_okf.bundle.findings import Finding, finding, quoted
 from mkdocs_okf.bundle.model import Computation, Document, Parameter, Role
 from mkdocs_okf.computations.parameters import TYPES, type_named
@@ -23,7 +23,6 @@ _UNUSED = "unused-parameter"
 class ApprovedQuery:
     concept: Document
     digest: str
-    """In version 1, as receipts of format 1 hold it."""
     digests: Set[str]
     """In every version."""
     receipt_fields: tuple[str, ...]
@@ -62,8 +61,8 @@ def approved_query(bundle: Bundle, concept: Document) -> ApprovedQuery:
     sql = computation.code.strip()
     return ApprovedQuery(
         concept=concept,
-        digest=digest_v1(concept, computation_file(bundle, concept)),
-        digests=digests(bundle, concept),
+        digest=digest(bundle, concept),
+        digests={digest(bundle, concept), *digests(bundle, concept)},
         receipt_fields=contract.receipt if bundle.version == "0.3" else (),
         runtime=runtime,
         sql=sql,

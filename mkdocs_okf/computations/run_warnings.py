@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.project.judged import JudgedBundle
+from mkdocs_okf.trust.causes import causes_in_words
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
 from mkdocs_okf.trust.warnings import WARNINGS
@@ -28,7 +29,8 @@ class RunWarnings:
 def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
     """By the real clock, even for a site that fixes `now`."""
     bundle, publication, concept = judged.bundle, judged.publication, judged.bundle.documents[path]
-    verdict, name, due = judge(bundle)[concept.id], quoted(concept.id), concept.meta.stale_after
+    verdict = publication.without_secrets(judge(bundle)[concept.id], concept.path)
+    name, due = quoted(concept.id), concept.meta.stale_after
     deprecated = stale = None
     if concept.is_deprecated:
         new = publication.successors.get(path)
@@ -45,14 +47,11 @@ def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
     ]
     if concept.effective_status not in (STABLE, DRAFT, DEPRECATED):
         doubts.append(f"{name} has the status {quoted(concept.status)}, which is not `stable`.")
-    if bundle.history.gap and any(not each.digest for each in verdict.current):
-        doubts.append(f"An edit since its review may have gone unnoticed: {bundle.history.gap}")
+    if "unchecked" in verdict.warnings and bundle.history.gap:
+        doubts.append(f"Its review can't be checked: {bundle.history.gap}")
     return RunWarnings(verdict, deprecated, stale, tuple(doubts))
 
 
 def _doubt(name: str, warning: str, verdict: Verdict, publication: Publication) -> str:
-    causes = (
-        verdict.changed_source_names if warning == "source-changed" else verdict.causes_of(warning)
-    )
-    named = ", ".join(quoted(path) for path in causes if path not in publication.hidden)
+    named = "; ".join(causes_in_words(verdict, warning, publication.documents))
     return f"{name} has a warning: {WARNINGS[warning].words}{f' ({named})' if named else ''}."

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
+from mkdocs_okf.bundle.digest import V3, digest
 from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
-from mkdocs_okf.bundle.meaning import V2
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.old_digests import V2
 from mkdocs_okf.dataplex.aspect_types import Template, as_aspect
 from mkdocs_okf.dataplex.entries import FIELDS, MOST_BYTES, OVERVIEW, Entry, carrying, entry_id
 from mkdocs_okf.edit.draft import Draft
@@ -91,11 +92,17 @@ class WantedEntries:
         return text if cut == text else f"{cut}\n\n{words['cut']}\n"
 
     def _without_git(self, page: Document) -> str:
-        """A review that only the history shows to be outdated would count again in a copy."""
-        if page.head and (edited := self._bundle.history.edited.get(page.path)):
-            draft = Draft.of(page.path, page.text.encode())
-            return with_digest(draft, edited, _MATCHES_NOTHING).text
-        return page.text
+        """A copy has no history and no record of moves, and must be judged the same."""
+        bundle, history = self._bundle, self._bundle.history
+        if not (page.head and page.meta.verified):
+            return page.text
+        lapsed = {*history.edited.get(page.path, ()), *history.unchecked.get(page.path, ())}
+        draft = with_digest(Draft.of(page.path, page.text.encode()), lapsed, _MATCHES_NOTHING)
+        if bundle.moves:
+            present = digest(bundle, bundle.documents[page.path])
+            moved = (v for v in page.meta.verified if v.version == V3 and bundle.matches(page, v))
+            draft = with_digest(draft, [v for v in moved if v.digest != present], present)
+        return draft.text
 
 
 def _without_comments(page: Document) -> Document:

@@ -26,9 +26,9 @@ def deprecate(
     named = bundle.superseded_by.get(concept.path)
     _refuse_cycle(bundle, concept, successor.path if successor else named)
     draft = as_loaded(writer, concept)
-    if not concept.is_deprecated:
+    if not draft.document.is_deprecated:  # another page's `supersedes` is not enough
         draft = set_value(draft, ["status"], DEPRECATED)
-    if successor and successor.path != named:
+    if successor and (successor.path != named or not draft.document.meta.superseded_by):
         draft = set_value(draft, ["superseded_by"], f"/{quote(successor.path)}")
     detail = f"was replaced by {link_to(successor)}" if successor else "was retired"
     detail += f": {escaped(reason)}" if reason.strip() else "."

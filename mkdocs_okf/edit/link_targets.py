@@ -24,7 +24,7 @@ def spellings(document: Document, text: str) -> Iterator[tuple[Reference, int, i
         within = starts[reference.line - 1 : reference.line + 1]
         yield from ((reference, *found.span()) for found in written.finditer(text, *within))
     source, line, done = document.body.encode(), document.body_line - 1, 0
-    for start, end, reference in sorted(set(_in_body(document, source))):
+    for start, end, reference in sorted(set(_in_body(document, source)), key=lambda each: each[:2]):
         line, done = line + source.count(b"\n", done, start), start
         offset = starts[line] + len(source[source.rfind(b"\n", 0, start) + 1 : start].decode())
         yield reference, offset, offset + len(source[start:end].decode())
@@ -44,7 +44,7 @@ def _in_span(source: bytes, reference: Reference, span: Span) -> Iterator[tuple[
     if reference.role is Role.CITATION:
         pattern = rb"(%s)" % written.replace(b"_", rb"\\?_")
     elif reference.role in BY_NAME:
-        pattern = rb"\[\[\s*(%s)\s*(?:\\?\||\]\])" % written
+        pattern = rb"\[\[\s*(%s)\s*(?:\\?\||\]\\?\])" % written.replace(b"_", rb"\\?_")
     elif source.startswith((b"[", b"!["), span.start):
         found = _INLINE.search(source, span.start, span.end)
         yield from [found.span(found.lastgroup or 0)] if found else []

@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import computation_file, digest, digest_v2, read_image
+from mkdocs_okf.bundle.digest import V3, Shown
 from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.moves import Move
+from mkdocs_okf.bundle.old_digests import digest_v2
 from mkdocs_okf.bundle.paths import ancestors, index_of, is_markdown, parent
+from mkdocs_okf.bundle.tree import Tree
 from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
@@ -39,8 +41,9 @@ def stage_move(
     if move.old in bundle.assets and is_markdown(move.new):
         raise RefusedError(move.new, f"'{move.old}' is no page; keep its suffix.")
     mover = _Mover(bundle, move)
-    drafts = (mover.moved(each, verdicts.get(each.id)) for each in bundle.documents.values())
-    changed = [draft for draft in drafts if draft and draft.is_changed]
+    drafts = [mover.moved(each, verdicts.get(each.id)) for each in bundle.documents.values()]
+    kept = (mover.with_reviews(draft, verdicts) for draft in drafts if draft)
+    changed = [draft for draft in kept if draft.is_changed]
     name = link(page.title if page else move.new, f"/{move.new}")
     entry = f"**Move**: {name} was moved from {code(move.old)}."
     writer.stage_move(move, changed, None if page and page.meta.is_private else entry)
@@ -78,6 +81,7 @@ class _Mover:
         }
         if page := bundle.documents.get(move.old):  # its file's name may have been its title
             documents[move.new] = bundle.reader.parse(move.new, page.text.encode())
+        self._documents = documents
         self._resolver = Resolver(bundle.root.name, documents, set(map(move.after, bundle.assets)))
 
     def moved(self, document: Document, verdict: Verdict | None) -> Draft | None:
@@ -94,15 +98,24 @@ class _Mover:
         new = self._bundle.reader.parse(self._move.after(path), draft.data)
         if START not in document.body:
             self._require_same_targets(document, new)
-        return self._with_reviews(draft, document, new, verdict) if verdict else draft
+        self._documents[new.path] = new
+        return draft
 
     def _still_leads(self, origin: str, reference: Reference, old: Target) -> bool:
         """A broken link stays as broken as it was, or finds the page that has come."""
+        if self._is_from_top(origin, reference):
+            return True
         new = self._resolver.resolve(self._move.after(origin), reference)
         if old.kind is TargetKind.MISSING:
             return new.path in (old.path, self._move.after(old.path))
         is_same = new.kind is old.kind and new.path == self._move.after(old.path)
         return old.kind not in _IN_BUNDLE or (is_same and new.loose <= old.loose)
+
+    def _is_from_top(self, origin: str, reference: Reference) -> bool:
+        """Whether it names a file beside the bundle by its path from the top of the repository."""
+        sources = self._bundle.dependencies.get(origin, ())
+        is_beside = any(s.reference == reference and s.path.startswith("../") for s in sources)
+        return is_beside and not reference.text.startswith(".")
 
     def _splices(self, draft: Draft) -> Iterator[Splice]:
         document, new_folder = draft.document, parent(self._move.after(draft.path))
@@ -131,19 +144,26 @@ class _Mover:
                 message = f"The link {quoted(reference.text)} can't be rewritten; write it plainly."
                 raise RefusedError(old.path, message, reference.line)
 
-    def _with_reviews(self, draft: Draft, old: Document, new: Document, verdict: Verdict) -> Draft:
-        """The digest covers where links lead, so the reviews that count get the new one."""
-        bundle, back = self._bundle, Move(self._move.new, self._move.old)
-        content = digest_v2(
-            new,
-            computation_file(bundle, old),
-            self._resolver,
-            lambda path: read_image(bundle.root, back.after(path)),
-        )
-        keeps_meaning = content == digest(bundle, old)
-        lapsing = [
+    def with_reviews(self, draft: Draft, verdicts: Mapping[str, Verdict]) -> Draft:
+        """Once every page is `moved`. A review that would lapse gets the new digest.
+
+        Digest v3 follows the record of moves, so that is rarely one of those.
+        """
+        bundle, move = self._bundle, self._move
+        old, new = bundle.documents[draft.path], self._documents[move.after(draft.path)]
+        current = verdicts[old.id].current if old.id in verdicts else ()
+        if not current:
+            return draft
+        data = bundle.tree.data
+        tree = Tree(self._resolver.resolve, self._documents.get, lambda p: data(move.before(p)))
+        shown, in_v2 = Shown(tree, new), digest_v2(tree, new)
+        lost = bundle.digests.get(old.path, set()) - shown.digests((*bundle.moves, move))
+        lapsing = [v for v in current if v.version == V3 and (v.digest or "").lower() in lost]
+        keeps_meaning = in_v2 == digest_v2(bundle.tree, old)
+        older = [
             each
-            for each in verdict.current
-            if (each.digest or "").lower() != content and (each.digest or not keeps_meaning)
+            for each in current
+            if each.version != V3 and (each.digest or "").lower() != in_v2
+            if each.digest or not keeps_meaning
         ]
-        return with_digest(draft, lapsing, content)
+        return with_digest(with_digest(draft, lapsing, shown.digest()), older, in_v2)

@@ -1,9 +1,8 @@
 """Gives a concept an owner."""
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
-from mkdocs_okf.bundle.meaning import V1
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.old_digests import V1, digest_v2
 from mkdocs_okf.edit.frontmatter import get_value, remove_key, set_value
 from mkdocs_okf.edit.log import UNLOGGED
 from mkdocs_okf.edit.verify import as_loaded, with_digest
@@ -23,5 +22,5 @@ def set_owner(
     value = (owner,) if key == "owners" else owner
     draft = set_value(draft, [key], value) if owner else remove_key(draft, key)
     # Digest v1 covers the owner, so a review that has one would lapse.
-    in_v1 = [each for each in verdict.current if (each.digest or "").lower().startswith(V1)]
-    return writer.stage(with_digest(draft, in_v1, digest(bundle, concept)), UNLOGGED)
+    in_v1 = [each for each in verdict.current if each.version == V1]
+    return writer.stage(with_digest(draft, in_v1, digest_v2(bundle.tree, concept)), UNLOGGED)

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from mkdocs_okf.bundle.actors import HUMAN, respelled
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest, digests
+from mkdocs_okf.bundle.digest import V3, digest
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.frontmatter.keys import DIGEST, SOURCE_MARKS, UPSTREAM_MARKS, in_any_style
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
@@ -17,6 +17,8 @@ from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.sources.watch import SourceWatch
+from mkdocs_okf.trust.lapses import Cover, cover_of
 from mkdocs_okf.trust.verdicts import Verdict, stale_from
 
 _SECOND = timedelta(seconds=1)
@@ -30,26 +32,40 @@ def verify(
     by: str,
     stale_after: datetime | None = None,
     *,
+    watch: SourceWatch | None,
     is_logged: bool = True,
     if_digest: str | None = None,
 ) -> bool:
-    """Stage the sign-off. False if it would only repeat one of the same day."""
+    """Stage the sign-off. False if it would only repeat one of the same day.
+
+    With `watch`, it remembers what the concept rests on.
+    """
     draft = as_loaded(writer, concept)
     _refuse_conflict_in_code(bundle, concept)
     at, content = time_of_signing(concept, writer.now), digest(bundle, concept)
-    if if_digest is not None and if_digest.strip().lower() not in digests(bundle, concept):
-        raise ChangedError(concept.path, "It has changed since you read it; read it again.")
+    state = watch.state(concept.path, content) if watch else content
+    if if_digest is not None and if_digest.strip().lower() != state:
+        what = "It" if state == content else "It, or something that it rests on,"
+        raise ChangedError(concept.path, f"{what} has changed since you read it; read it again.")
+    marks = {
+        SOURCE_MARKS: watch.marks.sources(concept.path) if watch else "",
+        UPSTREAM_MARKS: watch.marks.upstream(concept.path) if watch else "",
+    }
     detail = f"was signed off by {escaped(by)}"
-    if not _is_repeat(verdict, by, at, content):
+    if not _is_repeat(verdict, by, at, (content, *marks.values())):
         while any(each.key == (by, at) for each in concept.meta.verified):
             at += _SECOND  # git tells two sign-offs apart by their times
-        entry = {"by": by, "at": rfc_3339(at), "x-okf-digest": content}
-        # Earlier ones with no digest would keep the tier up through an edit that outdates this
-        # one. Giving them the digest only narrows what they claim. A job leaves people's alone.
+        entry = {"by": by, "at": rfc_3339(at), DIGEST: content}
+        entry |= {key: value for key, value in marks.items() if value}
+        # Earlier ones that cover less would keep the tier up through an edit that outdates this
+        # one. Giving them its digest only narrows what they claim. A job leaves people's alone.
         unbound = [
-            v for v in verdict.current if not v.digest and (by.startswith(HUMAN) or not v.is_human)
+            each
+            for each in verdict.current
+            if each.version != V3 or cover_of(bundle, concept, each) is not Cover.PAGE
+            if by.startswith(HUMAN) or not each.is_human
         ]
-        if not concept.head:  # as a page may be under `overlay`
+        if not draft.document.head:  # as a page may be under `overlay`
             draft = draft.spliced(Splice(0, 0, "---\nverified:\n---\n"))
         draft = with_digest(append_line(draft, "verified", entry), unbound, content)
     if stale_after and stale_after != stale_from(concept):
@@ -61,7 +77,8 @@ def verify(
 def as_loaded(writer: Writer, concept: Document) -> Draft:
     """The concept's draft, provided that the file still is what the bundle was judged on."""
     draft = writer.read(concept.path)
-    if (draft.document.head, draft.document.body) != (concept.head, concept.body):
+    found = Draft.of(draft.path, draft.original) if concept.irregular_text else draft
+    if (found.document.head, found.document.body) != (concept.head, concept.body):
         raise RefusedError(concept.path, "It is being edited; save it, then run this again.")
     return draft
 
@@ -82,7 +99,7 @@ def with_digest(draft: Draft, verifications: Collection[Verification], content: 
         by, at, signed = texts.get("by", ""), texts.get("at"), texts.get("xokfdigest", "")
         return (respelled(by), at, signed) in wanted
 
-    return set_in_items(draft, "verified", "x-okf-digest", content, is_wanted) if wanted else draft
+    return set_in_items(draft, "verified", DIGEST, content, is_wanted) if wanted else draft
 
 
 def time_of_signing(concept: Document, now: datetime) -> datetime:
@@ -101,10 +118,10 @@ def time_of_signing(concept: Document, now: datetime) -> datetime:
     return at
 
 
-def _is_repeat(verdict: Verdict, by: str, at: datetime, content: str) -> bool:
-    """A later sign-off of the same content is news if it answers a change in a source."""
-    return not verdict.source_changed and any(
-        (each.by, each.digest) == (by, content)
+def _is_repeat(verdict: Verdict, by: str, at: datetime, hashes: tuple[str, ...]) -> bool:
+    """A later sign-off of the same content is news if it answers a change under the page."""
+    return {"source-changed", "relies-on-changed"}.isdisjoint(verdict.warnings) and any(
+        (each.by, each.digest, each.sources or "", each.upstream or "") == (by, *hashes)
         and each.at.instant
         and each.at.instant.date() == at.date()
         for each in verdict.current

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 
+from mkdocs_okf.bundle.digest import digest_alone
 from mkdocs_okf.bundle.log_days import LOG
-from mkdocs_okf.bundle.meaning import meaning_of
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.moves import MOVES_FILE, Move
 from mkdocs_okf.bundle.timestamps import rfc_3339
@@ -19,7 +19,8 @@ from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import require_readable, set_value
 from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.edit.log import UNLOGGED, Note, in_order, merging_by_union, recorded, unrecorded
-from mkdocs_okf.trust.verdicts import CLOCK_SKEW
+from mkdocs_okf.edit.misplaced import with_frontmatter_in_place
+from mkdocs_okf.trust.lapses import CLOCK_SKEW
 
 
 class Writer:
@@ -70,7 +71,7 @@ class Writer:
             if note is None:
                 raise ValueError(f"The change to {draft.path} needs a note for the log.")
             is_new = before.document.kind is not Kind.CONCEPT
-            if is_new or meaning_of(draft.document).hash != meaning_of(before.document).hash:
+            if is_new or _differ_in_meaning(before.document, draft.document):
                 draft = self._regenerated(draft, author)
         if note and note is not UNLOGGED and self._keeps_log and not draft.document.meta.is_private:
             self._entries.append((draft.path, note.entry(draft.document)))
@@ -119,7 +120,7 @@ class Writer:
         return [draft for draft in drafts if draft.path not in disk.OTHER_FILES]
 
     def _draft_of(self, path: str, data: bytes | None) -> Draft:
-        return replace(Draft.of(path, data), known=self.parsed.get(path))
+        return with_frontmatter_in_place(replace(Draft.of(path, data), known=self.parsed.get(path)))
 
     def _log_for_merging(self) -> Draft:
         """Two branches add their entries at the same place, so git must be told to keep both."""
@@ -164,6 +165,11 @@ def writing(
     with locked(root, patience):
         _finish_interrupted_log(root)
         yield Writer(root, now or datetime.now(UTC), dry_run=False, keeps_log=keeps_log)
+
+
+def _differ_in_meaning(old: Document, new: Document) -> bool:
+    is_same = (old.body, old.covered) == (new.body, new.covered)
+    return not is_same and digest_alone(old) != digest_alone(new)
 
 
 def _after_reviews(concept: Document, now: datetime) -> datetime:

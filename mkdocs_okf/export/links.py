@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from mkdocs_okf.bundle.embeds import Embeds, Excerpt
 from mkdocs_okf.bundle.model import Reference
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.render.relink import Edit, as_text, relink
-from mkdocs_okf.site.embeds import Embeds, Excerpt
 from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath

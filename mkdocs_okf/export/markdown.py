@@ -11,11 +11,12 @@ from mkdocs_okf.export.links import ExportLinker
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.reader import ticks_around
 from mkdocs_okf.render.relink import as_text, relink
-from mkdocs_okf.site.embeds import Embeds
 from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath
-from mkdocs_okf.site.views.banner import banner
+from mkdocs_okf.site.views.banner import ShownCause, banner
+from mkdocs_okf.trust.lapses import Cover
+from mkdocs_okf.trust.verdicts import Tier
 
 _EMPTY: tuple[object, ...] = (None, (), [], {})
 
@@ -32,7 +33,7 @@ class ConceptMarkdown:
         """`root` leads from the copy to the site's root."""
         self._bundle, self._concept, self._text = bundle, concept, text
         self._entry = bundle.entries[concept.path]
-        embeds = Embeds(bundle.publication, concept)
+        embeds = bundle.publication.embeds(concept)
         self._linker = ExportLinker(bundle, exports, text, root, embeds, embeds.page)
 
     def write(self, now: datetime) -> str:
@@ -97,29 +98,38 @@ class ConceptMarkdown:
             lead = self._bundle.lead(self._concept.path, named)
             link = self._linker.link(lead, lead.entry.title if lead.entry else named.text)
             yield fill_plain(words["replacement"], link=link).strip()
-        for source in notices.changed_sources:
-            link = self._linker.link(source.lead, source.name or words["foundations"]["hidden"])
-            yield fill_plain(self._text["export"]["source_changed"], link=link)
+        verdict = notices.verdict
+        for cause in verdict.causes_of("source-changed") if verdict else ():
+            phrase = self._text["export"]["source_changed"][notices.since]
+            yield fill_plain(phrase, link=self._cause(notices.causes[cause]))
         for part, text in notices.disagreements:
             phrase = words["disagrees"]["has" if text else "lacks"]
             yield fill_plain(phrase, part=as_text(part), source=as_text(" ".join(text.split())))
         if meta.failed_tests:
             yield fill_plain(words["failed_tests"], names=as_text(", ".join(meta.failed_tests)))
         for warning, cause in ((w, cause) for w in notices.warnings for cause in w.causes):
-            lead = notices.causes[cause.path]
-            name = lead.entry.title if lead.entry else words["foundations"]["hidden"]
             yield fill_plain(
                 self._text["export"]["caused" if cause.holds else "will_rely"],
                 warning=self._text["warnings"][warning.name]["words"],
-                link=self._linker.link(lead, name),
+                link=self._cause(notices.causes[cause]),
                 date=cause.since and rfc_3339(cause.since),
             )
         for check in notices.verdict.current if notices.verdict else ():
             yield fill_plain(words["confirmed"], actor=as_text(check.by), date=check.at.text)
+        if verdict and verdict.tier is Tier.HUMAN_REVIEWED and verdict.cover is not Cover.PAGE:
+            yield words["cover"][verdict.cover.value]
         if meta.generated_by:
             phrase = words["written"]["by_at" if meta.generated_at else "by"]
             written = meta.generated_at and as_text(meta.generated_at.text)
             yield fill_plain(phrase, actor=as_text(meta.generated_by), date=written)
+
+    def _cause(self, cause: ShownCause) -> str:
+        words = self._text["banner"]["foundations"]
+        name = cause.name or words["unknown" if cause.is_unknown else "hidden"]
+        text = self._linker.link(cause.lead, name)
+        text = fill_plain(words["gone"], name=text) if cause.is_gone else text
+        way = " → ".join(map(self._cause, cause.via))
+        return fill_plain(words["via"], name=text, way=way) if way else text
 
     def _before_body(self) -> Iterator[str]:
         if self._concept.outline.opening_heading != self._entry.title:

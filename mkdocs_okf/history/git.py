@@ -6,12 +6,13 @@ with the work tree, since either would run filters.
 
 import os
 import subprocess
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
+
+from mkdocs_okf.bundle.paths import from_root
 
 _OPTIONS = (
     *("--no-pager", "--literal-pathspecs", "--no-replace-objects"),
@@ -27,8 +28,8 @@ _VARIABLES = {
 _PLAIN_DIFF = ("-r", "-z", "--raw", "--find-renames", "--no-ext-diff", "--no-textconv")
 _NO_SUBMODULES = "--ignore-submodules=all"
 
-ReadBlob = Callable[[str], bytes | None]
-"""Takes a blob's id, or COMMIT:PATH. It gives None if there is no such file."""
+LINK, SUBMODULE = "120000", "160000"
+"""Modes of entries."""
 
 
 class HistoryError(Exception):
@@ -73,6 +74,14 @@ class Repository:
         done = _git(self.top, *arguments)
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
+    def name_of(self, path: str) -> str:
+        """A path from the bundle's root, as one from the top."""
+        return from_root(self.prefix, path)
+
+    def cut_off_commits(self) -> list[str]:
+        """Those whose parents a shallow clone lacks."""
+        return self._run("rev-list", "--max-parents=0", "HEAD").split() if self.is_shallow else []
+
     @property
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
@@ -105,35 +114,40 @@ class Repository:
         return list(_changes(self._run("diff-tree", *shape, given=commits)))
 
     def renames(self, commit: str) -> Mapping[str, str]:
-        """The path that each of the bundle's files has moved to since then, staged or committed."""
+        """Where each file has moved since then, staged or committed, by paths from the top."""
         raw = self._run("diff-index", "--cached", *_PLAIN_DIFF, _NO_SUBMODULES, commit, "--")
-        return {
-            old.removeprefix(self.prefix): change.path.removeprefix(self.prefix)
-            for change in _changes(raw)
-            if (old := change.renamed_from) and old.startswith(self.prefix)
-        }
+        return {each.renamed_from: each.path for each in _changes(raw) if each.renamed_from}
+
+    def listed(self) -> Iterator[str]:
+        """The paths from the top of all files that git tracks, or would, with its submodules'."""
+        others = self._run("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        yield from (path for path in others if path and not path.endswith("/"))
+        for line in self._run("ls-files", "-z", "--stage").split("\0")[:-1]:
+            path = line.partition("\t")[2]
+            if not line.startswith(SUBMODULE):
+                yield path
+            elif (self.top / path / ".git").exists():
+                yield from (f"{path}/{each}" for each in Repository(self.top / path, "").listed())
 
     def tracked(self) -> set[str]:
         """The paths from the bundle's root of the files that are staged or committed."""
         paths = self._run("ls-files", "-z", "--cached", "--", self.prefix or ".").split("\0")
         return {path.removeprefix(self.prefix) for path in paths if path}
 
-    def files(self, commit: str, prefix: str) -> Iterator[tuple[str, str, bool]]:
-        """Each file's path from `prefix`, its blob, and whether it is a symbolic link."""
-        for line in self._run("ls-tree", "-r", "-z", commit, "--", prefix or ".").split("\0")[:-1]:
+    def files(self, commit: str) -> Iterator[tuple[str, str, str]]:
+        """Each file's path from the bundle's root, its object's id and its mode."""
+        listed = self._run("ls-tree", "-r", "-z", commit, "--", self.prefix or ".")
+        for line in listed.split("\0")[:-1]:
             about, _, path = line.partition("\t")
-            mode, kind, blob = about.split()
-            if kind == "blob":
-                yield path.removeprefix(prefix), blob, mode == "120000"
+            mode, _, id_ = about.split()
+            yield path.removeprefix(self.prefix), id_, mode
 
-    @contextmanager
-    def reading(self) -> Iterator[ReadBlob]:
-        """One process answers any number of requests."""
+    def object_reader(self) -> subprocess.Popen[bytes]:
+        """One process, which answers any number of requests."""
         command, pipe = _command(self.top, "cat-file", "--batch"), subprocess.PIPE
-        with subprocess.Popen(
+        return subprocess.Popen(
             command, env=_environment(), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-        ) as process:
-            yield lambda name: None if "\n" in name else _read_blob(process, name)
+        )
 
     def _run(self, *arguments: str, given: str = "") -> str:
         done = _git(self.top, *arguments, given=given)
@@ -161,20 +175,6 @@ def _changes(raw: str) -> Iterator[Change]:
         *_, blob, status = field.split()
         old = next(fields) if status.startswith("R") else None
         yield Change(commit, next(fields), None if status == "D" else blob, old)
-
-
-def _read_blob(process: subprocess.Popen[bytes], name: str) -> bytes | None:
-    assert process.stdin
-    assert process.stdout
-    with suppress(BrokenPipeError):
-        os.write(process.stdin.fileno(), os.fsencode(name) + b"\n")
-    header = process.stdout.readline().split()
-    if not header or (header[-1] == b"missing" and ":" not in name):
-        raise HistoryError("this clone lacks the old versions of files; clone without --filter.")
-    if not header[-1].isdigit():
-        return None
-    data = process.stdout.read(int(header[-1]) + 1)[:-1]
-    return data if header[1] == b"blob" else None
 
 
 def _git(folder: Path, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:

@@ -3,14 +3,26 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.links.resolver import Resolver
+from mkdocs_okf.bundle.model import Document, Reference, Target, TargetKind
 from mkdocs_okf.bundle.moves import former_paths
-from mkdocs_okf.bundle.paths import is_markdown, nfc
-from mkdocs_okf.history.git import Change, ReadBlob, Repository
+from mkdocs_okf.bundle.paths import ancestors, is_markdown, nfc
+from mkdocs_okf.bundle.tree import Tree
+from mkdocs_okf.history.git import Change, HistoryError, NoRepositoryError, Repository, checkout_of
+from mkdocs_okf.history.old_files import OldFiles
+
+NOT_COMMITTED = "no commit holds the version that was signed off; read the whole page."
+SHALLOW = "this clone is shallow; run `git fetch --unshallow`."
+_NO_REPOSITORY = "the bundle is not in a git repository; keep it in one to have a history."
+_TURNED_OFF = "this site does not read git; set `history: true`."
 
 
 class Version(NamedTuple):
@@ -21,11 +33,16 @@ class Version(NamedTuple):
 
 
 class Past:
-    """Two git commands read the whole history. Files are named by their present paths."""
+    """A few git commands read the whole history. Files are named by their present paths."""
 
     def __init__(self, repository: Repository, bundle: Bundle, head: str) -> None:
-        self.repository, self._root = repository, bundle.root
+        self.repository, self.head, self._bundle = repository, head, bundle
+        self._root, self._names = bundle.root, self._find_names
         self._changes = _changes_of(repository, head)
+        self.cut_off = set(repository.cut_off_commits())
+        """The commits in which a shallow clone's history seems to begin."""
+        self._submodules: dict[str, str] = {}
+        self._add_submodules()
         self._positions: defaultdict[str, list[int]] = defaultdict(list)
         self._earlier_names: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for position, change in enumerate(self._changes):
@@ -38,6 +55,7 @@ class Past:
         self.deleted: list[tuple[Document, str | None]] = []
         """Each page that is gone, as it last was, with the commit that deleted it if one did."""
         self._follow_unseen_moves(bundle)
+        self._names = cache(self._find_names)
         homes = (name for file in ("index.md", "log.md") for name in self._names(file))
         self._prefixes = sorted({name[: name.rfind("/") + 1] for name in homes}, key=len)[::-1]
 
@@ -49,32 +67,107 @@ class Past:
             if change.blob
         ]
 
+    def reading(self) -> OldFiles:
+        return OldFiles(self.repository, self._submodules)
+
+    def time_of(self, commit: str) -> datetime:
+        top = self.repository.top / self._submodules.get(commit, "")
+        return Repository(top, "").time_of(commit)
+
+    def commits(self, paths: Iterable[str]) -> list[str]:
+        """Those that changed any of the files, the latest first."""
+        names = (name for path in paths for name in self._names(path))
+        positions = sorted(p for name in names for p in self._positions.get(name, ()))
+        return list(dict.fromkeys(self._changes[p].commit for p in reversed(positions)))
+
     def was_outside(self, path: str, commit: str) -> bool:
         """Whether a file lay outside the bundle's folder in a commit."""
+        with self.reading() as old:
+            found = self._at(path, commit, old)
+        return found is not None and not found[0].startswith(tuple(self._prefixes))
+
+    def file_at(self, path: str, commit: str, old: OldFiles) -> tuple[str, bytes] | None:
+        """The path and the bytes that it had. One that came only later is taken as it first was."""
+        versions = self.versions(path)
+        if versions[1:] and (found := self._at(path, commit, old)):
+            return self._inner(found[0], path), found[1]
+        return (versions[0].path, old.blob(*versions[0][:2])) if versions else None
+
+    def present_path(self, path: str) -> str:
+        return self._present_paths.get(path, path)
+
+    def tree_at(self, commit: str | None, old: OldFiles) -> Tree:
+        """A file that git has never had is as it is now. With no commit, they all are."""
+        now = self._bundle.tree
+
+        def resolve(origin: str, reference: Reference) -> Target:
+            target = now.resolve(origin, reference)
+            if target.kind not in (TargetKind.MISSING, TargetKind.PROSE):
+                return target
+            earlier = self._with_earlier_paths.resolve(origin, reference)
+            return target if earlier.kind is TargetKind.MISSING else earlier
+
+        def then(path: str) -> tuple[str, bytes] | None:
+            return self.file_at(self.present_path(path), commit, old) if commit else None
+
+        def page(path: str) -> Document | None:
+            found, known = then(path), now.page(self.present_path(path))
+            if found is None or (known and (known.path, known.text.encode()) == found):
+                return known
+            return self._bundle.reader.parse(*found)
+
+        def data(path: str) -> bytes | None:
+            return found[1] if (found := then(path)) else now.data(self.present_path(path))
+
+        return Tree(resolve, page, data)
+
+    def _at(self, path: str, commit: str, old: OldFiles) -> tuple[str, bytes] | None:
         names = dict.fromkeys(change.path for change in reversed(self._changes_to(path)))
-        with self.repository.reading() as read:
-            name = next((each for each in names if read(f"{commit}:{each}") is not None), None)
-        return name is not None and not name.startswith(tuple(self._prefixes))
+        files = ((name, old.file(commit, name)) for name in names)
+        return next(((name, data) for name, data in files if data is not None), None)
 
-    def earlier_paths(self, path: str) -> list[str]:
-        return [self._inner(name, path) for name in self._names(path)[1:]]
+    @cached_property
+    def _present_paths(self) -> Mapping[str, str]:
+        """By the earlier paths that no file has now."""
+        files = {*self._bundle.documents, *self._bundle.assets}
+        pairs = ((self._inner(n, path), path) for path in files for n in self._names(path)[1:])
+        return {old: path for old, path in pairs if old not in files}
 
-    def version_at(self, path: str, commit: str, read: ReadBlob) -> tuple[str, bytes] | None:
-        """The path and the bytes that a file had in a commit."""
-        for name in dict.fromkeys(change.path for change in reversed(self._changes_to(path))):
-            if (data := read(f"{commit}:{name}")) is not None:
-                return self._inner(name, path), data
-        return None
+    @cached_property
+    def _with_earlier_paths(self) -> Resolver:
+        """It also finds the files that have been moved or deleted."""
+        bundle, prefix = self._bundle, self.repository.prefix
+        moved = {
+            old: replace(bundle.documents[new], path=old)
+            for old, new in self._present_paths.items()
+            if new in bundle.documents
+        }
+        pages = {**{page.path: page for page, _ in self.deleted}, **moved, **bundle.documents}
+        paths = (name.removeprefix(prefix) for name in self._positions if name.startswith(prefix))
+        assets = {path for path in (*paths, *self._present_paths) if not is_markdown(path)}
+        # One that is on the disk, and yet no asset, is excluded.
+        gone = {path for path in assets - bundle.assets if not os.path.lexists(self._root / path)}
+        return Resolver(bundle.root.name, pages, bundle.assets | gone)
 
-    def bytes_at(self, path: str, commit: str, read: ReadBlob) -> bytes | None:
-        found = self.version_at(path, commit, read)
-        return found[1] if found else None
+    def _add_submodules(self) -> None:
+        """Those inside the bundle, as if their commits were the repository's."""
+        folders = {folder for path in self._bundle.documents for folder in ancestors(path)}
+        for folder in sorted(folders - {""}):
+            if (self._root / folder / ".git").exists():
+                name, inner = self.repository.name_of(folder), Repository(self._root / folder, "")
+                head = inner.commit("HEAD")
+                for commit, path, blob, old in inner.changes(head, [""]) if head else ():
+                    self._submodules[commit] = name
+                    self._changes.append(
+                        Change(commit, f"{name}/{path}", blob, old and f"{name}/{old}")
+                    )
+                self.cut_off.update(inner.cut_off_commits())
 
     def _changes_to(self, path: str) -> list[Change]:
         positions = (p for name in self._names(path) for p in self._positions.get(name, ()))
         return [self._changes[position] for position in sorted(positions)]
 
-    def _names(self, path: str) -> list[str]:
+    def _find_names(self, path: str) -> list[str]:
         """From the top of the repository: the present one, and all that came before."""
         file = os.path.join(self._root, path)
         if os.path.islink(file):
@@ -106,11 +199,11 @@ class Past:
         if not gone:
             return
         by_trait, last = {}, {}
-        with self.repository.reading() as read:
+        with self.reading() as files:
             for name in sorted(gone):
                 changes = [self._changes[position] for position in self._positions[name]]
-                blob = next((each.blob for each in reversed(changes) if each.blob), None)
-                data = (blob and read(blob)) or b""
+                blobs = (files.blob(c.commit, c.blob) for c in reversed(changes) if c.blob)
+                data = next(blobs, b"")
                 document = bundle.reader.parse(name.removeprefix(prefix), data)
                 went = None if changes[-1].blob else changes[-1].commit
                 last[name] = document, went
@@ -123,6 +216,62 @@ class Past:
                 self._earlier_names[name][old] = None
                 last.pop(old, None)
         self.deleted = list(last.values())
+
+
+class PastOnDemand:
+    """Runs git only when it is first asked, and then only once."""
+
+    def __init__(
+        self, bundle: Bundle, *, is_on: bool, as_of: tuple[Repository, str] | None = None
+    ) -> None:
+        """`as_of` gives the repository and the commit, for a copy of an old bundle."""
+        self._bundle, self._is_on, self._as_of = bundle, is_on, as_of
+        self.why_not = ""
+        """Once `past` has turned out to be None. It ends the sentence "There is no diff: …"."""
+        self._is_cut_off = False
+        self.is_unreadable = False
+        """Whether there is a history all the same."""
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        if self._as_of and self._is_on:
+            return self._as_of[0]
+        self.why_not = _NO_REPOSITORY if self._is_on else _TURNED_OFF
+        with self.noting_errors():
+            if self._is_on and checkout_of(self._bundle.root):
+                return Repository.around(self._bundle.root)
+        return None
+
+    @cached_property
+    def past(self) -> Past | None:
+        if repository := self.repository:
+            self.why_not = NOT_COMMITTED
+            with self.noting_errors():
+                if head := repository.commit(self._as_of[1] if self._as_of else "HEAD"):
+                    past = Past(repository, self._bundle, head)
+                    self._is_cut_off = bool(past.cut_off)
+                    return past
+        return None
+
+    @property
+    def gap(self) -> str | None:
+        """Why a history that was needed can't be read in full, and what to do."""
+        return self.why_not if self.is_unreadable else SHALLOW if self._is_cut_off else None
+
+    def require(self) -> Past:
+        if self.past is None:
+            raise HistoryError(self.why_not)
+        return self.past
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        """An error of git's ends the block, and the history then counts as unreadable."""
+        try:
+            yield
+        except NoRepositoryError:  # its message has the folder's path, which is not for a site
+            self.why_not = _NO_REPOSITORY
+        except HistoryError as error:
+            self.why_not, self.is_unreadable, self.past = str(error), True, None
 
 
 def _traits(document: Document) -> Iterator[str]:

@@ -1,116 +1,153 @@
-"""Binds each review to the commit that added it, and finds what has changed since."""
+"""Binds each review to the commit that added it, and finds whether its page has changed since."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import cache, cached_property, partial
+from collections.abc import Iterator, Sequence, Set
+from functools import cache, partial
+from posixpath import basename
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle, History
-from mkdocs_okf.bundle.digest import computation_file, embedded, image_hash, read_image
+from mkdocs_okf.bundle.digest import Shown
 from mkdocs_okf.bundle.fields.reader import FieldReader
 from mkdocs_okf.bundle.fields.trust import read_verified
-from mkdocs_okf.bundle.files import as_text
+from mkdocs_okf.bundle.files import text_of
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
-from mkdocs_okf.bundle.meaning import meaning_of, meaning_of_text
-from mkdocs_okf.bundle.model import Document, TargetKind, Verification
-from mkdocs_okf.history.git import ReadBlob
-from mkdocs_okf.history.moved_links import MovedLinks
-from mkdocs_okf.history.past import Past, Version
+from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.moves import former_paths
+from mkdocs_okf.bundle.old_digests import V1, V2, meaning_v2
+from mkdocs_okf.history.old_files import OldFiles
+from mkdocs_okf.history.past import Past, PastOnDemand, Version
 from mkdocs_okf.markdown.words import count_changed_words
-from mkdocs_okf.workers import Jobs
-
-Sources = Mapping[str, Sequence[str]]
-"""For each concept's path, those of the concepts that it relies on directly."""
+from mkdocs_okf.workers import Jobs, workers_for
 
 
 class _Since(NamedTuple):
-    """What has changed since each of a concept's reviews."""
+    """What git says of one concept's verifications, as `History` has it."""
 
     edited: frozenset[Verification]
-    sources: Mapping[Verification, Mapping[str, int]]
-    words: Mapping[Verification, int]
+    intact: frozenset[Verification]
+    unchecked: frozenset[Verification]
+    words: dict[Verification, int]
 
 
-def needs_history(bundle: Bundle, concept: Document, sources: Sources) -> bool:
-    return bool(_reviews_to_bind(bundle, concept, sources))
+def read_history(git: PastOnDemand, bundle: Bundle, *, in_parallel: bool) -> History:
+    concepts = [each for each in bundle.concepts.values() if _reviews_to_bind(bundle, each)]
+    workers = workers_for(len(concepts)) if in_parallel else 1
 
+    def compare(past: Past, share: Sequence[Document]) -> dict[str, _Since]:
+        with past.reading() as old:
+            comparer = PageComparer(past, bundle, old)
+            return {each.path: comparer.since_reviews(each) for each in share}
 
-def read_history(past: Past, bundle: Bundle, sources: Sources, workers: int) -> History:
-    concepts = [each for each in bundle.concepts.values() if needs_history(bundle, each, sources)]
-
-    def compare(share: Sequence[Document]) -> dict[str, _Since]:
-        with past.repository.reading() as read:
-            comparer = _Comparer(past, bundle, read)
-            return {each.path: comparer.since_reviews(each, sources) for each in share}
-
-    jobs = [partial(compare, concepts[first::workers]) for first in range(workers)]
-    shares = Jobs(jobs, workers).results()
-    found = {path: since for share in shares for path, since in share.items()}
+    found: dict[str, _Since] = {}
+    with git.noting_errors():
+        if concepts and git.past:
+            jobs = [partial(compare, git.past, concepts[n::workers]) for n in range(workers)]
+            found = {k: v for share in Jobs(jobs, workers).results() for k, v in share.items()}
+    if git.is_unreadable:
+        by_hand = {c.path: frozenset(v for v in c.meta.verified if not v.digest) for c in concepts}
+        return History(unchecked=by_hand, gap=git.gap)
     return History(
         edited={path: since.edited for path, since in found.items() if since.edited},
-        changed_sources={path: since.sources for path, since in found.items() if since.sources},
+        intact={path: since.intact for path, since in found.items()},
+        unchecked={path: since.unchecked for path, since in found.items() if since.unchecked},
         changed_words={path: since.words for path, since in found.items() if since.words},
+        gap=git.gap,
     )
 
 
 def first_versions(
-    past: Past, concept: Document, reviews: Sequence[Verification], read: ReadBlob
+    past: Past, concept: Document, reviews: Sequence[Verification], old: OldFiles
 ) -> Iterator[tuple[Verification, Version, str]]:
     """For each review that is committed, the first version that holds it, and its text."""
     waiting, seen = list(reviews), set[str]()
     for version in past.versions(concept.path):
         if waiting and version.blob not in seen:
             seen.add(version.blob)
-            text = text_of(read(version.blob))
+            text = text_of(old.blob(version.commit, version.blob)) or ""
             held = _reviews_in(text, concept)
             yield from ((review, version, text) for review in waiting if review.key in held)
             waiting = [review for review in waiting if review.key not in held]
 
 
-def source_at(past: Past, path: str, commit: str, read: ReadBlob) -> tuple[str, str] | None:
-    """A source's path and text in a commit. One that came only later is taken as it first was."""
-    versions = past.versions(path)
-    if not versions:
-        return None
-    then = past.version_at(path, commit, read) if versions[1:] else None
-    old_path, data = then or (versions[0].path, read(versions[0].blob))
-    return old_path, text_of(data)
+class PageComparer:
+    """Compares pages with their earlier versions, by what they show."""
+
+    def __init__(self, past: Past, bundle: Bundle, old: OldFiles) -> None:
+        self._past, self._bundle, self._old = past, bundle, old
+        self._digests = cache(self._present_digests)
+
+    def since_reviews(self, concept: Document) -> _Since:
+        edited, intact, unchecked, words = set(), set(), set(), {}
+        reviews = _reviews_to_bind(self._bundle, concept)
+        for review, version, text in first_versions(self._past, concept, reviews, self._old):
+            if review.is_human and text != concept.text:
+                words[review] = count_changed_words(find_parts(text).body, concept.body)
+            if not _needs_git(self._bundle, concept, review):
+                continue
+            if self.differs(concept, version.commit, version.path, text) or (
+                not review.digest and self._may_show_otherwise(concept, version.path, text)
+            ):
+                edited.add(review)
+            elif version.commit not in self._past.cut_off:
+                intact.add(review)
+            elif not review.digest:
+                unchecked.add(review)
+        return _Since(frozenset(edited), frozenset(intact), frozenset(unchecked), words)
+
+    def differs(self, page: Document, commit: str | None, path: str, text: str) -> bool:
+        """`path` and `text` are the page's in that commit. With none, only its own text counts."""
+        is_same_text = (path, text) == (page.path, page.text)
+        then = page if is_same_text else self._bundle.reader.parse(path, text.encode())
+        if then.fault or page.fault:
+            return not is_same_text
+        is_same = (path, then.body, then.covered) == (page.path, page.body, page.covered)
+        if is_same and not (commit and shows_other_files(page)):
+            return False
+        shown = Shown(self._past.tree_at(commit, self._old), then)
+        followed = shown.digest(self._past.present_path)
+        return self._digests(page.path).isdisjoint((shown.digest(), followed))
+
+    def last_change(self, concept: Document) -> str | None:
+        """The commit that gave a page its meaning. None if that is not committed."""
+        found = None
+        for commit, blob, path in reversed(self._past.versions(concept.path)):
+            if self.differs(concept, None, path, text_of(self._old.blob(commit, blob)) or ""):
+                break
+            found = commit
+        return found
+
+    def _may_show_otherwise(self, concept: Document, path: str, text: str) -> bool:
+        """Whether its title came from another file name, or MkDocs may show what we would hide."""
+        if self._bundle.is_overlay and text != concept.text:
+            then = self._bundle.reader.parse(path, text.encode())
+            return meaning_v2(then).hash != meaning_v2(concept).hash
+        paths = (concept.path, *former_paths(concept.path, self._bundle.moves))
+        return not concept.has_own_title and basename(path) not in map(basename, paths)
+
+    def _present_digests(self, path: str) -> Set[str]:
+        return Shown(self._bundle.tree, self._bundle.documents[path]).digests(self._bundle.moves)
 
 
-def images_changed_since(
-    past: Past, bundle: Bundle, concept: Document, commit: str, read: ReadBlob
-) -> Iterator[str]:
-    """An image that git has never had, as one that it ignores, can't be told to differ."""
-    if all(span.alt is None for span in concept.outline.spans):
-        return
-    for path in embedded(concept.path, meaning_of(concept), bundle.resolver, TargetKind.MISSING):
-        if past.versions(path):
-            now = read_image(bundle.root, path) if path in bundle.assets else None
-            if image_hash(path, now) != image_hash(path, past.bytes_at(path, commit, read)):
-                yield path
+def _needs_git(bundle: Bundle, concept: Document, review: Verification) -> bool:
+    """Whether only its commit can tell what the page showed."""
+    return not review.digest or (review.version in (V1, V2) and bundle.matches(concept, review))
 
 
-def text_of(data: bytes | None) -> str:
-    """Empty for what is no text."""
-    try:
-        return as_text(data or b"", Report(""))
-    except UnreadableError:
-        return ""
-
-
-def _reviews_to_bind(bundle: Bundle, concept: Document, sources: Sources) -> list[Verification]:
-    """A digest tells whether the concept changed, but not by how much, nor about its sources."""
+def _reviews_to_bind(bundle: Bundle, concept: Document) -> list[Verification]:
+    """A digest tells that a concept has changed, but not by how much."""
     return [
         each
         for each in concept.meta.verified
         if each.at.instant
-        if not each.digest
-        or (each.is_human and (sources[concept.path] or not bundle.matches(concept, each)))
+        if _needs_git(bundle, concept, each)
+        or (each.is_human and not bundle.matches(concept, each))
     ]
 
 
-def _changed_words(old_text: str, concept: Document) -> int:
-    return count_changed_words(find_parts(old_text).body, concept.body)
+def shows_other_files(page: Document) -> bool:
+    has_images = any(span.alt is not None for span in page.outline.spans)
+    return has_images or page.meta.contract is not None
 
 
 def _reviews_in(text: str, concept: Document) -> Set[object]:
@@ -125,61 +162,3 @@ def _reviews_in(text: str, concept: Document) -> Set[object]:
         except UnreadableError:
             return set()
     return {each.key for each in verified}
-
-
-class _Comparer:
-    def __init__(self, past: Past, bundle: Bundle, read: ReadBlob) -> None:
-        self._past, self._bundle, self._read = past, bundle, read
-        self._change_in = cache(self._words_changed_in)
-
-    def since_reviews(self, concept: Document, sources: Sources) -> _Since:
-        edited, changed, words = set(), {}, {}
-        reviews = _reviews_to_bind(self._bundle, concept, sources)
-        for review, version, text in first_versions(self._past, concept, reviews, self._read):
-            if not review.digest and self._differs(concept, version.commit, version.path, text):
-                edited.add(review)
-            elif review.is_human:
-                sizes = {p: self._change_in(p, version.commit) for p in sources[concept.path]}
-                found = {path: size for path, size in sizes.items() if size is not None}
-                if found:
-                    changed[review] = found
-            if review.is_human and text != concept.text:
-                words[review] = _changed_words(text, concept)
-        return _Since(frozenset(edited), changed, words)
-
-    def _words_changed_in(self, path: str, commit: str) -> int | None:
-        """How many words of a source have changed. None if its meaning has not."""
-        source, then = self._bundle.documents[path], source_at(self._past, path, commit, self._read)
-        if then and self._differs(source, commit, *then, follows_moves=True):
-            return _changed_words(then[1], source)
-        return None
-
-    @cached_property
-    def _moved_links(self) -> MovedLinks:
-        return MovedLinks(self._past, self._bundle)
-
-    def _differs(
-        self, concept: Document, commit: str, path: str, text: str, *, follows_moves: bool = False
-    ) -> bool:
-        """`path` and `text` are the concept's in that commit."""
-        try:
-            is_same = (path, text) == (concept.path, concept.text) or (
-                meaning_of_text(path, text).hash == meaning_of(concept).hash
-            )
-        except UnreadableError:
-            return True
-        if follows_moves and not is_same:
-            is_same = self._moved_links.is_all_that_changed(path, text, concept)
-        if not is_same:
-            return True
-        return self._code_differs(concept, commit) or any(
-            images_changed_since(self._past, self._bundle, concept, commit, self._read)
-        )
-
-    def _code_differs(self, concept: Document, commit: str) -> bool:
-        named = concept.meta.contract.computation if concept.meta.contract else None
-        if named is None:
-            return False
-        file = self._bundle.resolver.resolve(concept.path, named).path
-        old = text_of(self._past.bytes_at(file, commit, self._read))
-        return old.rstrip("\n") != (computation_file(self._bundle, concept) or "").rstrip("\n")

@@ -14,7 +14,7 @@ from mkdocs_okf.markdown.parser import plain_events, variant
 Item = str | list[str]
 """A run of text, or a mark such as ["h2"] or ["link", TARGET, TITLE]."""
 
-_SPACE = re.compile(r"[ \t\n]+")
+_SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 # Chinese and Japanese are wrapped between any two characters.
 _UNSPACED = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uffef"
 _SPACE_BESIDE_UNSPACED = re.compile(f"(?<=[{_UNSPACED}]) | (?=[{_UNSPACED}])")

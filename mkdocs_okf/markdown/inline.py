@@ -13,6 +13,8 @@ _PATTERN = re.compile(
     r"|(?<![A-Za-z0-9_.+:/-])(?P<email>[A-Za-z0-9_.+-]{1,64}+@(?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}\b)"
 )
 _BRACKETED = re.compile(r"\\?\[(?:\\?\[[^\[\]]*+\]\\?|\\?\^[^\[\]]*+)\]")
+_FROM_MDFORMAT = re.compile(r"\\\[\[.*\]\\\]")
+"""It respells every wikilink so."""
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _SIZE = re.compile(r"([0-9]{2,4})(?:x[0-9]+)?")
 _TRAILING = "?!.,:;*_~'"
@@ -61,6 +63,7 @@ def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[To
 def _only_escaped(written: str) -> set[str]:
     """What reads as a wikilink or footnote in the text, but has a backslash in the source."""
     spellings = set(_BRACKETED.findall(written))
+    spellings = {_ESCAPE.sub(r"\1", s) if _FROM_MDFORMAT.fullmatch(s) else s for s in spellings}
     return {_ESCAPE.sub(r"\1", each) for each in spellings if "\\[" in each} - spellings
 
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from mkdocs_okf.markdown.tokens import HEADINGS, VOID, Token, TokenKind
+from mkdocs_okf.markdown.tokens import HEADINGS, UNSHOWN, VOID, Token, TokenKind
 
 ELEMENTS = frozenset(
     {
@@ -59,6 +59,8 @@ def html_tokens(source: str, start: int, closed: frozenset[str]) -> Iterator[Tok
         if text:
             yield Token(TokenKind.TEXT, html.unescape(text), start, opens)
         done, start = match.end(), opens + len(match[0].encode())
+        if match["opaque_end"]:
+            yield Token(TokenKind.TEXT, "", opens, opens, {UNSHOWN: match[0]})
         if name not in ELEMENTS:
             continue
         if not match["slash"]:

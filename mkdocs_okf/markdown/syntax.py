@@ -10,6 +10,7 @@ from mkdocs_okf.markdown.dialects import (
     cjk_emphasis,
     colon_callouts,
     comments,
+    escaped_footnotes,
     formulas,
     highlights,
     ids,
@@ -39,6 +40,7 @@ class ReadBody(NamedTuple):
 _BLOCKS = (indented_blocks.DIALECT, quote_callouts.DIALECT, colon_callouts.DIALECT)
 _INLINE = (
     comments.DIALECT,
+    escaped_footnotes.DIALECT,
     formulas.DIALECT,
     carets.DIALECT,
     ids.DIALECT,

@@ -1,6 +1,6 @@
 """The flat stream that a body is read as, by the loader and the renderer alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
@@ -32,8 +32,11 @@ CALLOUT = "callout kind"  # on a `blockquote`
 FOLD = "callout fold"  # `open` or `closed`, on a callout that can be folded
 # On the `p` that heads a callout or a tab: the kind to name, if it is empty.
 TITLE = "default title"
+# On a title that wrapping may join to the text: `joined`, or `apart` if a blank line follows it.
+WRAPS = "title wraps"
 TAB_SET, TAB = "is tab set", "is tab"  # on a `div`
 FORMULA = "formula display"  # `block` or `inline`, on the code that is its TeX
+UNSHOWN = "dropped source"  # on an empty text, in place of a script, a style or an SVG
 PLACE = "place in file"  # the lines or the section that a citation names
 
 UNLABELLED = "written at "
@@ -60,3 +63,19 @@ class Token(NamedTuple):
         if self.text == "a":
             return self.attributes.get("href")
         return self.attributes.get("src") if self.text == "img" else None
+
+
+def split_notes(tokens: Iterable[Token]) -> tuple[list[Token], dict[str, list[Token]]]:
+    """The body without its footnote definitions, and each definition by its folded label."""
+    notes: dict[str, list[Token]] = {}
+    stack: list[list[Token]] = [[]]
+    opens, closes = TokenKind.NOTE_OPEN, TokenKind.NOTE_CLOSE
+    for token in tokens:
+        if token.kind is opens:
+            stack.append([])
+            notes.setdefault(token.text.casefold(), stack[-1])
+        elif token.kind is closes:
+            stack.pop()
+        else:
+            stack[-1].append(token)
+    return stack[0], notes

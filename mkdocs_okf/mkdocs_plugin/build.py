@@ -144,6 +144,9 @@ class Build:
     def after_all_plugins(self) -> None:
         """Every page is as it will stay, in every language."""
 
+    def complete(self, file: str) -> None:
+        """A browser is asking for that file under site_dir."""
+
     def stop(self) -> None:
         self._beside_pages.stop()
 

@@ -32,7 +32,7 @@ def as_plugin_errors() -> Iterator[None]:
 def log_plan(site: SitePlan, ordinary: Container[str]) -> None:
     """`ordinary` has the paths of the other files in docs_dir."""
     for bundle in site.bundles:
-        _log_findings(bundle.mount.root, bundle.findings)
+        log_findings(bundle.mount.root, bundle.findings)
     for bundle in site.mounted:
         for path in bundle.page_paths:
             if (name := bundle.mount.site_path(path)) in ordinary:
@@ -44,7 +44,7 @@ def log_plan(site: SitePlan, ordinary: Container[str]) -> None:
                 )
 
 
-def _log_findings(root: Path, findings: Iterable[Finding]) -> None:
+def log_findings(root: Path, findings: Iterable[Finding]) -> None:
     """Errors are MkDocs warnings, which fail `--strict`. `--verbose` lists every finding."""
     folder = _shortest(root)
     groups: dict[tuple[Level, str], list[Finding]] = defaultdict(list)

@@ -76,6 +76,7 @@ def site_settings(
     site = {
         "docs_dir": config.docs_dir,
         "site_dir": config.site_dir,
+        "repo_url": config.repo_url,
         "theme": {"custom_dir": config.theme.custom_dir},
         "plugins": {"meta": dict(meta.config)} if meta else {},
         "exclude_docs": _as_text(config.exclude_docs),

@@ -39,6 +39,8 @@ class OkfCommand:
     """The bundle to publish, with its settings, in a site whose config has none."""
     before_rebuild: Callable[[], None] | None = None
     reviewer: Reviewer | None = None
+    shows_everything: bool = False
+    """Whether the site is built only to learn what each page of an overlay shows."""
 
 
 _command: ContextVar[OkfCommand | None] = ContextVar("okf_command", default=None)

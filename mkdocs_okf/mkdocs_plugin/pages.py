@@ -11,8 +11,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from mkdocs_okf.markdown.headings import Heading
 from mkdocs_okf.mkdocs_plugin.repo_links import RepoLinks
-from mkdocs_okf.render.headings import Heading
 from mkdocs_okf.search.documents import search_text_of
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.urls import OutputPath

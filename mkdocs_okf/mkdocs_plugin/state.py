@@ -5,10 +5,12 @@ import gc
 import os
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_okf.bundle.model import Role
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import as_plugin_errors, log
 from mkdocs_okf.mkdocs_plugin.host_site import site_settings
@@ -22,7 +24,7 @@ from mkdocs_okf.mkdocs_plugin.modes import (
 from mkdocs_okf.mkdocs_plugin.progress import Progress
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
-from mkdocs_okf.trust.verdicts import resolve_now
+from mkdocs_okf.trust.verdicts import Tier, resolve_now
 
 _GC_THRESHOLD = 200_000
 """A large site is millions of long-lived objects, which Python would walk again and again."""
@@ -60,6 +62,11 @@ class PluginState:
         self.projects = [own] if own else self._open(options, config)
         progress, reviewer = Progress(), self.command.reviewer
         bundles = self.judged(progress)
+        if self._must_render_first(bundles[0], config):
+            first = self._under_way[0].bundles[0].bundle.rendered if self._under_way else None
+            docs = self.projects[0]
+            rendered = first or docs.rendered(bundles[0], Path.cwd()).bundle.rendered
+            bundles[0] = bundles[0].with_rendered(rendered)
         for each in bundles:
             if each.summary and (own or each.hidden) and not self._under_way:
                 log.info("%s", each.summary)
@@ -91,8 +98,26 @@ class PluginState:
         """Every bundle as it is now, by one clock."""
         step = partial(progress.step, "Reading files")
         now = resolve_now(self.projects[0].settings.now)
-        bundles = [project.judged(now, step=step) for project in self.projects]
-        return [each.for_reviewer() for each in bundles] if self.command.reviewer else bundles
+        bundles = [project.judged_files(now, step=step) for project in self.projects]
+        if self.command.reviewer or self.command.shows_everything:
+            return [b.for_reviewer(with_private=self.command.shows_everything) for b in bundles]
+        return bundles
+
+    def _must_render_first(self, docs: JudgedBundle, config: MkDocsConfig) -> bool:
+        """Whether an overlay's verdicts are needed before its pages are written.
+
+        They are if they decide what is hidden, or if a banner is to be encrypted with its page.
+        """
+        roles = (each.role for links in docs.bundle.links.values() for each, _ in links)
+        return (
+            docs.needs_rendering
+            and not self.command.shows_everything
+            and (
+                docs.policy.min_trust is not Tier.UNVERIFIED
+                or Role.PREDECESSOR in roles
+                or any("encrypt" in name for name in config.plugins)
+            )
+        )
 
     def _open(self, options: Mapping[str, Any], config: MkDocsConfig) -> list[Project]:
         settings = site_settings(options, config, shows_draft_docs=self.serving)

@@ -14,6 +14,7 @@ from mkdocs.structure.pages import Page
 
 ADDITION = re.compile(r"<okf-overlay\b.*?</okf-overlay>", re.S)
 """What okf/overlay.html puts above a page's text, and again below it."""
+OPENING_TITLE = re.compile(r"(?:\s|<!--.*?-->)*+<h1\b.*?</h1>", re.S)
 
 _PARSER = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
 _MAIN_PARTS = ("//article", "//*[@role='main']", "//main", "//body", "/*")
@@ -38,14 +39,22 @@ class WrittenHtml:
         found = list(ADDITION.finditer(self.html))
         return found if len(found) == 2 else []
 
+    def own_html(self, *, with_title: bool) -> str | None:
+        """What lies between our additions, and the H1 above them. None if they are gone."""
+        if not self.additions:
+            return None
+        above, below = self.additions
+        start = self.html.rfind("<h1", 0, above.start()) if with_title else -1
+        title = self.html[start : above.start()] if start >= 0 else ""
+        return title + self.html[above.end() : below.start()]
+
     @cached_property
     def text(self) -> HtmlElement:
         """The page's own text, without the theme's frame and our additions."""
         if self.additions:
-            above, below = self.additions
-            text = _parsed(f"<div>{self.html[above.end() : below.start()]}</div>")
+            text = parsed(f"<div>{self.own_html(with_title=False)}</div>")
         else:
-            text = _main_part(_parsed(self.html))
+            text = _main_part(parsed(self.html))
         for element in list(filter(_is_no_text, text.iterdescendants())):
             element.drop_tree()
         for block in list(text.iter("pre")):
@@ -91,7 +100,7 @@ class WrittenHtml:
 
     @cached_property
     def _whole(self) -> HtmlElement:
-        return _parsed(self.html)
+        return parsed(self.html)
 
     @cached_property
     def _all_words(self) -> str:
@@ -107,7 +116,7 @@ def _is_no_text(element: HtmlElement) -> bool:
     )
 
 
-def _parsed(html: str) -> HtmlElement:
+def parsed(html: str) -> HtmlElement:
     return lxml.html.document_fromstring(f"{html}<p></p>".encode(errors="replace"), _PARSER)
 
 

@@ -42,12 +42,13 @@ def assemble(
             _check_contract(document, report)
     moves = read_moves(root, Report(MOVES_FILE, findings))
     bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver, reader)
+    bundle = replace(bundle, moves=moves)
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()
-        if (versions := {each.digest[:3].lower() for each in concept.meta.verified if each.digest})
+        if (versions := {each.version for each in concept.meta.verified if each.digest})
     }
-    return replace(bundle, digests=signed, moves=moves)
+    return replace(bundle, digests=signed)
 
 
 def _computation(

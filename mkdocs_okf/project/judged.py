@@ -8,17 +8,21 @@ from functools import cached_property
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import Finding
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Content, Document
 from mkdocs_okf.project.config_file import config_name
+from mkdocs_okf.project.examine import examined, with_rendered
 from mkdocs_okf.project.mounts import Mount
+from mkdocs_okf.project.overlay_changes import OverlayChanges
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.project.snapshot import Snapshot
 from mkdocs_okf.project.written_pages import WrittenPage, as_written, without_text
+from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.check import all_findings
+from mkdocs_okf.trust.lapses import Lapse
 from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication
 from mkdocs_okf.trust.publish import hidden_pages, publish
-from mkdocs_okf.trust.verdicts import Verdict
+from mkdocs_okf.trust.verdicts import Verdict, judge
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class JudgedBundle:
     settings: Settings
     policy: Policy
     snapshot: Snapshot
+    watch: SourceWatch
     bundle: Bundle
     verdicts: Mapping[str, Verdict]
     now: datetime
@@ -36,11 +41,28 @@ class JudgedBundle:
     """The paths that the rest of the site links to."""
     pages: Mapping[str, WrittenPage | None] | None = None
     """Those that an overlay's site has, by path. One that is not yet written is None."""
+    all_pages: Mapping[str, WrittenPage] | None = None
+    """Those that it has if it hides nothing. They are only for a reviewer."""
     is_for_reviewer: bool = False
+
+    @property
+    def needs_rendering(self) -> bool:
+        """Whether a review is of an overlay's page that MkDocs has not made."""
+        lapses = (lapse for each in self.verdicts.values() for _, lapse in each.lapsed)
+        return Lapse.NOT_RENDERED in lapses
+
+    def with_rendered(self, bodies: Mapping[str, Content]) -> "JudgedBundle":
+        """Judged again, now that an overlay's pages are known."""
+        bundle = with_rendered(self.watch.bundle, bodies)
+        bundle = examined(bundle, self.watch, self.now, in_parallel=False)
+        return replace(self, bundle=bundle, verdicts=judge(bundle, self.now))
 
     def for_reviewer(self, *, with_private: bool = False) -> "JudgedBundle":
         """With the pages that the site hides, which are those that most need a review."""
-        return replace(self, policy=Policy(hide_private=not with_private), is_for_reviewer=True)
+        policy = (
+            Policy(hide_private=False) if with_private else Policy(excluded=self.policy.excluded)
+        )
+        return replace(self, policy=policy, pages=self.all_pages, is_for_reviewer=True)
 
     @cached_property
     def hidden(self) -> Mapping[str, HiddenReason]:
@@ -68,22 +90,19 @@ class JudgedBundle:
         """None for an overlay's readers, since an old file is not what its page once showed."""
         if self.mount.is_overlay and not self.is_for_reviewer:
             return None
-        return Changes(
-            self.bundle,
-            self.publication,
-            self.policy,
-            uses_history=self.settings.history,
-            is_for_reviewer=self.is_for_reviewer,
-        )
+        parts = self.bundle, self.watch, self.publication, self.policy
+        if self.mount.is_overlay and self.settings.file:
+            return OverlayChanges(*parts, config=self.settings.file)
+        return Changes(*parts, is_for_reviewer=self.is_for_reviewer)
 
     def findings(self, more: Iterable[Finding] = ()) -> list[Finding]:
         """On hidden pages too. `Publication.shows` tells which may be given out."""
         return all_findings(self.bundle, self.verdicts, self.settings.rules, more)
 
     def digest(self, concept: Document) -> str:
-        """The one that a sign-off of a published concept would carry."""
+        """What `--if-digest` takes for a published concept."""
         file = self.bundle.documents[concept.path] if self.mount.is_overlay else concept
-        return digest(self.bundle, file)
+        return self.watch.state(concept.path, digest(self.bundle, file))
 
     def _overlay_pages(self) -> dict[str, Document]:
         files, resolver = self.bundle.documents, self.bundle.resolver

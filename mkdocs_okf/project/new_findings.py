@@ -9,18 +9,23 @@ from datetime import datetime
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle, History
-from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.dependencies import Dependency
+from mkdocs_okf.bundle.digest import V3, digests
 from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import Finding, apply_rules, finding, quoted
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.history.export import export
 from mkdocs_okf.history.git import Repository
-from mkdocs_okf.project.history import with_history
+from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.reviews import read_history
+from mkdocs_okf.project.examine import with_rendered
 from mkdocs_okf.project.inventory import take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.snapshot import Snapshot
-from mkdocs_okf.trust.check import all_findings
-from mkdocs_okf.trust.verdicts import judge
+from mkdocs_okf.project.written_pages import build_old_site
+from mkdocs_okf.trust.check import all_findings, change_finding
+from mkdocs_okf.trust.supersedes import with_superseded_retired
+from mkdocs_okf.trust.verdicts import Tier, judge
 
 
 def introduced(
@@ -37,11 +42,23 @@ def introduced(
     bundle, now = judged.bundle, judged.now
     repository = Repository.around(bundle.root)
     commit = repository.fork_point(ref)
-    moved = repository.renames(commit)
+    inside = repository.prefix
+    moved = {
+        old.removeprefix(inside): new.removeprefix(inside)
+        for old, new in repository.renames(commit).items()
+        if old.startswith(inside)
+    }
     with _as_it_was(judged.snapshot, repository, commit, excluded) as past:
         findings = list(_unreviewed_changes(past, bundle, now, moved))
-        if judged.settings.history:
-            past = with_history(past, in_parallel=True, as_of=(repository, commit))
+        git = PastOnDemand(past, is_on=judged.settings.history, as_of=(repository, commit))
+        past = replace(past, history=read_history(git, past, in_parallel=True))
+        past = _with_old_pages(past, judged, repository, commit)
+    verdicts = judge(past, now)
+    reviewed = {
+        c.path for c in past.concepts.values() if verdicts[c.id].tier is Tier.HUMAN_REVIEWED
+    }
+    past = with_superseded_retired(past, reviewed)
+    earlier = set(_of_earlier_changes(judged, past, commit))
     known = Counter(
         (moved.get(found.file, found.file), found.name, found.message)
         for found in all_findings(past, judge(past, now), {}, find_more(past))
@@ -49,9 +66,47 @@ def introduced(
     for found in all_findings(bundle, judged.verdicts, {}, find_more(bundle)):
         key = found.file, found.name, found.message  # not the line, which any edit above moves
         known[key] -= 1
-        if known[key] < 0 or found.name == "unread-history":
+        if (known[key] < 0 and found not in earlier) or found.name == "unread-history":
             findings.append(found)
     return sorted(apply_rules(findings, rules))
+
+
+def _with_old_pages(
+    past: Bundle, judged: JudgedBundle, repository: Repository, commit: str
+) -> Bundle:
+    """An overlay is built as it was only if a review is outdated, and may have been then too."""
+    config = judged.settings.file
+    if past.is_overlay and config and any(v.review_outdated for v in judged.verdicts.values()):
+        site = build_old_site(config, repository.top, commit)
+        return with_rendered(past, site.bodies) if site else past
+    return past
+
+
+def _of_earlier_changes(judged: JudgedBundle, past: Bundle, commit: str) -> Iterator[Finding]:
+    """The findings about sources that are as they were in that commit."""
+    bundle = judged.bundle
+    with judged.watch.reading() as old:
+
+        def is_new(source: Dependency) -> bool:
+            is_redated = _dates_of(source, past) != _dates_of(source, bundle)
+            return is_redated or not (git := old()) or git.change(source, commit) is not None
+
+        for concept in bundle.concepts.values():
+            verdict = judged.verdicts[concept.id]
+            for name in ("source-changed", "relies-on-changed"):
+                for cause in verdict.causes_of(name):
+                    named = cause.change and cause.change.source
+                    holder = cause.via[-1] if cause.via else concept.path
+                    if not any(map(is_new, [named] if named else bundle.dependencies[holder])):
+                        yield change_finding(bundle, concept, verdict, cause)
+
+
+def _dates_of(source: Dependency, bundle: Bundle) -> list[datetime | None]:
+    """When the frontmatter says that it changed."""
+    page, origin = bundle.documents.get(source.path), bundle.documents.get(source.origin)
+    entries = origin.meta.sources if origin else ()
+    times = [each.last_modified for each in entries if each.resource.text == source.reference.text]
+    return [each.instant for each in (page.meta.generated_at if page else None, *times) if each]
 
 
 @contextmanager
@@ -84,7 +139,11 @@ def _unreviewed_changes(
         deciding = [each for each in current if each.is_human] or current
         earlier = {each.key for each in old.meta.verified}
         is_carried_over = all(not v.digest and v.key in earlier for v in deciding)
-        if deciding and is_carried_over and digest(past, old) != digest(bundle, new):
+        if (
+            deciding
+            and is_carried_over
+            and digests(past, old, {V3}).isdisjoint(digests(bundle, new, {V3}))
+        ):
             message = (
                 f"The content changed, yet by its date the review by {quoted(deciding[0].by)} "
                 "still counts; move `generated.at` past it, or sign off again with `okf verify`."

@@ -18,6 +18,8 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import parent, way_to
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.history.git import checkout_of
+from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.project.config_file import (
     config_name,
@@ -26,14 +28,14 @@ from mkdocs_okf.project.config_file import (
     possible_configs,
     read_meta_file,
 )
+from mkdocs_okf.project.examine import examined, watch_of
 from mkdocs_okf.project.exclusions import excluded_by_patterns, other_folders
-from mkdocs_okf.project.history import with_history
 from mkdocs_okf.project.inventory import Inventory, take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.project.snapshot import Snapshot, Stamp, has_changed, settled_stamps
-from mkdocs_okf.project.written_pages import build_pages
+from mkdocs_okf.project.written_pages import build_site, running_folder
 from mkdocs_okf.trust.policy import hidden_reason
 from mkdocs_okf.trust.verdicts import Tier, judge, resolve_now, stale_from
 
@@ -142,17 +144,35 @@ class Project:
         self, now: datetime | None = None, *, history: bool = True, step: Step = lambda *_: None
     ) -> JudgedBundle:
         """The bundle as it is now. An overlay's `publication` has no text: see `published`."""
+        judged = self.judged_files(now, history=history, step=step)
+        return self.rendered(judged) if history and judged.needs_rendering else judged
+
+    def judged_files(
+        self, now: datetime | None = None, *, history: bool = True, step: Step = lambda *_: None
+    ) -> JudgedBundle:
+        """As `judged`, but under an overlay a review of a rendered page is left unchecked."""
         snapshot, now = self.scan(step), resolve_now(now or self.settings.now)
         _require_pages(snapshot)
+        settings = self.settings if history else replace(self.settings, history=False)
         with _without_collecting():
-            bundle = self.with_history(snapshot.bundle()) if history else snapshot.bundle()
+            watch = watch_of(snapshot.bundle(), settings, in_parallel=self.in_parallel)
+            bundle = examined(watch.bundle, watch, now, in_parallel=self.in_parallel)
         verdicts = judge(bundle, now)
-        return JudgedBundle(self.mount, self.settings, self.policy, snapshot, bundle, verdicts, now)
+        return JudgedBundle(
+            self.mount, self.settings, self.policy, snapshot, watch, bundle, verdicts, now
+        )
+
+    def rendered(self, judged: JudgedBundle, folder: Path | None = None) -> JudgedBundle:
+        """With every page of an overlay as MkDocs renders it in that folder, hidden ones too."""
+        if not self.mount.is_overlay or judged.all_pages is not None:
+            return judged
+        config = self._overlay_config()
+        site = build_site(config, folder or running_folder(config), hides=False)
+        return replace(judged.with_rendered(site.bodies), all_pages=site.pages)
 
     def with_history(self, bundle: Bundle) -> Bundle:
-        if not self.settings.history:
-            return bundle
-        return with_history(bundle, in_parallel=self.in_parallel)
+        git = PastOnDemand(bundle, is_on=self.settings.history)
+        return replace(bundle, history=read_history(git, bundle, in_parallel=self.in_parallel))
 
     def published(self) -> JudgedBundle:
         """As readers get it. It is the same object until a file, a setting or a verdict changes."""
@@ -164,10 +184,13 @@ class Project:
         others = [*self.config_files, *([top / ".git/logs/HEAD"] if top else [])]
         stamps = settled_stamps(self.root, map(str, others))
         self.follow_settings()
-        judged = self.judged()
+        judged = self.judged_files()
+        stamps |= settled_stamps(self.root, map(str, judged.watch.watched_files))
         if self.mount.is_overlay:
             stamps |= settled_stamps(self.root, self._meta_files(judged.snapshot.inventory))
-            judged = replace(judged, pages=build_pages(self._overlay_config()))
+            config = self._overlay_config()
+            site = build_site(config, running_folder(config), hides=True)
+            judged = replace(judged.with_rendered(site.bodies), pages=site.pages)
         self._published, self._stamps = judged, {**stamps, **judged.snapshot.stamps}
         return judged
 
@@ -215,7 +238,7 @@ class Project:
         inside = {f"{each.docs_prefix}/" for each in mounts if each.docs_prefix}
         files = take_inventory(docs, inside.__contains__, follows_links=True)
         places = dict.fromkeys((mount.prefix, way_to(self.root, docs) or mount.prefix))
-        return HostFiles(frozenset((*files.markdown, *files.assets)), tuple(places), docs.name)
+        return HostFiles(frozenset((*files.markdown, *files.assets)), tuple(places), docs)
 
     def _refuse_found_overlay(self) -> None:
         if self.mount.is_overlay and self._possible_configs:

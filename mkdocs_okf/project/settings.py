@@ -49,6 +49,7 @@ class Settings:
     meta_file: str = ""
     """The name of the files of Material's `meta` plugin, if the site has that."""
     site_url: str = ""
+    repo_url: str = ""
     directory_urls: bool = True
 
     @property
@@ -121,6 +122,7 @@ def read_settings(
         draft_docs=_value(site, "draft_docs", ""),
         meta_file=_value(meta, "meta_file", ".meta.yml") if meta.get("enabled", True) else "",
         site_url=_value(site, "site_url", ""),
+        repo_url=_value(site, "repo_url", "").rstrip("/").removesuffix(".git"),
         directory_urls=_value(site, "use_directory_urls", True),
     )
 

@@ -1,18 +1,22 @@
 """The pages of an overlay as MkDocs wrote them. Nothing else says what such a page holds."""
 
-import json
+import pickle
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.links.resolver import Resolver
-from mkdocs_okf.bundle.model import Document, Outline, Source, TargetKind
-from mkdocs_okf.history.git import checkout_of
+from mkdocs_okf.bundle.model import Content, Document, Source, TargetKind
+from mkdocs_okf.history.export import check_out
+from mkdocs_okf.history.git import Repository, checkout_of
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.project.config_file import config_name
 
@@ -32,13 +36,32 @@ class WrittenPage:
     """The HTML of our banner and list of sources. An encrypted page has none left."""
 
 
+@dataclass(frozen=True, slots=True)
+class WrittenSite:
+    """Its mappings are keyed by path."""
+
+    pages: Mapping[str, WrittenPage]
+    bodies: Mapping[str, Content]
+    """What a review covers of each page."""
+    digests: Mapping[str, str]
+    keys: Mapping[str, Mapping[str, Value]]
+    """The frontmatter that a review covers, with what the `meta` plugin adds."""
+
+
 def without_text(source: Document) -> Document:
     """A page before MkDocs has written it: its title, and the keys that its banner shows."""
     meta = replace(
         source.meta, description=None, tags=(), aliases=(), resource=None, rejections=(), extra={}
     )
-    return replace(
-        source, meta=meta, head="", body="", irregular_text=None, outline=Outline(), meaning=None
+    return Document(
+        source.path,
+        source.kind,
+        source.title,
+        meta,
+        body_line=source.body_line,
+        fault=source.fault,
+        findings=source.findings,
+        syntax=source.syntax,
     )
 
 
@@ -67,18 +90,21 @@ def as_written(source: Document, page: WrittenPage, resolver: Resolver) -> Docum
     )
 
 
-def build_pages(config: Path) -> Mapping[str, WrittenPage]:
-    """Has MkDocs build the site, and gives its pages by path. Raises BundleError.
+def running_folder(config: Path) -> Path:
+    """Where to run MkDocs, since an extension's paths start there."""
+    here = Path.cwd()
+    return here if here == checkout_of(config.parent) else config.parent
+
+
+def build_site(config: Path, folder: Path, *, hides: bool) -> WrittenSite:
+    """Has MkDocs build the site from within that folder. Raises BundleError.
 
     It is a process of its own, since a plugin may print, exit, or not run twice in one.
     """
-    # An extension's paths start at the folder that MkDocs runs in.
-    here = Path.cwd()
-    folder = here if here == checkout_of(config.parent) else config.parent
     with tempfile.TemporaryDirectory(prefix="okf-") as scratch:
-        result = Path(scratch, "pages.json")
+        result = Path(scratch, "site.pickle")
         paths = map(str, (config, Path(scratch, "site"), result))
-        command = [sys.executable, "-P", "-m", _BUILDER, *paths]
+        command = [sys.executable, "-P", "-m", _BUILDER, *paths, "hide" if hides else "show"]
         done = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
         )
@@ -88,4 +114,18 @@ def build_pages(config: Path) -> Mapping[str, WrittenPage]:
                 f"{config_name(config)}: MkDocs can't build this site, so its pages can't be read "
                 f"({cause}); run `mkdocs build`, and mend what it reports."
             )
-        return {path: WrittenPage(**page) for path, page in json.loads(result.read_bytes()).items()}
+        site: WrittenSite = pickle.loads(result.read_bytes())
+        return site
+
+
+@lru_cache(maxsize=16)
+def build_old_site(config: Path, top: Path, commit: str) -> WrittenSite | None:
+    """As that commit of the repository in `top` has it. None if MkDocs can't build it."""
+    with tempfile.TemporaryDirectory(prefix="okf-") as scratch, suppress(BundleError, ValueError):
+        copy = Path(scratch, top.name).resolve()
+        check_out(Repository(top, ""), commit, copy)
+        inside = (
+            copy / each.resolve().relative_to(top) for each in (config, running_folder(config))
+        )
+        return build_site(*inside, hides=False)
+    return None

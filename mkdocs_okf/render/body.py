@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.model import Reference, Source
+from mkdocs_okf.markdown.headings import Heading, drop_repeated_title
 from mkdocs_okf.markdown.syntax import Syntax, read_body
-from mkdocs_okf.markdown.tokens import CLOSE, OPEN, Token
-from mkdocs_okf.render.citations import Citations, split_notes
-from mkdocs_okf.render.headings import Heading, drop_repeated_title
+from mkdocs_okf.markdown.tokens import CLOSE, OPEN, Token, split_notes
+from mkdocs_okf.render.citations import Citations
 from mkdocs_okf.render.links import Destination, Embed, link
 from mkdocs_okf.render.writer import PageParts, Writer
 

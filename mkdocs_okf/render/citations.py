@@ -5,23 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from mkdocs_okf.bundle.model import Reference, Source
-from mkdocs_okf.markdown.tokens import Token, TokenKind
-
-
-def split_notes(tokens: Iterable[Token]) -> tuple[list[Token], dict[str, list[Token]]]:
-    """The body without its footnote definitions, and each definition by its folded label."""
-    notes: dict[str, list[Token]] = {}
-    stack: list[list[Token]] = [[]]
-    opens, closes = TokenKind.NOTE_OPEN, TokenKind.NOTE_CLOSE
-    for token in tokens:
-        if token.kind is opens:
-            stack.append([])
-            notes.setdefault(token.text.casefold(), stack[-1])
-        elif token.kind is closes:
-            stack.pop()
-        else:
-            stack[-1].append(token)
-    return stack[0], notes
 
 
 class Citations:

@@ -4,6 +4,7 @@ Every tag is ours and has no attribute from the text, so nothing here links or l
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from difflib import unified_diff
 from html import escape
 from itertools import groupby
 
@@ -36,6 +37,16 @@ def code_diff(old: str, new: str, *, is_code: bool = True) -> str:
     lines = (
         "…" if line is None else "".join(_marked(edit, escape(text)) for edit, text in line)
         for line in changed_lines(word_diff(old, new, is_code=is_code), context=3)
+    )
+    return _code("\n".join(lines))
+
+
+def line_diff(old: Sequence[str], new: Sequence[str]) -> str:
+    """For a whole file, which may be too long to compare word by word."""
+    edits_by_sign = {"-": Edit.DELETED, "+": Edit.INSERTED, " ": Edit.KEPT}
+    lines = (
+        _marked(edits_by_sign[line[0]], escape(line)) if line[0] in edits_by_sign else "…"
+        for line in list(unified_diff(old, new, lineterm=""))[3:]
     )
     return _code("\n".join(lines))
 

@@ -12,7 +12,10 @@ from mkdocs_okf.markdown.syntax import comment_spans
 
 _SPECIAL = re.compile(r"[\\\[\]<>*`]|\b_|_\b")
 _MARGIN = re.compile(LINE_START.decode())
-_WIKILINK = re.compile(rb"(?<!\\)(!?)\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
+_WIKILINK = re.compile(
+    rb"(?<!\\)(!?)(?:\\(?=\[\[[^\[\]]*+\]\\\]))?"  # mdformat writes `\[[page]\]`
+    rb"\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\\?\]"
+)
 
 Edit = tuple[int, int, str]
 """What replaces a range of the body's UTF-8 bytes."""
@@ -77,7 +80,7 @@ def _link_edits(source: bytes, outline: Outline, linker: Linker, part: range) ->
             place = source[span.start : span.end].decode().partition(".md")[2].strip(" :#,;]\n")
             yield span.start, span.end, linker.citation(reference, place)
         elif reference.role is not Role.LINK:
-            if found := _WIKILINK.search(source, max(cursor, span.start), span.end):
+            if found := _WIKILINK.search(source, max(cursor, span.start - 1), span.end):
                 cursor = found.end()
                 yield *found.span(), _for_wikilink(found, reference, linker)
         else:

@@ -9,6 +9,7 @@ from itertools import count
 from mkdocs_okf.bundle.model import Reference, Role
 from mkdocs_okf.bundle.outline import reference_in
 from mkdocs_okf.markdown.anchors import Anchors
+from mkdocs_okf.markdown.headings import Heading, heading_at
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.markdown.tokens import (
     CALLOUT,
@@ -25,8 +26,9 @@ from mkdocs_okf.markdown.tokens import (
     TITLE,
     Token,
     TokenKind,
+    split_notes,
 )
-from mkdocs_okf.render.citations import Citations, split_notes
+from mkdocs_okf.render.citations import Citations
 from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.containers import (
     MAX_TABS,
@@ -37,7 +39,6 @@ from mkdocs_okf.render.containers import (
 )
 from mkdocs_okf.render.diagram import diagram
 from mkdocs_okf.render.formula import formula
-from mkdocs_okf.render.headings import Heading, heading_at
 from mkdocs_okf.render.links import Destination, Embed, Embedded, link, link_tags, tag
 from mkdocs_okf.render.safety import authored_attributes, clean
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache, cached_property
 from urllib.parse import quote
 
+from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.findings import Finding, finding
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.paths import ancestors, index_of, parent, without_suffix
@@ -39,6 +40,8 @@ class ResolvedLink:
     gap: LinkProblem | None = None
     standing: TrustSummary | None = None
     lacks_section: bool = False
+    file: str | None = None
+    """The name of a file of the repository."""
 
     def href(self, root: str) -> str | None:
         return self.url if self.url is None or self.is_external else root + self.url
@@ -193,7 +196,16 @@ class MountedBundle:
         return [self.entries[index_of(folder)] for folder in folders][::-1]
 
     def lead(self, origin: str, reference: Reference) -> ResolvedLink:
+        if file := self.publication.files.get(origin, {}).get(reference):
+            return self.lead_to_file(file)
         return self.lead_to(self.publication.resolver.resolve(origin, reference))
+
+    def lead_to_file(self, file: Dependency) -> ResolvedLink:
+        if self.publication.is_secret(file.path):
+            return ResolvedLink(gap=LinkProblem.UNPUBLISHED)
+        if file.url and is_safe_link(file.url):
+            return ResolvedLink(file.url, is_external=True, file=file.name)
+        return ResolvedLink(gap=LinkProblem.NOT_A_LINK, file=file.name if file.has_files else None)
 
     def _lead_to(self, target: Target) -> ResolvedLink:
         if target.kind is TargetKind.EXTERNAL:

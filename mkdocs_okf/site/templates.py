@@ -9,13 +9,13 @@ from urllib.parse import unquote
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from markupsafe import Markup
 
+from mkdocs_okf.bundle.embeds import Excerpt
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Role
 from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.markdown.headings import Heading
 from mkdocs_okf.render.body import Body, render_body
 from mkdocs_okf.render.code import code_block
-from mkdocs_okf.render.headings import Heading
 from mkdocs_okf.render.links import Destination, Embedded
-from mkdocs_okf.site.embeds import Embeds, Excerpt
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.summaries import TrustSummary
@@ -80,7 +80,7 @@ class Templates:
         document, bundle = view.document, view.bundle
         if not (document and bundle):
             return None
-        embeds = Embeds(bundle.publication, document)
+        embeds = bundle.publication.embeds(document)
 
         def embed(within: Excerpt, reference: Reference) -> Embedded | None:
             if (found := embeds.excerpt(within, reference)) is None:

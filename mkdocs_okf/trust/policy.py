@@ -1,12 +1,14 @@
 """Which pages are hidden, and the view of a bundle that is left without them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
+from mkdocs_okf.bundle.dependencies import Dependency, SourceChange
+from mkdocs_okf.bundle.embeds import Embeds
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.links.resolver import Resolver
@@ -21,8 +23,9 @@ from mkdocs_okf.bundle.model import (
     TargetKind,
 )
 from mkdocs_okf.bundle.paths import ancestors, index_of
-from mkdocs_okf.trust.reliance import reversed_edges
+from mkdocs_okf.sources.reliance import reversed_edges
 from mkdocs_okf.trust.verdicts import Tier, Verdict
+from mkdocs_okf.trust.warnings import Cause, PageWarning
 
 _PLAIN_ROLES = (Role.LINK, Role.WIKILINK, Role.RESOURCE, Role.COMPUTATION)
 
@@ -76,12 +79,14 @@ class Publication:
     excluded: Excluded
     reworded: frozenset[str]
     """The paths of the documents whose text is not their file's."""
+    files: Mapping[str, Mapping[Reference, Dependency]]
+    """The sources of each page that are files which no other link leads to."""
     unwritten: frozenset[str] = frozenset()
     """The paths of the documents that have no file."""
 
     def is_secret(self, path: str) -> bool:
         """Whether a file or folder is hidden or excluded."""
-        spellings = (path, f"{path}.md", f"{path}/")
+        spellings = () if path.startswith("../") else (path, f"{path}.md", f"{path}/")
         return path in self.hidden or any(map(self.excluded, spellings))
 
     def shows(self, found: Finding) -> bool:
@@ -91,6 +96,47 @@ class Publication:
         is_published = found.file in self.documents or found.file in self.assets
         names_secret = found.about is not None and self.is_secret(found.about)
         return (is_published or found.file == ".") and not names_secret
+
+    def without_secrets(self, verdict: Verdict, path: str) -> Verdict:
+        """A page's verdict, with no hidden page's date, and naming no source that isn't shown."""
+        if path in self.reworded:
+            shown = {target.path for _, target in self.links[path]}
+            verdict = replace(verdict, relies_on=tuple(p for p in verdict.relies_on if p in shown))
+        warnings = (self._warning_without_secrets(each) for each in verdict.all_warnings)
+        return replace(
+            verdict,
+            source_changes=tuple(map(self._change_without_secrets, verdict.source_changes)),
+            all_warnings=tuple(filter(None, warnings)),
+        )
+
+    def _warning_without_secrets(self, warning: PageWarning) -> PageWarning | None:
+        if not warning.causes:
+            return warning
+        causes = []
+        for cause in warning.causes:
+            if cause.change:
+                causes.append(Cause.of_change(self._change_without_secrets(cause.change)))
+            elif cause.path not in self.hidden:
+                causes.append(cause)
+            elif cause.holds:
+                causes.append(cause._replace(since=None))
+        return (
+            PageWarning.caused_by(warning.name, tuple(causes), warning.more_causes)
+            if causes
+            else None
+        )
+
+    def _change_without_secrets(self, change: SourceChange) -> SourceChange:
+        source = change.source
+        if source is None or source.path in self.documents:
+            return change
+        is_shown = any(each == source.reference for each, _ in self.links.get(source.origin, ()))
+        if is_shown and not self.is_secret(source.path):
+            return change
+        return SourceChange(None, secret=source.path, via=change.via)
+
+    def embeds(self, page: Document) -> Embeds:
+        return Embeds(page, self.resolver.resolve, self.documents.get)
 
     def owners(self, path: str) -> tuple[str, ...]:
         """The page's own, or else those of the nearest index above it that has any."""

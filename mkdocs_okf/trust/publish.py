@@ -6,14 +6,14 @@ from datetime import datetime
 from functools import partial
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.files import nothing_excluded
 from mkdocs_okf.bundle.model import Computation, Document, Kind, Link, Role, Target, TargetKind
 from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.sources.reliance import leading_to
 from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication, hidden_reason
 from mkdocs_okf.trust.redact import HiddenMentions, redact
-from mkdocs_okf.trust.reliance import leading_to
 from mkdocs_okf.trust.verdicts import Tier, Verdict
-from mkdocs_okf.trust.warnings import PageWarning
 
 
 def hidden_pages(
@@ -65,17 +65,11 @@ def publish(
         for path, document in bundle.documents.items()
         if document.is_deprecated and reasons.get(path) is not HiddenReason.PRIVATE
     ]
-    return Publication(
+    publication = Publication(
         root=bundle.root,
         now=now,
         documents=documents,
-        verdicts={
-            path: _as_published(
-                verdicts[each.id], each, hidden, links[path] if path in reworded else None
-            )
-            for path, each in documents.items()
-            if each.kind is Kind.CONCEPT
-        },
+        verdicts={},
         links=links,
         computations={
             path: computation
@@ -101,35 +95,24 @@ def publish(
         resolver=resolver,
         excluded=policy.excluded,
         reworded=frozenset(reworded),
+        files={
+            path: {each.reference: each for each in sources if _is_beside(bundle, each)}
+            for path, sources in bundle.dependencies.items()
+            if sources and path in documents
+        },
     )
+    concepts = (each for each in documents.values() if each.kind is Kind.CONCEPT)
+    published = {c.path: publication.without_secrets(verdicts[c.id], c.path) for c in concepts}
+    return replace(publication, verdicts=published)
 
 
-def _as_published(
-    verdict: Verdict, concept: Document, hidden: Collection[str], links: Iterable[Link] | None
-) -> Verdict:
-    """Without hidden pages' dates. Given an overlay page's `links`, it names only those."""
-    if links is not None:
-        shown = {target.path for _, target in links}
-        verdict = replace(
-            verdict,
-            relies_on=tuple(path for path in verdict.relies_on if path in shown),
-            modified_sources=tuple(
-                s for s in verdict.modified_sources if s in concept.meta.sources
-            ),
-        )
-    warnings = (_without_hidden_dates(each, hidden) for each in verdict.all_warnings)
-    return replace(verdict, all_warnings=tuple(filter(None, warnings))) if hidden else verdict
-
-
-def _without_hidden_dates(warning: PageWarning, hidden: Collection[str]) -> PageWarning | None:
-    if not warning.causes:
-        return warning
-    causes = tuple(
-        cause._replace(since=None) if cause.path in hidden else cause
-        for cause in warning.causes
-        if cause.holds or cause.path not in hidden
-    )
-    return PageWarning.caused_by(warning.name, causes, warning.more_causes) if causes else None
+def _is_beside(bundle: Bundle, source: Dependency) -> bool:
+    """Whether it is a file of the repository, to which its reference leads no other way."""
+    target = bundle.resolver.resolve(source.origin, source.reference)
+    if target.kind is TargetKind.EXTERNAL:
+        return source.file is not None and not target.path.lower().startswith("http")
+    leads_nowhere = target.kind in (TargetKind.MISSING, TargetKind.PROSE)
+    return leads_nowhere and (source.has_files or source.path.startswith("../"))
 
 
 def _shows_code(page: Document, computation: Computation) -> bool:

@@ -1,15 +1,16 @@
 """Which concepts need a person's attention, and why."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
 from mkdocs_okf.markdown.words import count_words
+from mkdocs_okf.sources.reliance import Reachability, reversed_edges
 from mkdocs_okf.trust.policy import Publication
-from mkdocs_okf.trust.reliance import Reachability, reversed_edges
-from mkdocs_okf.trust.verdicts import Freshness, Verdict, stale_from
+from mkdocs_okf.trust.verdicts import Freshness, Tier, Verdict, stale_from
+from mkdocs_okf.trust.warnings import Cause
 
 NOTICE = timedelta(days=30)
 
@@ -77,7 +78,7 @@ def review_items(publication: Publication) -> list[ReviewItem]:
     items = [
         ReviewItem(
             concept,
-            periods=tuple(_periods(concept, verdict)),
+            periods=tuple(_periods(concept, verdict, verdicts)),
             dependants=(above.of(path) & ~above.bits([path])).bit_count(),
             backlinks=len(publication.backlinks.get(path, ())),
             last_review=verdict.last_review,
@@ -85,9 +86,9 @@ def review_items(publication: Publication) -> list[ReviewItem]:
             changed_words=_changed_words(publication, concept, verdict),
             needs_whole_reading=not _needs_only_the_change(verdict),
             to_replace=tuple(
-                other
-                for other in verdict.causes_of("relies-on-deprecated")
-                if other in publication.documents
+                cause.path
+                for cause in verdict.causes_of("relies-on-deprecated")
+                if cause.path in publication.documents and not cause.via
             ),
         )
         for path, verdict in verdicts.items()
@@ -99,18 +100,18 @@ def review_items(publication: Publication) -> list[ReviewItem]:
 def _changed_words(publication: Publication, concept: Document, verdict: Verdict) -> int:
     if not (verdict.review_outdated or verdict.source_changed):
         return 0
-    is_hidden = not publication.documents.keys() >= set(verdict.changed_sources)
-    if verdict.changed_words is not None and not is_hidden:
+    sources = [each.source for each in verdict.source_changes]
+    if verdict.changed_words is not None and all(sources):
         return verdict.changed_words
-    sources = filter(None, map(publication.documents.get, verdict.changed_sources))
-    return sum(count_words(page.body) for page in [*sources] or [concept])
+    pages = filter(None, (publication.documents.get(each.path) for each in sources if each))
+    return sum(count_words(page.body) for page in [*pages] or [concept])
 
 
 def _needs_only_the_change(verdict: Verdict) -> bool:
-    has_changed = verdict.review_outdated or (
-        verdict.changed_sources and not verdict.modified_sources
-    )
-    return bool(has_changed) and verdict.freshness in (Freshness.FRESH, Freshness.NONE)
+    """A page that nobody has reviewed has to be read, whatever has changed under it."""
+    has_diffs = verdict.source_changed and verdict.changed_words is not None
+    has_changed = verdict.review_outdated or (has_diffs and verdict.tier is Tier.HUMAN_REVIEWED)
+    return has_changed and verdict.freshness in (Freshness.FRESH, Freshness.NONE)
 
 
 def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
@@ -118,9 +119,11 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
     missing = {
         path: dict.fromkeys(
             target.path
-            for _, target in links
+            for reference, target in links
             if target.kind is TargetKind.MISSING and not target.path.startswith("..")
-            if not publication.is_secret(target.path)
+            if not (
+                publication.is_secret(target.path) or reference in publication.files.get(path, ())
+            )
         )
         for path, links in publication.links.items()
     }
@@ -128,11 +131,23 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
     return sorted(wanted, key=lambda pair: (-len(pair[1]), pair[0]))
 
 
-def _periods(concept: Document, verdict: Verdict) -> Iterator[ReasonPeriod]:
+def _periods(
+    concept: Document, verdict: Verdict, verdicts: Mapping[str, Verdict]
+) -> Iterator[ReasonPeriod]:
     for warning in verdict.all_warnings:
-        if reason := warning.kind.queues_as:
+        waits = warning.causes and all(_is_queued_between(c, verdicts) for c in warning.causes)
+        if (reason := warning.kind.queues_as) and not waits:
             yield ReasonPeriod(reason, start=warning.since)
     if due := stale_from(concept):
         yield ReasonPeriod(DUE, max(due, datetime.min.replace(tzinfo=UTC) + NOTICE) - NOTICE, due)
     if verdict.last_review is None:
         yield ReasonPeriod(NEVER_REVIEWED)
+
+
+def _is_queued_between(cause: Cause, verdicts: Mapping[str, Verdict]) -> bool:
+    """Whether a page on the way to a cause is in the queue for it, so that this one only waits."""
+    between = [verdicts[path] for path in cause.via if path in verdicts]
+    if cause.change is None:
+        return any("deprecated" not in each.warnings for each in between)
+    names = {"source-changed", "relies-on-changed"}
+    return any(names & {*each.warnings} and "deprecated" not in each.warnings for each in between)

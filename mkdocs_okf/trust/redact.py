@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
-from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.model import Document, Kind, Outline, Reference, TargetKind
-from mkdocs_okf.bundle.outline import reference_in, scan
+from mkdocs_okf.bundle.outline import outline_of, reference_in
 from mkdocs_okf.bundle.paths import index_of, is_markdown
 from mkdocs_okf.markdown.syntax import read_body
 from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, NO_ATTRIBUTES, OPEN, TEXT, Token
@@ -90,7 +90,7 @@ def redact(document: Document, is_hidden: IsHidden) -> Document:
     _erase_sections(kept, headings)
     body = kept.replace(b"\0", b"").decode(errors="replace")
     try:
-        outline = scan(body, document.body_line, (), Report(document.path), document.syntax)
+        outline = outline_of(body, document.syntax, document.body_line)
     except UnreadableError:  # the dropped items held end tags, and what is left nests too deeply
         body, outline = "", Outline()
     return replace(document, body=body, outline=outline)

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from enum import Enum, StrEnum
+from datetime import UTC, datetime
+from enum import StrEnum
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.meaning import V1, V2
-from mkdocs_okf.bundle.model import Disagreement, Document, Source, Verification
-from mkdocs_okf.bundle.timestamps import Timestamp
+from mkdocs_okf.bundle.dependencies import SourceChange
+from mkdocs_okf.bundle.model import Disagreement, Document, Verification
+from mkdocs_okf.sources.reliance import direct_reliance
 from mkdocs_okf.trust.disagreements import is_adopted
-from mkdocs_okf.trust.reliance import direct_reliance
-from mkdocs_okf.trust.upstream import travelled
-from mkdocs_okf.trust.warnings import WARNINGS, PageWarning
-
-CLOCK_SKEW = timedelta(days=1)
-_ALWAYS = datetime.min.replace(tzinfo=UTC)
+from mkdocs_okf.trust.lapses import CLOCK_SKEW, Cover, Lapse, cover_of, lapses
+from mkdocs_okf.trust.upstream import changed_further_up, travelled
+from mkdocs_okf.trust.warnings import WARNINGS, Cause, PageWarning
 
 
 class Tier(StrEnum):
@@ -42,19 +39,6 @@ class Freshness(StrEnum):
     NONE = "none"
 
 
-class Lapse(Enum):
-    """Why a verification is not current."""
-
-    CHANGED = "changed"
-    EDITED = "edited"
-    """Changed by its digest or by git, although `generated.at` doesn't say so."""
-    SAME_DAY = "same_day"
-    """It has no time of day, and the content was written on its day."""
-    FUTURE = "future"
-    UNDATED = "undated"
-    UNKNOWN_DIGEST = "unknown_digest"
-
-
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """How far to trust one concept at one moment."""
@@ -67,14 +51,15 @@ class Verdict:
     lapsed: tuple[tuple[Verification, Lapse], ...]
     relies_on: tuple[str, ...]
     """Paths of the concepts that it relies on directly."""
-    changed_sources: tuple[str, ...] = ()
-    """Paths of those among `relies_on` that changed after the latest review that counts."""
-    modified_sources: tuple[Source, ...] = ()
-    """Other sources, whose `last_modified` says the same."""
+    cover: Cover = Cover.PAGE
+    """The widest among the verifications that give it its tier."""
+    source_changes: tuple[SourceChange, ...] = ()
+    """In what it rests on directly, since its last check, or else since it was last changed."""
     changed_words: int | None = None
     """About how many changed after the review, here or in those sources. None if git can't say."""
     disagreements: tuple[Disagreement, ...] = ()
     """Those on which no person has taken a side."""
+    is_written_in_future: bool = False
     all_warnings: tuple[PageWarning, ...] = ()
     """With those that the clock will bring, in the table's order."""
 
@@ -82,18 +67,21 @@ class Verdict:
     def warnings(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.all_warnings if each.holds)
 
-    def causes_of(self, name: str) -> list[str]:
-        """The paths of the first few pages from which a warning has come."""
+    def causes_of(self, name: str) -> list[Cause]:
+        """The first few from which a warning has come."""
+        if name == "source-changed":
+            return [Cause.of_change(each) for each in self.source_changes]
         causes = (cause for each in self.all_warnings if each.name == name for cause in each.causes)
-        return [cause.path for cause in causes if cause.holds]
+        return [cause for cause in causes if cause.holds]
 
     @property
     def source_changed(self) -> bool:
-        return bool(self.changed_sources or self.modified_sources)
+        return bool(self.source_changes)
 
     @property
-    def changed_source_names(self) -> tuple[str, ...]:
-        return *self.changed_sources, *(each.resource.text for each in self.modified_sources)
+    def last_check(self) -> Verification | None:
+        """The one that changes in its sources are measured from."""
+        return max(self.current, key=lambda each: each.is_human, default=None)
 
     @property
     def last_review(self) -> Verification | None:
@@ -102,48 +90,21 @@ class Verdict:
         return next((each for each in verifications if each.is_human), None)
 
     @property
-    def outdated_review(self) -> tuple[Verification, Lapse] | None:
+    def lapsed_review(self) -> tuple[Verification, Lapse] | None:
+        """The newest, if no review by a person counts."""
         reviews = (pair for pair in self.lapsed if pair[0].is_human)
-        return next(reviews) if self.review_outdated else None
+        return None if self.tier is Tier.HUMAN_REVIEWED else next(reviews, None)
 
 
 def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
     """The verdict on each concept, by id. `now` defaults to the present; a naive one is UTC."""
     now = resolve_now(now)
     edges = direct_reliance(bundle)
-    verdicts = {}
-    for concept in bundle.concepts.values():
-        lapses = _lapses(bundle, concept, now)
-        current = tuple(verification for verification, lapse in lapses if lapse is None)
-        tier = tier_from(current)
-        review = next((verification for verification in current if verification.is_human), None)
-        changed = _changed_sources(bundle, concept, edges[concept.path], review)
-        verdicts[concept.path] = Verdict(
-            tier=tier,
-            freshness=freshness(concept, now),
-            review_outdated=tier is not Tier.HUMAN_REVIEWED
-            and any(verification.is_human for verification in concept.meta.verified),
-            current=current,
-            lapsed=tuple((verification, lapse) for verification, lapse in lapses if lapse),
-            relies_on=tuple(edges[concept.path]),
-            changed_sources=changed,
-            changed_words=_changed_words(bundle, concept, review, changed, lapses),
-            disagreements=tuple(
-                each
-                for each in concept.meta.disagreements
-                if review is None and not is_adopted(each, concept)
-            ),
-            modified_sources=tuple(
-                source
-                for source in concept.meta.sources
-                if _is_after(source.last_modified, review)
-                and bundle.resolver.resolve(concept.path, source.resource).path not in changed
-            ),
-        )
+    verdicts = {c.path: _verdict(bundle, c, edges[c.path], now) for c in bundle.concepts.values()}
     warnings = {
         path: [
             *page_warnings(bundle.documents[path], now),
-            *_concept_warnings(bundle.documents[path], each),
+            *_concept_warnings(bundle, bundle.documents[path], each),
         ]
         for path, each in verdicts.items()
     }
@@ -158,6 +119,35 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
     }
 
 
+def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: datetime) -> Verdict:
+    """Without its warnings."""
+    checked = lapses(bundle, concept, now)
+    current = tuple(verification for verification, lapse in checked if lapse is None)
+    lapsed = tuple((verification, lapse) for verification, lapse in checked if lapse)
+    tier, reviews = tier_from(current), [each for each in current if each.is_human]
+    review, lapse = next((pair for pair in checked if pair[0].is_human), (None, None))
+    changes = tuple(each for each in bundle.source_changes.get(concept.path, ()) if not each.via)
+    written = concept.meta.generated_at and concept.meta.generated_at.instant
+    covers = {cover_of(bundle, concept, each) for each in reviews or current}
+    return Verdict(
+        tier=tier,
+        freshness=freshness(concept, now),
+        review_outdated=not reviews and lapse is not None and not lapse.is_unchecked,
+        current=current,
+        lapsed=lapsed,
+        relies_on=tuple(relies_on),
+        cover=next((each for each in Cover if each in covers), Cover.PAGE),
+        source_changes=changes,
+        is_written_in_future=bool(written and written - now > CLOCK_SKEW),
+        changed_words=_words_in(changes) if reviews else _words_since(bundle, concept, review),
+        disagreements=tuple(
+            each
+            for each in concept.meta.disagreements
+            if not reviews and not is_adopted(each, concept)
+        ),
+    )
+
+
 def page_warnings(page: Document, now: datetime) -> Iterator[PageWarning]:
     """Those that any page can have, even if it is no concept."""
     if page.is_deprecated or page.is_draft:
@@ -168,14 +158,17 @@ def page_warnings(page: Document, now: datetime) -> Iterator[PageWarning]:
         yield PageWarning("unreadable-date")
 
 
-def _concept_warnings(concept: Document, verdict: Verdict) -> Iterator[PageWarning]:
+def _concept_warnings(bundle: Bundle, concept: Document, verdict: Verdict) -> Iterator[PageWarning]:
     rules = {
         "source-disagrees": verdict.disagreements,
         "failing": concept.meta.failed_tests,
         "outdated": verdict.review_outdated,
+        "unchecked": verdict.lapsed_review and not verdict.review_outdated,
         "source-changed": verdict.source_changed,
     }
-    return (PageWarning(name) for name, holds in rules.items() if holds)
+    yield from (PageWarning(name) for name, holds in rules.items() if holds)
+    if further := [each for each in bundle.source_changes.get(concept.path, ()) if each.via]:
+        yield changed_further_up(further)
 
 
 def resolve_now(now: datetime | None) -> datetime:
@@ -203,72 +196,11 @@ def tier_from(current: tuple[Verification, ...]) -> Tier:
     return Tier.MACHINE_CONFIRMED if current else Tier.UNVERIFIED
 
 
-def _lapses(
-    bundle: Bundle, concept: Document, now: datetime
-) -> list[tuple[Verification, Lapse | None]]:
-    verified = sorted(concept.meta.verified, key=lambda v: v.at.instant or _ALWAYS, reverse=True)
-    return [(each, _lapse(bundle, concept, each, now)) for each in verified]
+def _words_in(changes: Sequence[SourceChange]) -> int | None:
+    known = [each.words for each in changes if each.words is not None]
+    return sum(known) if len(known) == len(changes) else None
 
 
-def _lapse(
-    bundle: Bundle, concept: Document, verification: Verification, now: datetime
-) -> Lapse | None:
-    at, generated = verification.at.instant, concept.meta.generated_at
-    by_content = _lapse_by_content(bundle, concept, verification)
-    needs_no_date = generated is None or (generated.is_misplaced and verification.digest)
-    written = generated.instant if generated and not needs_no_date else _ALWAYS
-    if at is None or written is None:
-        return Lapse.UNDATED
-    if at - now > CLOCK_SKEW:
-        return Lapse.FUTURE
-    if at >= written:
-        return by_content
-    is_unordered = at.date() == written.date() and not verification.at.has_time_of_day
-    return Lapse.SAME_DAY if is_unordered and by_content is None else Lapse.CHANGED
-
-
-def _lapse_by_content(
-    bundle: Bundle, concept: Document, verification: Verification
-) -> Lapse | None:
-    if verification.digest is None:
-        is_edited = verification in bundle.history.edited.get(concept.path, ())
-        return Lapse.EDITED if is_edited or concept.has_finding("conflict-markers") else None
-    if bundle.matches(concept, verification):
-        return None
-    is_known = verification.digest.lower().startswith((V1, V2))
-    return Lapse.EDITED if is_known else Lapse.UNKNOWN_DIGEST
-
-
-def _changed_sources(
-    bundle: Bundle, concept: Document, sources: Sequence[str], review: Verification | None
-) -> tuple[str, ...]:
-    if review is None:
-        return ()
-    in_git = bundle.history.changed_sources.get(concept.path, {}).get(review, ())
-    return tuple(
-        path
-        for path in sources
-        if path in in_git or _is_after(bundle.documents[path].meta.generated_at, review)
-    )
-
-
-def _changed_words(
-    bundle: Bundle,
-    concept: Document,
-    review: Verification | None,
-    changed_sources: Sequence[str],
-    lapses: Sequence[tuple[Verification, Lapse | None]],
-) -> int | None:
-    if review:
-        known = bundle.history.changed_sources.get(concept.path, {}).get(review, {})
-        sizes = [known[path] for path in changed_sources if path in known]
-        return sum(sizes) if len(sizes) == len(changed_sources) else None
-    last = next((each for each, _ in lapses if each.is_human), None)
-    if last is None or bundle.matches(concept, last):
-        return 0 if last else None
-    return bundle.history.changed_words.get(concept.path, {}).get(last)
-
-
-def _is_after(time: Timestamp | None, review: Verification | None) -> bool:
-    changed, reviewed = time and time.instant, review and review.at.instant
-    return bool(changed and reviewed and changed > reviewed)
+def _words_since(bundle: Bundle, concept: Document, review: Verification | None) -> int | None:
+    in_git = bundle.history.changed_words.get(concept.path, {}).get(review) if review else None
+    return 0 if review and in_git is None and bundle.matches(concept, review) else in_git

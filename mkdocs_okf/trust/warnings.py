@@ -9,6 +9,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from mkdocs_okf.bundle.dependencies import SourceChange
+
 
 class Severity(StrEnum):
     """How loudly a warning is shown."""
@@ -37,8 +39,15 @@ _TABLE = (
     WarningKind("stale", "Stale", travels_as="relies-on-stale", queues_as="stale"),
     WarningKind("unreadable-date", "Unreadable date", queues_as="stale"),
     WarningKind("source-disagrees", "The source disagrees", queues_as="source_disagrees"),
-    WarningKind("failing", "A test failed", text_key="tests_failed"),
+    WarningKind(
+        "failing",
+        "A test failed",
+        travels_as="relies-on-failing",
+        queues_as="failing",
+        text_key="tests_failed",
+    ),
     WarningKind("outdated", "Review outdated", queues_as="outdated", text_key="review_outdated"),
+    WarningKind("unchecked", "Review unchecked"),
     WarningKind("source-changed", "A source changed", Severity.NOTE, queues_as="source_changed"),
     WarningKind(
         "relies-on-deprecated",
@@ -46,17 +55,33 @@ _TABLE = (
         Severity.NOTE,
         queues_as="relies_on_deprecated",
     ),
+    WarningKind("relies-on-failing", "Relies on something that failed a test"),
+    WarningKind(
+        "relies-on-changed",
+        "Relies on something that changed",
+        Severity.NOTE,
+        queues_as="relies_on_changed",
+    ),
     WarningKind("relies-on-stale", "Relies on something stale", Severity.NOTE),
 )
 WARNINGS: Mapping[str, WarningKind] = {kind.name: kind for kind in _TABLE}
 
 
 class Cause(NamedTuple):
-    """A page whose warning travels to another."""
+    """A page whose warning travels to another, or something further up that has changed."""
 
     path: str
-    holds: bool
-    since: datetime | None
+    """Empty if it can't be told what has changed."""
+    holds: bool = True
+    since: datetime | None = None
+    via: tuple[str, ...] = ()
+    """The paths of the pages that lead to it, nearest first."""
+    change: SourceChange | None = None
+
+    @classmethod
+    def of_change(cls, change: SourceChange) -> "Cause":
+        path = change.source.path if change.source else change.secret or ""
+        return cls(path, via=change.via, change=change)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.digest import digest, digests
 from mkdocs_okf.bundle.frontmatter.keys import FAILED_TESTS
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
@@ -93,7 +93,7 @@ def stage_standing(writer: Writer, bundle: Bundle, draft: Draft, standing: Stand
     # Tests can't vouch for a page that contradicts the project.
     is_true = all(is_adopted(each, page) for each in page.meta.disagreements)
     content = digest(bundle, page) if standing.is_confirmed and is_true else None
-    is_news = content is not None and not any(_counts(each, page, content) for each in ours)
+    is_news = content is not None and not any(_counts(each, bundle, page) for each in ours)
     if ours and (is_news or standing.is_confirmed is False):
         draft = remove_items(draft, "verified", _is_ours)
     if content and is_news:
@@ -110,9 +110,10 @@ def stage_standing(writer: Writer, bundle: Bundle, draft: Draft, standing: Stand
     return Outcome(Result.UPDATED, summary)
 
 
-def _counts(verification: Verification, page: Document, content: str) -> bool:
+def _counts(verification: Verification, bundle: Bundle, page: Document) -> bool:
     at, written = verification.at.instant, page.meta.generated_at and page.meta.generated_at.instant
-    return verification.digest == content and at is not None and at >= (written or at)
+    is_of_page = verification.digest in digests(bundle, page, {verification.version})
+    return is_of_page and at is not None and at >= (written or at)
 
 
 def _is_ours(entry: Value) -> bool:

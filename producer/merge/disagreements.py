@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from mkdocs_okf.bundle.digest import digest_of
+from mkdocs_okf.bundle.digest import digest_alone
 from mkdocs_okf.bundle.frontmatter.keys import DISAGREES
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
-from mkdocs_okf.bundle.meaning import meaning_of
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.old_digests import digest_v2
+from mkdocs_okf.bundle.tree import Tree
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_item, remove_items
 from mkdocs_okf.trust.disagreements import is_adopted
@@ -57,7 +58,7 @@ def _was_signed_since_it_was_written(page: Document) -> bool:
     written = page.meta.generated_at and page.meta.generated_at.instant
     return any(
         (each.at.instant and written and each.at.instant > written)
-        or each.digest == digest_of(meaning_of(page))
+        or each.digest in (digest_alone(page), digest_v2(Tree.of_page(page), page))
         for each in page.meta.verified
         if each.is_human
     )

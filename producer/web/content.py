@@ -10,13 +10,13 @@ import webencodings
 from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
 
-from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
-from mkdocs_okf.bundle.outline import scan
+from mkdocs_okf.bundle.outline import outline_of
 from mkdocs_okf.edit.markup import fenced
 from mkdocs_okf.markdown.anchors import Anchors
+from mkdocs_okf.markdown.headings import heading_at
 from mkdocs_okf.markdown.reader import tokens
-from mkdocs_okf.render.headings import heading_at
 from producer.web import inline
 from producer.web.convert import Converter
 from producer.web.errors import NotAPageError, SkippedError
@@ -142,7 +142,7 @@ def _require_readable(body: str) -> None:
     if len(body.encode()) > MAX_FILE_BYTES * 0.8:  # the frontmatter needs room too
         raise SkippedError("Its text is more than one file of a bundle may hold.")
     try:
-        scan(body, 1, (), Report(""))
+        outline_of(body)
     except UnreadableError as error:
         raise SkippedError("Its lists or quotations are nested too deeply.") from error
 

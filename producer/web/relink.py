@@ -6,9 +6,9 @@ from urllib.parse import quote, unquote
 
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.markdown.anchors import Anchors
+from mkdocs_okf.markdown.headings import heading_at
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import HEADINGS, OPEN
-from mkdocs_okf.render.headings import heading_at
 from producer.web.content import Content
 
 

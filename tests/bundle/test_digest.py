@@ -58,7 +58,7 @@ def test_a_review_survives_only_edits_that_do_not_matter(
     after = load({path: text.replace(*edit) for path, text in files.items()})
     assert any(edit[0] in text for text in files.values())
     old, new = (digests(bundle, bundle.concepts["a"]) for bundle in (before, after))
-    assert len(old & new) == (0 if matters else 2)
+    assert len(old & new) == (0 if matters else 3)
 
 
 @pytest.mark.parametrize(("body", "tier"), [("Text.", "human-reviewed"), ("Else.", "unverified")])
@@ -70,7 +70,7 @@ def test_the_digest_binds_a_review(load: Load, body: str, tier: str) -> None:
 
 
 def test_the_specification_has_vectors() -> None:
-    assert {text.count("v2:") for _, text in VECTORS} == {0, 1}
+    assert {re.findall(r"^v\d:", text, re.M)[0] for _, text in VECTORS} == {"v1:", "v2:", "v3:"}
 
 
 @pytest.mark.parametrize("vector", [text for _, text in VECTORS], ids=[name for name, _ in VECTORS])
@@ -104,11 +104,10 @@ def test_vector(load: Load, vector: str) -> None:
         (("`x  y`", "`x y`"), True),
         (("SELECT 1", "SELECT 1 "), True),
         (("Origin", "Elsewhere"), True),
-        (("<!-- why -->", "<!-- how -->"), True),
         *((pixels, True) for pixels in [("red", "blue"), ("green", "blue"), ("<svg>", "<svg >")]),
     ],
 )
-def test_what_version_2_covers(load: Load, edit: tuple[str, str], matters: bool) -> None:
+def test_what_versions_2_and_3_cover(load: Load, edit: tuple[str, str], matters: bool) -> None:
     body = (
         "A *word*, `x  y`, 中文 and [b](b.md). <!-- why -->\n\n"
         '![i](i.png) <img alt=j src="j.png"> ![[k.svg]]\n\n[^a]: Origin\n\n[it]: b.md\n'
@@ -117,12 +116,12 @@ def test_what_version_2_covers(load: Load, edit: tuple[str, str], matters: bool)
     files |= {"i.png": "red", "j.png": "green", "sub/k.svg": "<svg>\n"}
     assert any(edit[0] in text for text in files.values())
     before = load(files)
-    old = digest(before, before.concepts["a"])
+    old = digests(before, before.concepts["a"], {"v2:", "v3:"})
     after = load({path: text.replace(*edit) for path, text in files.items()})
-    assert (digest(after, after.concepts["a"]) != old) == matters
+    assert len(old & digests(after, after.concepts["a"])) == (0 if matters else 2)
 
 
-def test_version_2_covers_the_title_that_the_page_shows(load: Load) -> None:
+def test_it_covers_the_title_that_the_page_shows(load: Load) -> None:
     texts = {"a": "Text.", "b": "Text.", "c": "# Fares\n", "d": "# Fares\n"}
     bundle = load({f"{name}.md": concept(body=body) for name, body in texts.items()})
     a, b, c, d = (digest(bundle, bundle.concepts[name]) for name in texts)

@@ -1,4 +1,4 @@
-"""Real formatters never change digest v2, and a change to what a page says always does."""
+"""Real formatters never change the digest, and a change to what a page says always does."""
 
 import random
 import re
@@ -9,12 +9,15 @@ import mdformat
 import pytest
 
 from mkdocs_okf import load_bundle
-from mkdocs_okf.bundle.digest import digest
-from mkdocs_okf.bundle.meaning import meaning_of_text
+from mkdocs_okf.bundle.digest import digest, digest_alone
+from mkdocs_okf.bundle.document import parse_document
 from tests.bundle.samples import PROJECT, write
 from tests.javascript import require_npm_package
 
 WORDS = ("fare", "dock", "naïve", "snake_case", "a&b", "2*", "C#", "<", "中文，", "\\[x\\]", "5%")
+
+# Those that both formatters leave as they show. docs/outdating.md names the others.
+DIALECTS = ("=={}==", "b^[{}.md]", "$x^{{{}}}$", "![[{}]]", "c^[{}]")
 
 
 class Author:
@@ -37,7 +40,7 @@ class Author:
             "<https://e.org/{}>",
             "![fee](/{}.png)",
         )
-        inline = pick((*forms, *links, "{}[^n]", "<kbd>{}</kbd>", "[[{}]]")).format(word)
+        inline = pick((*forms, *links, "{}[^n]", "<kbd>{}</kbd>", "[[{}]]", *DIALECTS)).format(word)
         return pick(breaks).join((pick(WORDS[:4]), inline, "and", pick(WORDS), self.fact()))
 
     def prose(self):
@@ -47,7 +50,17 @@ class Author:
 
     def block(self, depth=0):
         pick = self.random.choice
-        match pick(["prose", "heading", "code", "table", "rule", *["list", "quote"] * (depth < 2)]):
+        match pick(
+            [
+                "prose",
+                "heading",
+                "code",
+                "table",
+                "rule",
+                "callout",
+                *["list", "quote"] * (depth < 2),
+            ]
+        ):
             case "heading" if depth == 0:
                 return pick(["## {}", "### {} ###", "{}\n---"]).format(self.phrase())
             case "code":
@@ -55,6 +68,8 @@ class Author:
                 return pick(["```sql\n{}\n```", "~~~~\n{}\n~~~~"]).format(code)
             case "table":
                 return f"a|b\n-|:-:\n{self.phrase()}|  `x \\| y`\n| | {self.fact()} |"
+            case "callout":
+                return pick(["> [!NOTE]\n> {}", "> [!tip] A title\n> {}"]).format(self.phrase())
             case "rule" if depth == 0:
                 return pick(["***", "- - -", "______"])
             case "quote":
@@ -134,5 +149,7 @@ def test_a_changed_word_number_link_heading_level_or_line_of_code_always_does(pa
     edited = [spelled(page, fact) for fact in re.findall(r"@\d+@", page)]
     for old, new in (("\n## ", "\n### "), ("SELECT  ", "SELECT "), ("3) ", "4) ")):
         edited += [spelled(page).replace(old, new, 1)] * (old in spelled(page))
-    hashes = {meaning_of_text(path, text).hash for text in (spelled(page), *edited)}
+    hashes = {
+        digest_alone(parse_document(path, text.encode())) for text in (spelled(page), *edited)
+    }
     assert len(hashes) == len(edited) + 1

@@ -65,7 +65,8 @@ def survive(root: Path, content: str | bytes) -> Bundle:
     write(root, {"a.md": content, "index.md": content})
     with mock.patch.object(Path, "open", autospec=True, side_effect=Path.open) as opened:
         bundle = load_bundle(root)
-    assert {call.args[0].parent for call in opened.call_args_list} == {root}
+    files = {call.args[0] for call in opened.call_args_list} - {root.parent / ".gitignore"}
+    assert {file.parent for file in files} == {root}
 
     findings = check(bundle, NOW)
     assert all(each.line >= 1 and str(each).isprintable() for each in findings)

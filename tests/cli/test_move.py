@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 
 from mkdocs_okf import check, judge, load_bundle
-from mkdocs_okf.bundle.digest import digest_v1
 from mkdocs_okf.cli import main
 from tests.bundle.samples import PROJECT
 from tests.edit.changes import snapshot
 from tests.edit.test_faults import killed_at
 from tests.producer.shop import Shop
-from tests.sites import Site, concept
+from tests.sites import Site, concept, old_digest
 
 REVIEW = {"by": "human:lead", "at": "2026-03-04"}
 
@@ -95,7 +94,7 @@ def test_every_kind_of_review_that_counted_still_counts_and_no_other(okf, kb, re
     kb.write(
         {**pages, "v1.md": concept("[o](o.md)"), "o.md": concept("![i](i.png)"), "i.png": "red"}
     )
-    old = digest_v1(load_bundle("kb").concepts["v1"])
+    old = old_digest(load_bundle("kb").concepts["v1"])
     kb.write({"v1.md": concept("[o](o.md)", verified=REVIEW | {"x-okf-digest": old})})
     kb.write({"user.md": concept(sources=["hand.md", "o.md"])})
     okf("verify kb o user --by human:lead")
@@ -107,7 +106,9 @@ def test_every_kind_of_review_that_counted_still_counts_and_no_other(okf, kb, re
     repo.commit()
     assert standing() == before
     kb.edit("hand.md", "[[new]]", "[[new]] More.")
-    assert judge(load_bundle("kb"))["user"].changed_sources == ("hand.md",)
+    assert [each.source.path for each in judge(load_bundle("kb"))["user"].source_changes] == [
+        "hand.md"
+    ]
 
 
 def test_old_urls_redirect_through_any_number_of_moves_unless_they_are_taken(okf, kb):
@@ -224,3 +225,13 @@ def test_relations_follow_a_move(okf, kb):
     kb.write({"old.md": concept(), "a.md": f"---\ntype: Note\n{keys.format('old')}\n---\n"})
     okf("move kb old new")
     assert keys.format("new") in kb.read("a.md")
+
+
+def test_wikilinks_as_mdformat_spells_them_are_links_and_are_rewritten(okf, kb):
+    kb.write({"a.md": concept("\\[[b]\\] and !\\[[b]\\] \\[[c]]\n"), "b.md": concept("Bee")})
+    okf("verify kb a --by human:lead")
+    okf("move kb b sub/d")
+    assert kb.read("a.md").endswith("\\[[d]\\] and !\\[[d]\\] \\[[c]]\n")
+    shown = okf("show kb a")
+    assert "Human-reviewed" in shown
+    assert "\n[d](/sub/d.md) and \n> " in shown

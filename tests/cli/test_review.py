@@ -48,9 +48,9 @@ def test_a_rewrite_comes_before_a_rewrap_and_what_is_relied_on_before_both(okf, 
     kb.edit("rewrap.md", "type:", f"timestamp: {datetime.now(UTC) + timedelta(seconds=9)}\ntype:")
     kb.edit("rewrite.md", BODY, "Nothing is as it was.")
     for name in ("word", "base"):
-        kb.edit(f"{name}.md", "14", "30")
-    rows = [(row["id"], row["words"]) for row in queue(okf)["concepts"][:5]]
-    assert rows == [("base", 2), ("rewrite", 29), ("word", 2), ("rewrap", 0), ("user0", 1)]
+        kb.edit(f"{name}.md", "14 days", "30 days")
+    rows = [(row["id"], row["words"]) for row in queue(okf)["concepts"] if row["id"] in names]
+    assert rows == [("base", 2), ("rewrite", 29), ("word", 2), ("rewrap", 0)]
 
 
 def test_one_row_has_all_of_a_pages_reasons_by_name(okf, kb):
@@ -151,6 +151,7 @@ def test_the_diff_covers_the_computation_and_shows_control_characters(okf, kb, r
 def test_outside_git_it_says_why_there_is_no_diff(okf, kb, monkeypatch):
     kb.edit("a.md", "14 days", "30 days")
     assert "not in a git repository" in okf("review kb a")
+    Path(".git").mkdir()
     monkeypatch.setenv("PATH", "")
     assert "git can't be run" in okf("review kb a")
 

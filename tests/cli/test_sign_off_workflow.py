@@ -113,7 +113,7 @@ def test_a_protected_branch_gets_a_pull_request(repo, body):
     [
         (("", ""), {"permission": "read"}, "Only people who may write"),
         (("", ""), {"kind": "Bot"}, "is no person"),
-        (("digest: v2:", "digest: v1:"), {}, "has changed since you read it"),
+        (("digest: v3:", "digest: v1:"), {}, "has changed since you read it"),
         (("rules/day%201", "rules"), {}, "no concept"),
         (("rules/day%201", "../mkdocs.yml"), {}, "no concept"),
         (("rules/day%201", "$(touch ran)"), {}, "does not name one page"),

@@ -38,7 +38,7 @@ def test_neither_a_job_nor_a_later_version_touches_a_persons_review(okf, kb, by,
     okf(f"verify kb a --by {by}")
     earlier, new = load_bundle("kb").concepts["a"].meta.verified
     assert earlier.digest is None
-    assert new.digest.startswith("v2:")
+    assert new.digest.startswith("v3:")
 
 
 @pytest.mark.parametrize("name", ["sub/a", "sub/a.md", "/sub/a.md", "kb/sub/a.md", "./kb/sub/a"])

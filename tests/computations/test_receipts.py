@@ -53,11 +53,13 @@ def test_a_missing_file(on_sqlite):
     assert said.startswith("Error: The file 'gone.json' can't be read")
 
 
-def test_a_receipt_of_the_first_release_is_attested_and_still_written(on_sqlite):
+def test_a_receipt_of_the_first_release_is_attested_and_a_new_one_has_digest_v3(on_sqlite):
     """Never write the files of format-1 anew."""
     folder = Path(__file__).with_name("format-1")
     where = [str(folder / "kb"), "paid", "--db=data.db"]
     okf("attest", *where, f"--receipt={folder / 'receipt.json'}", "--value=750")
     kept = json.loads((folder / "receipt.json").read_bytes())
     given = [f"--param={k}={v}" for k, v in kept["parameters"].items() if v is not None]
-    assert json.loads(okf("run", *where, *given).stdout) == kept
+    new = json.loads(okf("run", *where, *given).stdout)
+    assert new["digest"].startswith("v3:")
+    assert new | {"digest": kept["digest"]} == kept

@@ -178,6 +178,15 @@ def test_a_review_that_only_git_outdates_stays_outdated(kb, repo, push, pull):
     assert tiers("../copy")["a"] == ("unverified", True)
 
 
+def test_a_review_from_before_a_move_counts_in_a_copy(okf, kb, push, pull):
+    kb.write({"a.md": concept("[B](b.md)"), "b.md": concept()})
+    okf("verify kb a --by human:steward")
+    okf("move kb b sub/b")
+    push()
+    pull("copy")
+    assert tiers("copy")["a"] == ("human-reviewed", False)
+
+
 def test_an_aspect_type_that_another_tool_made_is_used_as_it_is(kb, push, pull, server):
     field = {"name": "okf_type", "type": "string", "index": 1}
     server.types["okf"] = {"metadataTemplate": {"type": "record", "recordFields": [field]}}

@@ -1,8 +1,8 @@
 """What it means for an edit to change only the bytes that it is about."""
 
-from mkdocs_okf.bundle.digest import digest_v1
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_item, set_value
+from tests.sites import old_digest
 
 SIGN_OFF = {"by": "human:steward", "at": "2026-10-01T00:00:00Z", "x-okf-digest": "v1:00"}
 
@@ -40,7 +40,7 @@ def check_preservation(data):
 
     was_at = old.meta.generated_at.text if old.meta.generated_at else ""
     for new, was in ((signed, None), (retired, old.status), (dated, was_at)):
-        assert digest_v1(new.document) == digest_v1(old)
+        assert old_digest(new.document) == old_digest(old)
         assert new.document.meta.tags == old.meta.tags
         assert new.document.body == old.body
         if was is not None:

@@ -20,7 +20,7 @@ NEW = "- {by: b, at: c}"
 def sign(id_, by, day):
     with writing(Path("kb"), datetime(2026, 3, day, tzinfo=UTC)) as writer:
         bundle = load_bundle("kb")
-        verify(writer, bundle, bundle.concepts[id_], judge(bundle)[id_], by)
+        verify(writer, bundle, bundle.concepts[id_], judge(bundle)[id_], by, watch=None)
         writer.commit()
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from mkdocs_okf import judge, load_bundle
-from tests.sites import concept
+from mkdocs_okf.bundle.old_digests import digest_v1, digest_v2
+from mkdocs_okf.trust.lapses import Cover
+from tests.sites import concept, old_digest
 
 REVIEW = {"by": "human:lead", "at": "2026-03-04"}
 BODY = "Refunds take *30 days*.\n\n" + "".join(f"Rule {n} is another line.\n" for n in range(9))
@@ -136,9 +138,45 @@ def test_a_shallow_clone_says_once_what_it_cannot_check(okf, kb, repo):
     kb.write({"b.md": concept(verified=REVIEW)})
     repo.commit()
     repo.enter_shallow_clone()
-    assert verdict().tier == "human-reviewed"
+    assert (verdict().tier, verdict().warnings) == ("unverified", ("unchecked",))
     for command in ("check kb", "build kb"):
-        assert okf(command).count("this clone is shallow; run `git fetch --unshallow`") == 1
+        said = okf(command)
+        assert said.count("shallow; run `git fetch --unshallow`") == 1
+        assert "`history: false`" in said
+        assert "review-outdated" not in said
+    assert "Review unchecked" in Path("site/b/index.html").read_text()
+    Path("mkdocs.yml").write_text("site_name: S\ndocs_dir: kb\nplugins: [okf: {history: false}]")
+    okf("build kb")
+    assert "Only its date ties the review" in Path("site/b/index.html").read_text()
+
+
+def test_a_shallow_clone_that_has_the_reviews_commit_checks_it(kb, repo):
+    repo.git("clone", "--depth=2", Path.cwd().as_uri(), "../shallow")
+    assert Path("../shallow/.git/shallow").exists()
+    assert verdict(root="../shallow/kb").tier == "human-reviewed"
+
+
+@pytest.mark.parametrize("made", [digest_v1, digest_v2])
+def test_an_old_digest_counts_and_git_holds_it_to_what_the_page_shows(okf, kb, repo, made):
+    kb.write({"a.md": concept("![[terms]]"), "terms.md": "Within 30 days."})
+    signed = {**REVIEW, "x-okf-digest": old_digest(load_bundle("kb").concepts["a"], made)}
+    kb.write({"a.md": concept("![[terms]]", verified=signed)})
+    assert (verdict("a").tier, verdict("a").cover) == ("human-reviewed", Cover.FILE)
+    assert "The review covers the text in the page's own file" in okf("show kb a")
+    repo.commit()
+    assert (verdict("a").tier, verdict("a").cover) == ("human-reviewed", Cover.PAGE)
+    kb.edit("terms.md", "30", "3")
+    assert verdict("a").review_outdated
+    assert "In terms, which it embeds:\n  Within [-30-] {+3+} days." in okf("review kb a")
+
+
+def test_an_edit_inside_a_submodule_outdates_it(kb, repo):
+    repo.git("clone", ".", "../team")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "../team", "kb/team")
+    repo.commit()
+    assert verdict("team/kb/policies/refunds").cover is Cover.PAGE
+    kb.edit(f"team/kb/{PATH}", "30 days", "3 days")
+    assert verdict("team/kb/policies/refunds").review_outdated
 
 
 def test_the_option_turns_it_off(okf, kb):
@@ -165,10 +203,8 @@ def test_a_source_that_a_person_edits_is_named_until_the_next_review(okf, kb, re
     kb.edit("payment.md", "It has", "It\nhas")
     assert not verdict("metric").source_changed
     kb.edit("payment.md", "amount", "amount_usd")
-    assert (verdict("metric").tier, verdict("metric").changed_sources) == (
-        "human-reviewed",
-        ("payment.md",),
-    )
+    assert verdict("metric").tier == "human-reviewed"
+    assert [each.path for each in verdict("metric").causes_of("source-changed")] == ["payment.md"]
     findings = json.loads(okf("check kb --since HEAD --format json"))["findings"]
     assert [(each["file"], each["name"]) for each in findings] == [("metric.md", "source-changed")]
     repo.commit()

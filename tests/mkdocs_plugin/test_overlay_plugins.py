@@ -1,12 +1,15 @@
 """`overlay: true` beside the real plugins that sites use."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from mkdocs.exceptions import Abort
 
 from tests.mkdocs_plugin.test_overlay import built
-from tests.sites import write_files
+from tests.sites import Site, write_files
 
 OWNED = "---\nowner: human:lead\n{}---\n"
 CONFIG = """
@@ -70,6 +73,24 @@ def test_what_is_published_of_a_page_is_what_its_plugins_made(site):
     assert "Ferry terms" in site.page("api/").links("[data-okf-sources]")
     assert site.page("terms/").links("[data-okf-backlinks]") == {"API": "api/", "Home": ""}
     assert site.dead_links() == []
+
+
+def test_a_review_holds_on_the_site_although_it_was_of_one_that_hides_nothing(okf):
+    files = {path: text for path, text in FILES.items() if "safe" not in path}
+    files["ops/.meta.yml"] = "unit: euro"
+    files["terms.md"] += "\n[A draft](draft.md), [plans](plans/merger.md), [none](none.md)\n"
+    config = CONFIG.replace("  - encryptcontent: {kdf_pow: 2}\n", "")
+    write_files(
+        Path("docs"), files | {"draft.md": "---\nstatus: draft\n---\n", "../mkdocs.yml": config}
+    )
+    signed = ["api", "blog/posts/news", "index", "ops/restart", "terms"]
+    okf(f"verify docs {' '.join(signed)} --by human:other --config mkdocs.yml")
+    subprocess.run([Path(sys.executable).with_name("mkdocs"), "build", "-q"], check=True)
+    site = Site(Path("site"))
+    assert [id_ for id_, c in site.concepts.items() if c["tier"] == "human-reviewed"] == signed
+    assert site.page("terms/").banner.get("data-tier") == "human-reviewed"
+    assert "covers" not in site.page("terms/").text("[data-okf-banner]")
+    assert [file for file in site.files_holding("unchecked") if "assets/" not in file] == []
 
 
 def test_nothing_that_they_encrypted_or_left_out_is_published(site):

@@ -44,7 +44,7 @@ def test_a_changed_source_is_named_everywhere_unless_it_is_hidden(build):
         "a page that is not published": "h/",
         "Price list": "https://e.org/",
     }
-    assert "Its source [Payments](./t.md) changed after the review." in site.read("m.md")
+    assert "A source changed after the review: [Payments](./t.md)." in site.read("m.md")
     assert "A source changed, Human-reviewed" in site.read("llms.txt")
     assert site.files_holding("okapi") == []
 

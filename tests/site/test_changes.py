@@ -65,7 +65,6 @@ def test_a_changed_source_shows_its_change_unless_either_version_is_hidden(kb, r
 @pytest.mark.parametrize(
     ("path", "edit", "said"),
     [
-        ("a.md", ("quokka", "quokkas"), "The change is in a private comment"),
         ("q.sql", ("1", "2"), "In q.sql: SELECT 12"),
         ("i.png", ("red", "blue"), "The image i.png has changed."),
         ("a.md", ("type:", "timestamp: 2026-05-01\ntype:"), "Only its formatting or its dates"),

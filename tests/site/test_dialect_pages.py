@@ -5,8 +5,8 @@ from urllib.parse import unquote
 import pytest
 
 from mkdocs_okf import check, judge
+from mkdocs_okf.bundle import embeds
 from mkdocs_okf.render import diagram
-from mkdocs_okf.site import embeds
 from tests.sites import concept
 
 BODY = "[data-okf-body]"

@@ -95,7 +95,10 @@ def test_only_a_deprecated_or_linked_page_keeps_its_url(build):
 def test_a_page_is_warned_of_a_hidden_foundation(build):
     files = {"a.md": concept(sources=["b.md"]), "b.md": concept(sources=["c.md"])}
     site = build({**files, "c.md": secret(status="deprecated")}, deprecated="hide")
-    assert site.page("a/").links("[data-okf-banner]") == {"a page that is not published": "c/"}
+    assert site.page("a/").links("[data-okf-banner]") == {
+        "a page that is not published": "c/",
+        "b": "b/",
+    }
     assert site.files_holding("okapi") == []
 
 

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mkdocs_okf.trust.reliance import Reachability
+from mkdocs_okf.sources.reliance import Reachability
 
 NODES = "abcdefgh"
 nodes = st.lists(st.sampled_from(NODES), unique=True, max_size=3)

@@ -122,7 +122,7 @@ RELIANCE: dict[str, tuple[Files, list[str]]] = {
 def test_weak_foundations(load: Load, files: Files, weak: list[str]) -> None:
     verdict = judge(load(files), NOW)["a"]
     causes = verdict.causes_of("relies-on-stale") + verdict.causes_of("relies-on-deprecated")
-    assert sorted(causes) == sorted(weak)
+    assert sorted(cause.path for cause in causes) == sorted(weak)
 
 
 def test_a_long_chain_is_counted_and_leaves_the_tier_alone(load: Load) -> None:
@@ -133,10 +133,18 @@ def test_a_long_chain_is_counted_and_leaves_the_tier_alone(load: Load) -> None:
     assert (verdict.tier, len(warning.causes), warning.more_causes) == ("human-reviewed", 5, 1194)
 
 
+def test_a_long_way_to_a_cause_is_cut_short(load: Load) -> None:
+    files = {f"{n}.md": concept(f"sources: [{n + 1}.md]") for n in range(9)}
+    verdicts = judge(load(files | {"9.md": concept("stale_after: 2020-01-01")}), NOW)
+    (cause,) = verdicts["0"].causes_of("relies-on-stale")
+    assert (*cause.via, cause.path) == ("1.md", "2.md", "3.md", "4.md", "…", "9.md")
+
+
 def test_the_nearest_cause_comes_first(load: Load) -> None:
     files = {
         "a.md": concept("sources: c.md"),
         "b.md": concept("stale_after: 2001-01-01"),
         "c.md": concept(STALE + "sources: b.md"),
     }
-    assert judge(load(files), NOW)["a"].causes_of("relies-on-stale") == ["c.md", "b.md"]
+    causes = judge(load(files), NOW)["a"].causes_of("relies-on-stale")
+    assert [(*each.via, each.path) for each in causes] == [("c.md",), ("c.md", "b.md")]

@@ -41,6 +41,7 @@ KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
 
 _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
 _ROLES = {"dependson": Role.DEPENDENCY, "related": Role.RELATION, "seealso": Role.RELATION}
+_ROLES |= {"supersedes": Role.PREDECESSOR}
 _NO_RELATIONS = TOP_KEYS | {"owner", "owners"}
 
 
@@ -64,9 +65,9 @@ def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Me
         meta = _concept(meta, fields)
     elif report.file == "index.md":
         meta = replace(meta, okf_version=_version(fields), license=fields.line("license"))
-    fields.nodes.pop(PRODUCED, None)
+    is_produced = fields.nodes.pop(PRODUCED, None) is not None
     fields.finish()
-    return replace(meta, extra=fields.extra)
+    return replace(meta, extra=fields.extra, is_produced=is_produced)
 
 
 def _owners(fields: FieldReader) -> tuple[str, ...]:
@@ -149,7 +150,7 @@ def _sources(fields: FieldReader) -> Iterator[Source]:
 
 
 def _relations(nodes: Mapping[str, Node]) -> Iterator[Relation]:
-    """The keys that link to other pages: three by name, and any that holds wikilinks."""
+    """The keys that link to other pages: four by name, and any that holds wikilinks."""
     for key, node in nodes.items():
         if key in _NO_RELATIONS or isinstance(node, Pairs):
             continue

@@ -8,7 +8,14 @@ from functools import lru_cache
 from mkdocs_okf.bundle.actors import is_well_formed, respelled
 from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.findings import Report, quoted
-from mkdocs_okf.bundle.frontmatter.keys import TOP_KEYS, in_any_style, warier
+from mkdocs_okf.bundle.frontmatter.keys import (
+    DIGEST,
+    SOURCE_MARKS,
+    TOP_KEYS,
+    UPSTREAM_MARKS,
+    in_any_style,
+    warier,
+)
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, spelled
 from mkdocs_okf.bundle.model import Verification
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE, flags_in, status_rank
@@ -21,6 +28,7 @@ _HOLDS_DATE = re.compile(_DATE)
 _DATE_AFTER_ACTOR = re.compile(rf"[ ,(](?:at:)?{_DATE}")  # and not a model's dated version
 _TRUST_KEYS = frozenset(
     {"type", "verified", "generated", "supersededby", "sources", "dependson", "owner", "owners"}
+    | {"supersedes"}
 )
 _STRAY_TIME_KEY = re.compile(r"at|generated\.?(?:at|on|date|time)")
 
@@ -123,9 +131,10 @@ def read_verified(fields: FieldReader) -> tuple[tuple[Verification, ...], tuple[
     incomplete = [_verifier(node) for node in written if _lacks_a_key(node)]
     verified = []
     for entry in fields.entries("verified", "by", "at"):
-        by, at, digest = _actor(entry), entry.timestamp("at"), entry.nodes.pop("x-okf-digest", None)
+        by, at = _actor(entry), entry.timestamp("at")
+        hashes = [entry.nodes.pop(key, None) for key in (DIGEST, SOURCE_MARKS, UPSTREAM_MARKS)]
         if by and at:
-            verified.append(Verification(by, at, spelled(digest) if digest else None))
+            verified.append(Verification(by, at, *(spelled(h) if h else None for h in hashes)))
         else:
             incomplete.append(None)
     return tuple(verified), tuple(incomplete)

@@ -20,6 +20,8 @@ PRODUCED = "x-okf-produced"
 DISAGREES = "source_disagrees"
 """It has no `x-okf-`, so that a review covers it, and a new entry outdates every earlier one."""
 FAILED_TESTS = "x-okf-failed-tests"
+DIGEST, SOURCE_MARKS, UPSTREAM_MARKS = "x-okf-digest", "x-okf-sources", "x-okf-upstream"
+"""What an entry of `verified` remembers."""
 
 TOP_KEYS = frozenset(
     {
@@ -32,7 +34,7 @@ TOP_KEYS = frozenset(
 )
 INNER_KEYS: Mapping[str, frozenset[str]] = {
     "generated": frozenset({"by", "at"}),
-    "verified": frozenset({"by", "at", "x-okf-digest"}),
+    "verified": frozenset({"by", "at", DIGEST, SOURCE_MARKS, UPSTREAM_MARKS}),
     "sources": frozenset(
         {"resource", "id", "title", "author", "usage_count", "last_modified", "usage_window"}
     ),

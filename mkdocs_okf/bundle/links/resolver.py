@@ -25,7 +25,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
 _WITH_HASH = re.compile(r"(.+)[-_ ](?=[a-f]*\d)(?:[0-9a-f]{8}|[0-9a-f]{32})")
 """Exporters add a hash to a file's name, which the pages that cite it leave out."""
-_RELATIONS = frozenset({Role.DEPENDENCY, Role.RELATION})
+_RELATIONS = frozenset({Role.DEPENDENCY, Role.RELATION, Role.PREDECESSOR})
 _MAY_BE_PROSE = _RELATIONS | {Role.RESOURCE, Role.SOURCE}
 
 

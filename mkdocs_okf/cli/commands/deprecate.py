@@ -21,7 +21,7 @@ def deprecate(bundle: str, concept: str, successor: str | None, reason: str, dry
     """Retire CONCEPT, and list the pages that still link to it. CONCEPT is an id or a path."""
     project = open_project(bundle)
     with changing(project, dry_run=dry_run) as writer:
-        loaded = announced(project.judged()).bundle
+        loaded = announced(project.judged_files()).bundle
         loaded = with_pages_as_concepts(loaded, filter(None, (concept, successor)))
         old = find_concept(loaded, concept)
         new = None if successor is None else find_concept(loaded, successor)

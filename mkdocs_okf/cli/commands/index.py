@@ -22,7 +22,7 @@ def index(bundle: str, check: bool, tracked: bool, dry_run: bool) -> None:
     """
     project = open_project(bundle, tracked=tracked)
     with changing(project, dry_run=dry_run or check) as writer:
-        loaded = announced(project.judged()).bundle
+        loaded = announced(project.judged_files()).bundle
         if project.mount.is_overlay:
             say("Under `overlay`, the site's navigation lists the pages, so no index is kept.")
             return

@@ -30,7 +30,7 @@ def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
     """
     project = open_project(bundle)
     with changing(project, dry_run=dry_run) as writer:
-        judged = announced(project.judged(writer.now))
+        judged = announced(project.judged_files(writer.now))
         loaded, root = judged.bundle, project.root
         wanted = _read_move(loaded, old, new)
         if os.path.lexists(root / wanted.old):

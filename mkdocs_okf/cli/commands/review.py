@@ -1,19 +1,19 @@
 """`okf review`"""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import click
 
-from mkdocs_okf.bundle.digest import digest
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.cli.arguments import find_concept
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.queue_report import QueueReport
-from mkdocs_okf.cli.terminal import format_option, print_json, say, word_diff_lines
+from mkdocs_okf.cli.terminal import format_option, line_diff_lines, print_json, say, word_diff_lines
 from mkdocs_okf.export.verdict import verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.trust.changes import Change, Changes
+from mkdocs_okf.trust.causes import cause_in_words
+from mkdocs_okf.trust.changes import Change, Changes, FileChange
 from mkdocs_okf.trust.verdicts import Verdict
 from mkdocs_okf.trust.warnings import WARNINGS
 
@@ -40,7 +40,7 @@ def review(
     """
     project = open_project(bundle)
     if concept is not None:
-        judged = announced(project.judged()).for_reviewer(with_private=True)
+        judged = announced(project.rendered(project.judged_files())).for_reviewer(with_private=True)
         _show_changes(judged, find_concept(judged.bundle, concept), as_json=format_ == "json")
         return
     if hidden:
@@ -55,14 +55,15 @@ def review(
 
 def _show_changes(judged: JudgedBundle, concept: Document, *, as_json: bool) -> None:
     """`judged` is a reviewer's."""
-    bundle, publication, changes = judged.bundle, judged.publication, judged.changes
+    publication, changes = judged.publication, judged.changes
     assert changes
+    changes.prepare(concept.path)
     verdict = publication.verdicts[concept.path]
-    lines = list(_lines(changes, concept, verdict))
+    lines = list(_lines(changes, concept, verdict, publication.documents))
     if as_json:
         keys, text = verdict_keys(concept, publication), click.unstyle("\n".join(lines))
         print_json(
-            id=concept.id, title=concept.title, **keys, digest=digest(bundle, concept), changes=text
+            id=concept.id, title=concept.title, **keys, digest=judged.digest(concept), changes=text
         )
         return
     warnings = (WARNINGS[name].words.lower() for name in verdict.warnings)
@@ -71,18 +72,37 @@ def _show_changes(judged: JudgedBundle, concept: Document, *, as_json: bool) -> 
     click.echo("\n".join(lines))
 
 
-def _lines(changes: Changes, concept: Document, verdict: Verdict) -> Iterator[str]:
+def _lines(
+    changes: Changes, concept: Document, verdict: Verdict, pages: Container[str]
+) -> Iterator[str]:
     own, last = changes.since_review(concept.path), verdict.last_review
     if own is None or last is None:
         yield "There is no diff, because no person has signed it off; read the whole page."
-        return
-    yield printable(f"Last signed off by {last.by} at {last.at.text}.")
-    yield from _diff(own)
-    for change in changes.in_sources(concept.path):
-        yield printable(f"Its source {change.new.id} changed after that.")
-        yield from _diff(change)
-    for source in verdict.modified_sources:
-        yield printable(f"Its source {source.resource.text} changed after that.")
+    else:
+        yield printable(f"Last signed off by {last.by} at {last.at.text}.")
+        yield from _diff(own)
+    diffs = dict(changes.in_sources(concept.path))
+    check = verdict.last_check
+    when = "it was last edited" if check is None else "that" if check.is_human else "its last check"
+    for cause in (*verdict.causes_of("source-changed"), *verdict.causes_of("relies-on-changed")):
+        verb = "was deleted" if cause.change and cause.change.is_gone else "changed"
+        what = "Further up" if cause.via else "Among its sources"
+        name = cause_in_words(cause, pages) + ("," if cause.via else "")
+        yield printable(f"{what}, {name} {verb} after {when}.")
+        if cause.change in diffs:
+            diff = diffs[cause.change]
+            yield from _diff(diff) if isinstance(diff, Change) else _file_diff(diff)
+
+
+def _file_diff(change: FileChange) -> Iterator[str]:
+    if change.why_unknown:
+        yield printable(f"There is no diff: {change.why_unknown}")
+    for name, old, new in change.diffs:
+        if name != change.source.file or old == new:
+            yield printable(
+                f"In {name}:" if old != new else f"{name} is new, binary or not compared."
+            )
+        yield from line_diff_lines(old, new)
 
 
 def _diff(change: Change) -> Iterator[str]:
@@ -103,3 +123,8 @@ def _diff(change: Change) -> Iterator[str]:
                 *(code.rstrip("\n") for code in change.code[1:]), is_code=True
             )
         yield from (printable(f"The image {path} has changed.") for path in change.images)
+        for embedded in change.embeds:
+            yield printable(f"In {embedded.new.id}, which it embeds:")
+            yield from _diff(embedded)
+        if change.why_unknown:
+            yield printable(f"That is only its file's change, because {change.why_unknown}")

@@ -44,7 +44,9 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
 )
 @click.option("--no-log", is_flag=True, help="Add no entry to log.md.")
 @click.option(
-    "--if-digest", metavar="DIGEST", help="Refuse unless the concept still has this digest."
+    "--if-digest",
+    metavar="DIGEST",
+    help="Refuse if the concept, or what it rests on, has changed since `okf review` gave this.",
 )
 @click.option(
     "--github-event",
@@ -83,7 +85,8 @@ def verify(
     actor = read_actor(_person_at_the_terminal(project.root) if by is None else by)
     due = None if stale_after is None else _due(stale_after)
     with changing(project, dry_run=dry_run) as writer:
-        loaded = with_pages_as_concepts(announced(project.judged()).bundle, concepts)
+        judged = announced(project.rendered(project.judged_files()))
+        loaded = with_pages_as_concepts(judged.bundle, concepts)
         if if_digest is None:
             named, refusals = find_concepts(loaded, concepts)
         else:
@@ -98,6 +101,7 @@ def verify(
                     verdicts[each.id],
                     actor,
                     due,
+                    watch=judged.watch,
                     is_logged=not no_log,
                     if_digest=if_digest,
                 )

@@ -71,7 +71,7 @@ def stage_entry(writer: Writer, wiki: Wiki, state: State, number: int) -> None:
 def _admit(writer: Writer, wiki: Wiki, new: str, old: str, *, is_new: bool) -> None:
     if is_new:  # a page that was there already may hold edits, which no gate has seen
         bundle, skill = wiki.bundle(), wiki.pages[new]
-        verify(writer, bundle, skill, judge(bundle, writer.now)[skill.id], PROCESS)
+        verify(writer, bundle, skill, judge(bundle, writer.now)[skill.id], PROCESS, watch=None)
         wiki.remember(writer.read(wiki.pages[new].path).document)
     if old in wiki.pages:
         deprecate(writer, wiki.bundle(), wiki.pages[old], wiki.pages[new])

@@ -65,7 +65,10 @@ def _is_no_prose(source: Source, match: Match) -> bool:
 def _is_plainly_maths(source: Source, match: Match) -> bool:
     """Converters escape any bracket, as in `\\[1\\]` and `\\(optional\\)`."""
     tex = _tex(match)
-    is_in_sentence = match["mark"] == b"\\[" and not _stands_alone(match)
+    # Wrapping may leave `\[x\]` on a line of its own.
+    is_in_sentence = match["mark"] == b"\\[" and (
+        len(match["tex"]) == 1 or not _stands_alone(match)
+    )
     is_sum = _OPERATOR.search(tex) and not _WORD.search(tex) and not is_in_sentence
     return bool(is_sum or _COMMAND.search(tex)) and _is_one_paragraph(source, match)
 

@@ -2,13 +2,14 @@
 
 The first plan knows only each page's trust keys. It gives the banners that other plugins see, and
 the URLs that links may lead to. Once MkDocs has written the pages, they are read back, and the
-second plan is made from what they hold. All that we publish about them comes from that one.
+second plan is made from what they hold. All that we publish about them comes from that one, and
+only then can a review of a rendered page count.
 """
 
-import re
 from collections.abc import Iterator
 from copy import copy, deepcopy
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from jinja2 import Environment
@@ -16,8 +17,11 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
+from mkdocs_okf.bundle.digest import digest
+from mkdocs_okf.bundle.model import Content
 from mkdocs_okf.mkdocs_plugin import mkdocs_internals, theme
 from mkdocs_okf.mkdocs_plugin.build import Build
+from mkdocs_okf.mkdocs_plugin.build_log import log_findings
 from mkdocs_okf.mkdocs_plugin.host_site import place_of
 from mkdocs_okf.mkdocs_plugin.overlay.absolute_links import AbsoluteLinks
 from mkdocs_okf.mkdocs_plugin.overlay.hiding import (
@@ -25,22 +29,28 @@ from mkdocs_okf.mkdocs_plugin.overlay.hiding import (
     in_use,
     remove_hidden_pages,
 )
+from mkdocs_okf.mkdocs_plugin.overlay.shown_body import BodyReader
 from mkdocs_okf.mkdocs_plugin.overlay.to_markdown import written_page
 from mkdocs_okf.mkdocs_plugin.pages import PageContext, ViewPage
-from mkdocs_okf.mkdocs_plugin.written_html import ADDITION, WrittenHtml
-from mkdocs_okf.project.written_pages import WrittenPage
+from mkdocs_okf.mkdocs_plugin.written_html import ADDITION, OPENING_TITLE, WrittenHtml
+from mkdocs_okf.project.written_pages import WrittenPage, WrittenSite
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.planning import plan_site
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.workers import parallel_map
 
-_OPENING_TITLE = re.compile(r"(?:\s|<!--.*?-->)*+<h1\b.*?</h1>", re.S)
+_NO_ADDITION = "<okf-overlay></okf-overlay>"
 
 
 class OverlayBuild(Build):
     written: dict[str, WrittenPage]
     """By path."""
+
+    @cached_property
+    def _early_html(self) -> dict[str, str]:
+        """By URL, each page's content before other plugins took it."""
+        return {}
 
     def take_files(self, listed: Files) -> Files:
         self.config.docs_dir, self.config.exclude_docs = self._docs_settings
@@ -53,10 +63,13 @@ class OverlayBuild(Build):
 
     def rendered(self, html: str, page: Page) -> str:
         html, view = super().rendered(html, page), self._view_of(page)
-        if view is None:
+        # In a build that is only read, a page with no trust key may be about to be signed off.
+        is_only_read = not self.bundles[0].policy.hide_private
+        if view is None and (isinstance(page, ViewPage) or not is_only_read):
             return html
-        cut = title.end() if (title := _OPENING_TITLE.match(html)) else 0
-        above, below = _additions(view, page, self._context)
+        self._early_html[page.url] = html
+        cut = title.end() if (title := OPENING_TITLE.match(html)) else 0
+        above, below = _additions(view, page, self._context) if view else [_NO_ADDITION] * 2
         return html[:cut] + above + html[cut:] + below
 
     def before_writing(self, env: Environment) -> None:
@@ -82,7 +95,10 @@ class OverlayBuild(Build):
 
     def after_all_plugins(self) -> None:
         builds = [each for each in (self, *self.translations) if isinstance(each, OverlayBuild)]
+        logged = {found for each in self.site.bundles for found in each.findings}
         self._use_plan(self._plan_from_written_pages(builds))
+        for each in self.site.bundles:
+            log_findings(each.mount.root, (f for f in each.findings if f not in logged))
         for build in builds:
             for view in build._renew_additions(self.site):
                 self.views[view.place.url] = view
@@ -94,6 +110,21 @@ class OverlayBuild(Build):
             contents = (page for build in builds for page in build._contents)
             for file in in_use(withheld, self.config, contents):
                 file.copy_file()
+
+    def complete(self, file: str) -> None:
+        """What changed in a page takes a build of its old version, so it waits to be asked for."""
+        changes = self.site.bundles[0].changes
+        for page in (page for page in self.ordinary.values() if page.file.dest_uri == file):
+            view = self.views.get(page.url)
+            if view and changes and changes.prepare(page.file.src_uri):
+                _write_additions(view, page, self._context)
+
+    def written_site(self) -> WrittenSite:
+        bundle = self._judged.bundle
+        pages = {path: bundle.documents[path] for path in bundle.rendered}
+        digests = {path: digest(bundle, page) for path, page in pages.items()}
+        keys = {path: page.covered for path, page in pages.items()}
+        return WrittenSite(self.written, bundle.rendered, digests, keys)
 
     def _add_to_theme(self) -> None:
         config = self.config
@@ -127,15 +158,25 @@ class OverlayBuild(Build):
             if places.get(page.file.src_uri) == place_of(page.file)
         ]
 
-        def read(page: Page) -> WrittenPage | None:
-            written = WrittenHtml.of(page)
-            return written_page(written, sources) if written else None
+        stubs = {v.place.file: v.path for v in self.site.views if v.is_stub and v.path}
+        bodies = BodyReader(docs.bundle, Path(self.config.site_dir), stubs | sources)
+        early = {url: html for build in builds for url, html in build._early_html.items()}
 
-        found = zip(pages, parallel_map(read, pages), strict=True)
-        self.written = {page.file.src_uri: written for page, written in found if written}
+        def read(page: Page) -> tuple[WrittenPage, Content | None] | None:
+            if (written := WrittenHtml.of(page)) is None:
+                return None
+            body = bodies.read(written, early[page.url]) if page.url in early else None
+            return written_page(written, sources), body
+
+        results = zip(pages, parallel_map(read, pages), strict=True)
+        found = {page.file.src_uri: result for page, result in results if result}
+        self.written = {path: written for path, (written, _) in found.items()}
+        # If the pages were rendered beforehand, what is hidden was decided by that.
+        rendered = docs.bundle.rendered or {p: body for p, (_, body) in found.items() if body}
+        self._judged = replace(docs.with_rendered(rendered), pages=self.written)
         taken = {file for build in builds for file in build._host.files}
         host = replace(self._host, places=places, files=taken)
-        return plan_site([replace(docs, pages=self.written), *mounted], host)
+        return plan_site([self._judged, *mounted], host)
 
     def _renew_additions(self, site: SitePlan) -> Iterator[View]:
         """Gives the view of each page that has them, at that page's own place."""
@@ -144,9 +185,7 @@ class OverlayBuild(Build):
             view, place = site.overlaid.get(page.file.src_uri), place_of(page.file)
             if view and places.get(page.file.src_uri) == place:
                 yield (view := replace(view, place=place))
-                if (written := WrittenHtml.of(page)) and written.additions:
-                    html = written.with_additions(*_additions(view, page, context))
-                    Path(page.file.abs_dest_path).write_bytes(html.encode())
+                _write_additions(view, page, context)
 
     def _write_own_pages(self) -> None:
         """MkDocs has written those of the first plan, but empty."""
@@ -163,6 +202,12 @@ class OverlayBuild(Build):
         """A blog's second page has its first one's file, and gets no banner."""
         view = self.site.overlaid.get(page.file.src_uri)
         return view if view and view.place.file == page.file.dest_uri else None
+
+
+def _write_additions(view: View, page: Page, context: PageContext) -> None:
+    if (written := WrittenHtml.of(page)) and written.additions:
+        html = written.with_additions(*_additions(view, page, context))
+        Path(page.file.abs_dest_path).write_bytes(html.encode())
 
 
 def _additions(view: View, page: Page, context: PageContext) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.mkdocs_plugin.build import Build
@@ -19,7 +20,7 @@ def edited_prose(
     if includes_files or _clock_has_moved_on(build):
         return None
     edited = []
-    for bundle in build.site.bundles:
+    for bundle, judged in zip(build.site.bundles, build.bundles, strict=True):
         old, new = build.snapshots[bundle.mount], snapshots[bundle.mount]
         assets = new.inventory.assets
         if old.inventory != new.inventory or any(
@@ -28,7 +29,7 @@ def edited_prose(
             return None
         for path, document in new.documents.items():
             if document is not old.documents[path]:
-                if not _only_wording_differs(old.documents[path], document, bundle):
+                if not _only_wording_differs(old.documents[path], document, bundle, judged.bundle):
                     return None
                 edited.append((bundle, document))
     return edited
@@ -42,13 +43,16 @@ def _clock_has_moved_on(build: Build) -> bool:
     return then.date() != now.date() or any(turn and then < turn <= now for turn in turns)
 
 
-def _only_wording_differs(old: Document, new: Document, bundle: MountedBundle) -> bool:
+def _only_wording_differs(
+    old: Document, new: Document, bundle: MountedBundle, judged: Bundle
+) -> bool:
     is_part_of_more = (
         not new.is_content
         or new.path in bundle.publication.hidden
         or new.meta.contract is not None
         or bool(new.meta.verified)
-        or any(v.current and new.path in v.relies_on for v in bundle.publication.verdicts.values())
+        or new.path in judged.source_changes
+        or any(s.path == new.path for sources in judged.dependencies.values() for s in sources)
         or any(code.file == new.path for code in bundle.publication.computations.values())
         or _is_pointed_into(old, new, bundle)
         # The review queue gives an error's line, which a new paragraph moves.

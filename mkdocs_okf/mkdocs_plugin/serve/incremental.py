@@ -27,7 +27,7 @@ from mkdocs_okf.mkdocs_plugin.serve.review_api import ReviewApi
 from mkdocs_okf.mkdocs_plugin.serve.watch import Watcher, stamps_outside
 from mkdocs_okf.mkdocs_plugin.state import PluginState
 from mkdocs_okf.project.project import Project
-from mkdocs_okf.project.snapshot import Stamp
+from mkdocs_okf.project.snapshot import Stamp, stamp
 
 
 class IncrementalBuilder:
@@ -79,7 +79,10 @@ class IncrementalBuilder:
                     self._build_whole()
                     self._site = self._new_site()
                     self._index_what_the_build_left()
-                self._outside = outside
+                # The pages may now name other sources.
+                self._outside = {
+                    f: outside.get(f, new) for f, new in self._stamps_outside().items()
+                }
                 self._watch()
             except Exception as error:
                 self._state.build = self._site.build
@@ -153,17 +156,23 @@ class IncrementalBuilder:
         self._search.follow(self._state.build)
         return LazySite(self._state.build, with_drafts=self._state.serving)
 
-    def _stamps_outside(self) -> Mapping[str, Stamp]:
+    def _stamps_outside(self) -> dict[str, Stamp]:
         build = self._site.build
         config = build.config
         paths = {*mkdocs_internals.watched_paths(self._server), config.docs_dir, *config.watch}
         paths |= {config.theme.custom_dir} if config.theme.custom_dir else set()
         paths |= set(self._config_files())
-        return stamps_outside(paths, {mount.root for mount in build.snapshots})
+        sources = {file: stamp(file) for file in self._source_files()}
+        return {**stamps_outside(paths, {mount.root for mount in build.snapshots}), **sources}
+
+    def _source_files(self) -> list[str]:
+        """Those that pages rest on, and that are no part of their bundles."""
+        return [str(file) for each in self._site.build.bundles for file in each.watch.watched_files]
 
     def _config_files(self) -> list[str]:
         return [str(file) for file in self._state.projects[0].config_files]
 
     def _watch(self) -> None:
         build = self._state.build
-        self._watcher.follow(build.snapshots, build.config.docs_dir, self._config_files())
+        files = (*self._config_files(), *self._source_files())
+        self._watcher.follow(build.snapshots, build.config.docs_dir, files)

@@ -42,6 +42,7 @@ class LazySite:
         if file in self._pending:
             self._writers[file]()
             self._pending.discard(file)
+        self.build.complete(file)
 
     def replace(self, earlier: "LazySite") -> None:
         site_dir = Path(self.build.config.site_dir)

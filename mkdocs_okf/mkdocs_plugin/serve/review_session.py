@@ -17,8 +17,8 @@ from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.owner import set_owner
 from mkdocs_okf.edit.verify import verify
 from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
-from mkdocs_okf.trust.verdicts import judge
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,22 +35,29 @@ class ReviewSession:
         self._done: defaultdict[ConceptFile, list[list[Draft]]] = defaultdict(list)
 
     def sign_off(self, file: ConceptFile, digest: str, days_to_next_check: int | None) -> bool:
-        with self._editing(file) as (writer, bundle, concept):
+        with self._editing(file, renders=True) as (writer, judged, concept):
             today = writer.now.replace(hour=0, minute=0, second=0, microsecond=0)
             due = today + timedelta(days_to_next_check) if days_to_next_check else None
-            verdict = judge(bundle, writer.now)[file.id]
             return verify(
-                writer, bundle, concept, verdict, self.by, due, is_logged=False, if_digest=digest
+                writer,
+                judged.bundle,
+                concept,
+                judged.verdicts[file.id],
+                self.by,
+                due,
+                watch=judged.watch,
+                is_logged=False,
+                if_digest=digest,
             )
 
     def retire(self, file: ConceptFile, successor_id: str | None, reason: str) -> bool:
-        with self._editing(file) as (writer, bundle, concept):
-            successor = _concept(bundle, successor_id) if successor_id else None
-            return deprecate(writer, bundle, concept, successor, reason)
+        with self._editing(file) as (writer, judged, concept):
+            successor = _concept(judged.bundle, successor_id) if successor_id else None
+            return deprecate(writer, judged.bundle, concept, successor, reason)
 
     def set_owner(self, file: ConceptFile, owner: str) -> bool:
-        with self._editing(file) as (writer, bundle, concept):
-            return set_owner(writer, bundle, concept, judge(bundle, writer.now)[file.id], owner)
+        with self._editing(file) as (writer, judged, concept):
+            return set_owner(writer, judged.bundle, concept, judged.verdicts[file.id], owner)
 
     def can_undo(self, file: ConceptFile) -> bool:
         return bool(self._done.get(file))
@@ -73,10 +80,14 @@ class ReviewSession:
         return True
 
     @contextmanager
-    def _editing(self, file: ConceptFile) -> Iterator[tuple[Writer, Bundle, Document]]:
-        with self._project_at(file.root).writing() as writer:
-            bundle = self._project_at(file.root).judged().bundle
-            yield writer, bundle, _concept(bundle, file.id)
+    def _editing(
+        self, file: ConceptFile, *, renders: bool = False
+    ) -> Iterator[tuple[Writer, JudgedBundle, Document]]:
+        project = self._project_at(file.root)
+        with project.writing() as writer:
+            judged = project.judged_files(writer.now)
+            judged = project.rendered(judged, Path.cwd()) if renders else judged
+            yield writer, judged, _concept(judged.bundle, file.id)
             if writer.commit():
                 self._done[file].append(writer.written)
 

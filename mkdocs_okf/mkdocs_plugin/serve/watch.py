@@ -92,7 +92,7 @@ class Watcher:
     def follow(self, mounts: Iterable[Mount], docs_dir: str, configs: Iterable[str]) -> None:
         """Watch each bundle that isn't watched yet. For one in docs_dir, we take over all of it.
 
-        `configs` need not exist.
+        `configs` are further files to poll, which need not exist.
         """
         ours = set(configs) - set(mkdocs_internals.watched_paths(self._server))
         self._configs = {file: self._configs.get(file) or stamp(file) for file in ours}

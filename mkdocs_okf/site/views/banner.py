@@ -1,22 +1,28 @@
 """What the trust banner of one page has to say."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
+from mkdocs_okf.bundle.dependencies import FURTHER_STEPS
 from mkdocs_okf.bundle.model import Document, Target, TargetKind
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.trust.verdicts import Verdict
-from mkdocs_okf.trust.warnings import PageWarning
+from mkdocs_okf.trust.warnings import Cause, PageWarning
 
 
 @dataclass(frozen=True, slots=True)
-class ChangedSource:
-    lead: ResolvedLink
-    name: str | None
-    """None for a hidden page."""
+class ShownCause:
+    """What a warning comes from, or a page on the way there."""
+
+    lead: ResolvedLink = field(default_factory=ResolvedLink)
+    name: str | None = None
+    """None for a hidden page, or if it `is_unknown`."""
+    is_unknown: bool = False
+    is_gone: bool = False
+    via: tuple["ShownCause", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +32,16 @@ class Banner:
     successor: PageSummary | None
     names_replacement: bool = False
     """Whether `superseded_by` gives no successor, and yet names something worth showing."""
-    changed_sources: tuple[ChangedSource, ...] = ()
     owners: tuple[str, ...] = ()
-    causes: Mapping[str, ResolvedLink] = field(default_factory=dict)
-    """By path, the pages from which a warning comes."""
+    causes: Mapping[Cause, ShownCause] = field(default_factory=dict)
     disagreements: tuple[tuple[str, str], ...] = ()
     """Each part, and the source's version of it, as plain text."""
+
+    @property
+    def since(self) -> str:
+        """What sources are measured from: a `review`, a machine's `check`, or an `edit`."""
+        check = self.verdict.last_check if self.verdict else None
+        return "edit" if check is None else "review" if check.is_human else "check"
 
 
 def banner(bundle: MountedBundle, document: Document) -> Banner:
@@ -43,15 +53,15 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
     if verdict is None:
         warnings = bundle.entries[document.path].standing.all_warnings
         return Banner(None, warnings, successor, names_replacement)
-    causes = (cause.path for warning in verdict.all_warnings for cause in warning.causes)
+    causes = [cause for warning in verdict.all_warnings for cause in warning.causes]
+    causes += verdict.causes_of("source-changed")
     return Banner(
         verdict,
         verdict.all_warnings,
         successor,
         names_replacement,
-        changed_sources=tuple(_changed_sources(bundle, document, verdict)),
         owners=bundle.publication.owners(document.path),
-        causes={path: bundle.lead_to(Target(TargetKind.DOCUMENT, path)) for path in causes},
+        causes={cause: shown_cause(bundle, cause) for cause in causes},
         disagreements=tuple((_plain(e.part), _plain(e.source)) for e in verdict.disagreements),
     )
 
@@ -64,12 +74,23 @@ def _plain(markdown: str) -> str:
     return "".join(words) or markdown
 
 
-def _changed_sources(
-    bundle: MountedBundle, concept: Document, verdict: Verdict
-) -> Iterator[ChangedSource]:
-    for path in verdict.changed_sources:
-        lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
-        yield ChangedSource(lead, lead.entry.title if lead.entry else None)
-    for source in verdict.modified_sources:
-        lead = bundle.lead(concept.path, source.resource)
-        yield ChangedSource(lead, source.title or source.resource.text)
+def shown_cause(bundle: MountedBundle, cause: Cause) -> ShownCause:
+    via, change = tuple(_page(bundle, path) for path in cause.via), cause.change
+    if change is None or change.secret is not None or cause.path in bundle.publication.documents:
+        return replace(_page(bundle, cause.path), via=via)
+    if (source := change.source) is None:
+        return ShownCause(is_unknown=True, via=via)
+    lead = bundle.lead(source.origin, source.reference)
+    if source.file is not None and source.url:
+        lead = bundle.lead_to_file(source)
+    entries = bundle.publication.documents[source.origin].meta.sources
+    title = next((each.title for each in entries if each.resource == source.reference), None)
+    name = source.name if source.file is not None else title or source.reference.label
+    return ShownCause(lead, name, is_gone=change.is_gone, via=via)
+
+
+def _page(bundle: MountedBundle, path: str) -> ShownCause:
+    if path == FURTHER_STEPS:
+        return ShownCause(name=path)
+    lead = bundle.lead_to(Target(TargetKind.DOCUMENT, path))
+    return ShownCause(lead, lead.entry.title if lead.entry else None)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
-from mkdocs_okf.bundle.outline import scan
+from mkdocs_okf.bundle.outline import outline_of
 from mkdocs_okf.bundle.paths import ancestors, index_of
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.computations.run_line import run_line
@@ -136,6 +135,6 @@ def _folder_views(
     views = list(paged(first, rows, bundle.mount.site_path(folder), urls, parts))
     if document and parts and document.outline.anchors:
         for view in reversed(views[: len(parts)]):
-            anchors = scan(view.markdown, 1, (), Report(path), document.syntax).anchors
+            anchors = outline_of(view.markdown, document.syntax).anchors
             bundle.anchor_pages |= {(path, anchor): view.place.url for anchor in anchors}
     yield from views

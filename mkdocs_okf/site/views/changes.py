@@ -1,16 +1,16 @@
 """What changed since a page's review, as the section under its banner shows it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
 from mkdocs_okf.markdown.syntax import without_comments
-from mkdocs_okf.render.diff import body_diff, code_diff, text_diff
+from mkdocs_okf.render.diff import body_diff, code_diff, line_diff, text_diff
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import Text, fill_plain
-from mkdocs_okf.trust.changes import Change
+from mkdocs_okf.trust.changes import Change, FileChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +25,19 @@ class ShownChange:
     is_in_comment: bool
     """Whether that is all in private comments, which are not shown."""
     code: Markup
+    is_embedded: bool = False
 
 
-def shown_changes(bundle: MountedBundle, path: str, text: Text) -> Iterator[ShownChange]:
+@dataclass(frozen=True, slots=True)
+class ShownFileChange:
+    change: FileChange
+    diffs: Sequence[tuple[str, Markup]]
+    """Each file's name, and its diff if it has one."""
+
+
+def shown_changes(
+    bundle: MountedBundle, path: str, text: Text
+) -> Iterator[ShownChange | ShownFileChange]:
     verdict = bundle.publication.verdicts.get(path)
     if (
         bundle.changes is None
@@ -35,10 +45,26 @@ def shown_changes(bundle: MountedBundle, path: str, text: Text) -> Iterator[Show
         or bundle.publication.documents[path].is_deprecated
     ):
         return
-    if verdict.review_outdated and (change := bundle.changes.since_review(path)):
-        yield _shown(None, change, text, bundle.changes.is_for_reviewer)
-    for change in bundle.changes.in_sources(path):
-        yield _shown(bundle.entries[change.new.path], change, text, bundle.changes.is_for_reviewer)
+    shows_comments = bundle.changes.is_for_reviewer
+
+    def with_embeds(source: PageSummary | None, change: Change) -> Iterator[ShownChange]:
+        yield _shown(source, change, text, shows_comments)
+        for each in change.embeds:
+            shown = _shown(bundle.entries[each.new.path], each, text, shows_comments)
+            yield replace(shown, is_embedded=True)
+
+    if verdict.review_outdated and (own := bundle.changes.since_review(path)):
+        yield from with_embeds(None, own)
+    for _, change in bundle.changes.in_sources(path):
+        if isinstance(change, Change):
+            yield from with_embeds(bundle.entries[change.new.path], change)
+        else:
+            diffs = [(name, _file_diff(old, new)) for name, old, new in change.diffs]
+            yield ShownFileChange(change, diffs)
+
+
+def _file_diff(old: Sequence[str], new: Sequence[str]) -> Markup:
+    return Markup(line_diff(old, new) if old != new else "")
 
 
 def _shown(

@@ -10,6 +10,7 @@ from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.site.views.banner import shown_cause
 from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
@@ -149,12 +150,11 @@ def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
 def _row(bundle: MountedBundle, item: ReviewItem) -> QueueRow:
     path, entries = item.concept.path, bundle.entries
     verdict = bundle.publication.verdicts[path]
-    sources = [entries[source].title for source in verdict.changed_sources if source in entries]
-    sources += [source.title or source.resource.text for source in verdict.modified_sources]
+    named = (shown_cause(bundle, each).name for each in verdict.causes_of("source-changed"))
     successors = ((entries[old], bundle.successor(old)) for old in item.to_replace)
     to_replace = [(old.title, new.title if new else None) for old, new in successors]
     folder = bundle.mount.site_path(item.concept.folder)
-    return QueueRow(entries[path], folder, item, bundle, sources, to_replace)
+    return QueueRow(entries[path], folder, item, bundle, [*filter(None, named)], to_replace)
 
 
 def _time(instant: datetime | None) -> str | None:

@@ -7,10 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from mkdocs_okf import judge, load_bundle
-from mkdocs_okf.bundle.digest import digest_v1
 from tests.edit.changes import snapshot
 from tests.serving import serving
-from tests.sites import concept, write_files
+from tests.sites import concept, old_digest, write_files
 
 
 class Client:
@@ -82,7 +81,7 @@ def test_a_whole_site_is_reviewed_with_the_pages_that_it_hides(repo):
     write_files(
         Path(), files | {"one/a.md": concept(), "two/a.md": concept(), "two/b.md": concept()}
     )
-    old = digest_v1(load_bundle("one").concepts["a"])
+    old = old_digest(load_bundle("one").concepts["a"])
     write_files(
         Path(),
         {"one/a.md": concept(verified={"by": "human:x", "at": "2026-01-01", "x-okf-digest": old})},
@@ -106,3 +105,16 @@ def test_a_whole_site_is_reviewed_with_the_pages_that_it_hides(repo):
         "human:steward@example.org",
     )
     assert "is no longer retired" in two.documents["log.md"].body
+
+
+def test_a_file_that_changes_is_shown_and_must_be_seen_before_a_sign_off(kb, repo):
+    kb.write({"a.md": concept(sources=["repo://fees.py"]), "../fees.py": "DAYS = 14\n"})
+    repo.commit()
+    with serving(".", "okf", "serve", "kb", "--review", "--by=human:lead") as server:
+        client = Client(server)
+        seen = client.digest("a/")
+        Path("fees.py").write_text("DAYS = <3\n")
+        server.wait_for("a/", "<ins>+DAYS = &lt;3</ins>")
+        assert client.send("sign-off", "a/", digest=seen)[1]["outdated"]
+        assert client.send("sign-off", "a/", digest=client.digest("a/"))[1]["ok"]
+        assert "okf-mark--source-changed" not in server.get("a/")

@@ -6,10 +6,12 @@ const words = text.review;
 
 const link = (title, url) => h("a", { href: siteUrl(url) }, title);
 
-function reason(name, { changed_sources, to_replace, stale_after }) {
+function reason(name, { changed_sources, to_replace, stale_after, tier }) {
   const { reasons } = words;
-  if (name === "source_changed" && changed_sources)
-    return format(reasons.named_source, { names: changed_sources.slice(0, 3).join(", ") });
+  if (name === "source_changed" && changed_sources) {
+    const key = tier === "human-reviewed" ? "named_source" : "named_source_unreviewed";
+    return format(reasons[key], { names: changed_sources.slice(0, 3).join(", ") });
+  }
   if (name === "relies_on_deprecated" && to_replace) {
     const advice = ([old, successor]) =>
       format(successor ? reasons.replace : reasons.no_successor, { old, new: successor });

@@ -40,9 +40,17 @@ outdated:
   future: The review by {actor} is dated {date}, which is in the future.
   undated: Nobody can tell whether the review by {actor} came before or after the last change.
   unknown_digest: The review by {actor} on {date} carries a digest that this site can't check.
+  no_history: The review by {actor} on {date} has no digest, and this site was built without the history that would show whether the page has changed since.
+  not_rendered: The review by {actor} on {date} has not been checked against this page.
+cover:
+  file: The review covers the text in the page's own file, and not all that it takes from elsewhere.
+  date: Only its date ties the review to this text, so a later edit may have gone unnoticed.
 source_changed:
   title: A source changed after the review
   about: "The page is as it was reviewed, but it may no longer agree with:"
+  check_title: A source changed after the last check
+  edit_title: A source changed after the last edit
+  unreviewed: "The page may no longer agree with:"
 disagrees:
   about: A person and the source changed the same thing, and the page still has the person's version.
   has: "For {part}, the source now has: {source}"
@@ -50,6 +58,9 @@ disagrees:
 failed_tests: "These did not pass when they last ran: {names}."
 foundations:
   hidden: a page that is not published
+  unknown: one of several sources
+  gone: "{name} (deleted)"
+  via: "{name}, through {way}"
   more: and {count} more
 fault:
   metadata_title: Unreadable metadata

@@ -1,6 +1,10 @@
 # What changed since a review.
 in_page: What changed since the review
 in_source: What changed in the source {link}
+in_embed: What changed in {link}, which it embeds
+in_embeds: Its own text is the same.
+only_file: That is only the change in its file, because {why}
+not_compared: "{file} is new or binary, or was not compared."
 unknown: "The change can't be shown: {why}"
 nothing: The page says what it said when it was reviewed. Only its formatting or its dates have changed.
 unseen: "The change is in a part of the file that the page does not show:"

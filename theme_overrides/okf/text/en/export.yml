@@ -5,7 +5,10 @@ cut: The rest of the page is too long for the catalog.
 fresh: due for a check on {date}
 caused: "{warning}: {link}."
 will_rely: It relies on {link}, which is not stale now, and is due for a check on {date}.
-source_changed: Its source {link} changed after the review.
+source_changed:
+  review: "A source changed after the review: {link}."
+  check: "A source changed after the last check: {link}."
+  edit: "A source changed after the page was last edited: {link}."
 no_tier: Not a concept, so never reviewed
 unreadable: Its file or its frontmatter can't be read, so its status is unknown.
 embedded: "From {link}:"

@@ -63,6 +63,7 @@ connections:
     embed: Embeds this
     depends_on: Depends on this
     superseded_by: Replaced by this
+    supersedes: Replaces this
     executor: Run by this
     attester: Attested by this
   outgoing:
@@ -71,6 +72,7 @@ connections:
     embed: Embedded
     depends_on: Depends on
     superseded_by: Successor
+    supersedes: Replaced
     executor: Executor
     attester: Attester
 backlinks:

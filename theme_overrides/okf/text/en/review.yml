@@ -28,8 +28,11 @@ reasons:
   stale: The date for its next check can't be read.
   stale_on: Its check was due on {date}.
   due_on: Its check is due on {date}.
-  source_changed: A source changed after the review.
+  failing: A test failed.
+  source_changed: A source has changed.
   named_source: "Changed after the review: {names}."
+  named_source_unreviewed: "It may no longer agree with: {names}."
+  relies_on_changed: Something further up has changed since its review.
   relies_on_deprecated: It relies on a deprecated concept.
   replace: Replace {old} with {new}.
   no_successor: It relies on {old}, which is deprecated.

@@ -1,13 +1,13 @@
 """Finds the text that `![[page#Section]]` stands for, within what one page may embed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.bundle.model import Document, Fault, Reference, Role, TargetKind
+from mkdocs_okf.bundle.links.sections import Sections
+from mkdocs_okf.bundle.model import Document, Fault, Reference, Role, Target, TargetKind
+from mkdocs_okf.markdown.headings import drop_repeated_title, heading_at
 from mkdocs_okf.markdown.syntax import Syntax, read_body
 from mkdocs_okf.markdown.tokens import CLOSE, HEADINGS, OPEN, Token
-from mkdocs_okf.render.headings import drop_repeated_title, heading_at
-from mkdocs_okf.trust.policy import Publication
 
 MAX_DEPTH = 5
 MAX_EMBEDS = 200
@@ -25,28 +25,34 @@ class Excerpt:
 
 
 class Embeds:
-    def __init__(self, publication: Publication, page: Document) -> None:
-        self._publication = publication
+    def __init__(
+        self,
+        page: Document,
+        resolve: Callable[[str, Reference], Target],
+        page_at: Callable[[str], Document | None],
+    ) -> None:
+        self._resolve, self._page_at = resolve, page_at
         self._count = self._characters = 0
         self.page = Excerpt(page, (), None, ((page.path, ""),))
 
     def excerpt(self, within: Excerpt, reference: Reference) -> Excerpt | None:
         """None for a hidden page, a circle, or more than a page may embed: that is a link."""
-        target = self._publication.resolver.resolve(within.document.path, reference)
-        other = self._publication.documents.get(target.path)
+        target = self._resolve(within.document.path, reference)
         if reference.role is not Role.EMBED or target.kind is not TargetKind.DOCUMENT:
             return None
+        other = self._page_at(target.path)
         if other is None or other.syntax is not Syntax.DIALECTS or other.fault is Fault.FILE:
             return None
-        key = target.path, target.fragment
-        if target.lacks_section or key in within.chain or not self._has_room(within, other):
+        anchor = target.fragment and Sections(other).anchor_for(target.fragment)
+        key = target.path, anchor or ""
+        if anchor is None or key in within.chain or not self._has_room(within, other):
             return None
         stream, chain = list(read_body(other.body, other.syntax).tokens), (*within.chain, key)
-        heading, start = other.outline.anchors.get(target.fragment, (None, None))
+        heading, start = other.outline.anchors.get(anchor, (None, None))
         if start is None:
             drop_repeated_title(stream, other.title)
             return Excerpt(other, stream, None, chain)
-        return Excerpt(other, _part(stream, start, target.fragment), heading, chain)
+        return Excerpt(other, _part(stream, start, anchor), heading, chain)
 
     def _has_room(self, within: Excerpt, other: Document) -> bool:
         count, characters = self._count + 1, self._characters + len(other.body)

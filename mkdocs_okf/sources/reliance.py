@@ -26,7 +26,7 @@ class Reachability:
             self._spread(edges)
 
     def _spread(self, edges: Edges) -> None:
-        for members in _components(edges):
+        for members in components(edges):
             reached = 0
             for member in members:
                 for other in edges.get(member, ()):
@@ -63,7 +63,7 @@ def leading_to(edges: Edges, ends: Collection[str]) -> Iterator[tuple[str, str]]
         yield from ((node, end) for end in ends for node in nx.ancestors(graph, end))
 
 
-def _components(edges: Edges) -> Iterator[Collection[str]]:
+def components(edges: Edges) -> Iterator[Collection[str]]:
     """Groups of nodes that lead to each other, each after all that it leads to."""
     import networkx as nx  # slow to import, and many bundles have no edges
 

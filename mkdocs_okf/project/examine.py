@@ -1,0 +1,84 @@
+"""Adds to a bundle all that its verdicts need besides its own files: history, and its sources."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.digest import Shown
+from mkdocs_okf.bundle.findings import Finding, finding, quoted
+from mkdocs_okf.bundle.model import Content, TargetKind
+from mkdocs_okf.history.git import checkout_of
+from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.reviews import read_history
+from mkdocs_okf.project.settings import Settings
+from mkdocs_okf.sources.changes import find_changes
+from mkdocs_okf.sources.watch import SourceWatch
+from mkdocs_okf.trust.lapses import CLOCK_SKEW, last_check
+from mkdocs_okf.trust.supersedes import with_superseded_retired
+
+
+def watch_of(bundle: Bundle, settings: Settings, *, in_parallel: bool) -> SourceWatch:
+    """Its bundle has its history."""
+    git = PastOnDemand(bundle, is_on=settings.history)
+    top = _top_of(bundle.root, settings)
+    is_sites_repository = settings.file and checkout_of(settings.file.parent) in (top, None)
+    bundle = replace(bundle, history=read_history(git, bundle, in_parallel=in_parallel))
+    return SourceWatch(bundle, git, top, settings.repo_url if is_sites_repository else "")
+
+
+def with_rendered(bundle: Bundle, rendered: Mapping[str, Content]) -> Bundle:
+    """With the bodies of an overlay's pages, by path."""
+    digests = {
+        path: Shown(bundle.tree, bundle.documents[path], rendered[path]).digests(bundle.moves)
+        for path in rendered.keys() & bundle.digests.keys()
+    }
+    return replace(bundle, rendered=rendered, rendered_digests=digests)
+
+
+def examined(bundle: Bundle, watch: SourceWatch, now: datetime, *, in_parallel: bool) -> Bundle:
+    """With the changes in its sources, and with the pages that others supersede retired."""
+    checks = {each.path: last_check(bundle, each, now) for each in bundle.concepts.values()}
+    reviewed = {path for path, check in checks.items() if check and check.is_human}
+    # A producer has just compared its page with its source.
+    watched = {
+        path: check
+        for path, check in checks.items()
+        if path in reviewed or not bundle.documents[path].meta.is_produced
+    }
+    changes = find_changes(watch, watched, now + CLOCK_SKEW, in_parallel=in_parallel)
+    bundle = replace(
+        bundle,
+        history=replace(bundle.history, gap=watch.git.gap),
+        dependencies=watch.dependencies,
+        source_changes=changes,
+        findings=tuple(_with_file_sources(bundle, watch)),
+    )
+    return with_superseded_retired(bundle, reviewed)
+
+
+def _top_of(root: Path, settings: Settings) -> Path:
+    """That of the repository. Without one, the site's folder, or else the one above the bundle."""
+    site = settings.file.parent.resolve() if settings.file else None
+    return checkout_of(root) or (site if site and site in root.parents else root.parent)
+
+
+def _with_file_sources(bundle: Bundle, watch: SourceWatch) -> Iterator[Finding]:
+    """The bundle's findings. A source that is a file of the repository is no broken link."""
+    explained = set()
+    for source in (s for some in watch.dependencies.values() for s in some if s.file is not None):
+        reference = source.reference
+        target = bundle.resolver.resolve(source.origin, reference)
+        is_beside = source.path.startswith("../") and target.kind is not TargetKind.PROSE
+        if source.has_files or is_beside:
+            explained.add((source.origin, reference.line, target.path))
+        if not source.has_files and (is_beside or target.kind is TargetKind.EXTERNAL):
+            message = (
+                f"The source {quoted(reference.text)} is no file that git tracks, or would; "
+                "correct the path, or remove the source."
+            )
+            yield finding("missing-source", source.origin, reference.line, message, source.path)
+    for found in bundle.findings:
+        if found.name != "broken-link" or (found.file, found.line, found.about) not in explained:
+            yield found

@@ -1,0 +1,1 @@
+"""What pages rest on, and whether that has changed since they were checked."""

@@ -1,0 +1,154 @@
+"""Finds what each concept rests on, and which of those have changed since it was checked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.content import hash_of
+from mkdocs_okf.bundle.dependencies import Dependency
+from mkdocs_okf.bundle.digest import V3, Shown
+from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.paths import parent
+from mkdocs_okf.history.file_log import FileLog
+from mkdocs_okf.history.git import HistoryError
+from mkdocs_okf.history.past import SHALLOW, PastOnDemand
+from mkdocs_okf.sources.marks import ALL, Marks, hashes_in, range_marks
+from mkdocs_okf.sources.naming import Named, forge_url, named_by
+from mkdocs_okf.sources.old_sources import OldSources
+from mkdocs_okf.sources.reliance import direct_reliance
+from mkdocs_okf.sources.work_tree import WorkTree
+
+OldOnDemand = Callable[[], OldSources | None]
+"""Starts git when it is first called. It gives None if there is no history."""
+
+_NO_OLD_VERSION = "no commit holds the source as it was then; read the whole source."
+
+
+class SourceWatch:
+    """It reads a file only when it has to, and runs git only when no mark can tell."""
+
+    def __init__(self, bundle: Bundle, git: PastOnDemand, top: Path, repo_url: str) -> None:
+        """`top` is that of the repository, whose address on a forge is `repo_url`."""
+        self.bundle, self.git, self._repo_url = bundle, git, repo_url
+        self.files, self._log = WorkTree(bundle, top, git), cache(self._read_log)
+        relied_on, name_of = direct_reliance(bundle), self.files.name_of
+        self._named = {
+            each.path: list(named_by(bundle, each, relied_on[each.path], name_of, repo_url))
+            for each in bundle.concepts.values()
+        }
+        self.dependencies: dict[str, Sequence[Dependency]] = {}
+        self.marks = Marks(bundle, self.files, self.dependencies)
+        with self.reading() as old:
+            for path, named in self._named.items():
+                found = dict.fromkeys(self._dependency(path, each) for each in named)
+                self.dependencies[path] = list(self._located(path, list(found), old))
+
+    @contextmanager
+    def old_sources(self) -> Iterator[OldSources]:
+        """Raises HistoryError."""
+        past = self.git.require()
+        with past.reading() as files:
+            yield OldSources(past, files, self.bundle, self.files, self._log)
+
+    @contextmanager
+    def reading(self) -> Iterator[OldOnDemand]:
+        with ExitStack() as stack:
+            start = cache(lambda: stack.enter_context(self.old_sources()))
+            yield lambda: start() if self.git.past else None
+
+    @cached_property
+    def watched_files(self) -> set[Path]:
+        """The sources that are no part of the bundle, with the folders that hold their files."""
+        sources = (each for some in self.dependencies.values() for each in some)
+        names = {each.file for each in sources if each.file is not None}
+        files = {file for name in names for file in self.files.names_in(name).values()}
+        beside = (n for n in (*names, *map(parent, files - names)) if self.files.is_beside(n))
+        own = {*self.bundle.assets, *self.bundle.documents}
+        others = (file for file in files if self.files.path_of(file) not in own)
+        return {self.files.top / name for name in (*beside, *others)}
+
+    def state(self, path: str, digest: str) -> str:
+        """What `--if-digest` takes: a page's digest, joined with the marks of all under it."""
+        marks = self.marks.sources(path)
+        return V3 + hash_of([digest, marks, self.marks.upstream(path)]) if marks else digest
+
+    def commit_as_checked(
+        self, concept: Document, check: Verification | None, source: Dependency
+    ) -> str:
+        """One that holds a source as it was when the concept was checked. Raises HistoryError."""
+        is_direct = source in self.dependencies[concept.path]
+        stored = check and (check.sources if is_direct else check.upstream)
+        with self.old_sources() as old:
+            commit = old.commit_of(concept, check) or old.past.head
+            if not stored or (ALL in stored and not (is_direct and source.lines)):
+                return commit
+            marks = set(hashes_in(stored))
+            if self._mark_at(source, commit, old) in marks:
+                return commit
+            for each in old.commits_of(source):  # as after a rebase
+                if self._mark_at(source, each, old) in marks:
+                    return each
+            raise HistoryError(SHALLOW if old.past.cut_off else _NO_OLD_VERSION)
+
+    def _mark_at(self, source: Dependency, commit: str, old: OldSources) -> str:
+        if source.file is None:
+            tree = old.past.tree_at(commit, old.old)
+            page = tree.page(source.path)
+            return self.marks.of_page(
+                source, Shown(tree, page) if page else None, old.past.present_path
+            )
+        if source.lines:
+            text = old.text_at(source, commit)
+            return self.marks.of_lines(replace(source, lines=old.lines_in(source, text)), text)
+        return self.marks.of_files(source, old.hashes_at(source, commit))
+
+    def _dependency(self, origin: str, named: Named) -> Dependency:
+        found = self._find(named)
+        if found is None and named.page:
+            return Dependency(named.page, origin, named.reference)
+        name, now = found or (named.files[0], named.files[0])
+        path, files = self.files.path_of(name), self.files.names_in(now)
+        if path in self.bundle.documents:
+            return Dependency(path, origin, named.reference)
+        lines = named.lines if "" in files or not files else None
+        return Dependency(path, origin, named.reference, now, lines, lines)
+
+    def _find(self, named: Named) -> tuple[str, str] | None:
+        """The name that was meant, and the one that its file has now, or had last."""
+        names = [name for name in named.files if self.files.path_of(name) != named.page]
+        if (name := next(filter(self.files.names_in, names), None)) is not None:
+            return name, name
+        with self.git.noting_errors():
+            for name in names if names and self.git.past else ():
+                later = self._log().later_names(name)
+                if later or self._log().commits(name):
+                    return name, next(filter(self.files.names_in, later), name)
+        return None
+
+    def _located(
+        self, path: str, sources: Sequence[Dependency], old: OldOnDemand
+    ) -> Iterator[Dependency]:
+        """With each range where its lines are now, and each file with its address."""
+        verified = reversed(self.bundle.documents[path].meta.verified)
+        stored = iter(range_marks(next((each.sources for each in verified if each.sources), "")))
+        for source in sources:
+            lines = source.lines and self.marks.find_lines(source, next(stored, ""))
+            with self.git.noting_errors():
+                if source.lines and not lines and (git := old()):
+                    lines = git.lines_in(source, self.files.lines(source.file or ""))
+            yield self._with_url(replace(source, lines=lines) if lines else source)
+
+    def _with_url(self, source: Dependency) -> Dependency:
+        files = self.files.names_in(source.file) if source.file is not None else None
+        if not files:
+            return source
+        url = self._repo_url and forge_url(self._repo_url, source, is_folder="" not in files)
+        return replace(source, has_files=True, url=url or None)
+
+    def _read_log(self) -> FileLog:
+        past = self.git.require()
+        names = {name for some in self._named.values() for each in some for name in each.files}
+        return FileLog(past.repository, past.head, names)

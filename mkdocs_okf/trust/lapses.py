@@ -1,0 +1,101 @@
+"""Which of a concept's verifications still count, and why the others don't."""
+
+from datetime import UTC, datetime, timedelta
+from enum import Enum
+
+from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.digest import V3, VERSIONS
+from mkdocs_okf.bundle.model import Document, Verification
+
+CLOCK_SKEW = timedelta(days=1)
+_ALWAYS = datetime.min.replace(tzinfo=UTC)
+
+
+class Lapse(Enum):
+    """Why a verification is not current."""
+
+    CHANGED = "changed"
+    EDITED = "edited"
+    """Changed by its digest or by git, although `generated.at` doesn't say so."""
+    SAME_DAY = "same_day"
+    """It has no time of day, and the content was written on its day."""
+    FUTURE = "future"
+    UNDATED = "undated"
+    UNKNOWN_DIGEST = "unknown_digest"
+    NO_HISTORY = "no_history"
+    """It has no digest, and this clone lacks its commit."""
+    NOT_RENDERED = "not_rendered"
+    """It is of an overlay's page, which MkDocs has not made."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self in (Lapse.NO_HISTORY, Lapse.NOT_RENDERED)
+
+
+class Cover(Enum):
+    """What a verification that counts is known to hold for, from the most to the least."""
+
+    PAGE = "page"
+    FILE = "file"
+    """The file's own text, and not what the page takes from elsewhere."""
+    DATE = "date"
+    """Only dates say that the page has not changed."""
+
+
+def lapses(
+    bundle: Bundle, concept: Document, now: datetime
+) -> list[tuple[Verification, Lapse | None]]:
+    """Newest first. Of two in one second, the one that was added later."""
+    written = reversed(concept.meta.verified)
+    verified = sorted(written, key=lambda each: each.at.instant or _ALWAYS, reverse=True)
+    return [(each, _lapse(bundle, concept, each, now)) for each in verified]
+
+
+def last_check(bundle: Bundle, concept: Document, now: datetime) -> Verification | None:
+    """The newest verification that counts: a person's, or else a machine's."""
+    current = (each for each, lapse in lapses(bundle, concept, now) if lapse is None)
+    return max(current, key=lambda each: each.is_human, default=None)
+
+
+def cover_of(bundle: Bundle, concept: Document, verification: Verification) -> Cover:
+    is_bound = verification in bundle.history.intact.get(concept.path, ())
+    if not (verification.digest or is_bound):
+        return Cover.DATE
+    if bundle.is_overlay:
+        rendered = bundle.rendered_digests.get(concept.path, ())
+        return Cover.PAGE if (verification.digest or "").lower() in rendered else Cover.FILE
+    return Cover.PAGE if is_bound or verification.version == V3 else Cover.FILE
+
+
+def _lapse(
+    bundle: Bundle, concept: Document, verification: Verification, now: datetime
+) -> Lapse | None:
+    at, generated = verification.at.instant, concept.meta.generated_at
+    by_content = _lapse_by_content(bundle, concept, verification)
+    needs_no_date = generated is None or (generated.is_misplaced and verification.digest)
+    written = generated.instant if generated and not needs_no_date else _ALWAYS
+    if at is None or written is None:
+        return Lapse.UNDATED
+    if at - now > CLOCK_SKEW:
+        return Lapse.FUTURE
+    if at >= written:
+        return by_content
+    is_unordered = at.date() == written.date() and not verification.at.has_time_of_day
+    return Lapse.SAME_DAY if is_unordered and by_content is not Lapse.EDITED else Lapse.CHANGED
+
+
+def _lapse_by_content(
+    bundle: Bundle, concept: Document, verification: Verification
+) -> Lapse | None:
+    if verification in bundle.history.edited.get(concept.path, ()):
+        return Lapse.EDITED
+    if verification.digest is None:
+        if concept.has_finding("conflict-markers"):
+            return Lapse.EDITED
+        is_unchecked = verification in bundle.history.unchecked.get(concept.path, ())
+        return Lapse.NO_HISTORY if is_unchecked else None
+    if bundle.matches(concept, verification):
+        return None
+    if verification.version == V3 and bundle.is_overlay and concept.path not in bundle.rendered:
+        return Lapse.NOT_RENDERED
+    return Lapse.EDITED if verification.version in VERSIONS else Lapse.UNKNOWN_DIGEST
