@@ -67,6 +67,8 @@ class Bundle:
     history: History = field(default_factory=History)
     dependencies: Mapping[str, Sequence[Dependency]] = field(default_factory=dict)
     """What each concept rests on directly."""
+    file_sources: Mapping[str, Mapping[Reference, Dependency]] = field(default_factory=dict)
+    """Those that are files, by each reference that names one."""
     source_changes: Mapping[str, Sequence[SourceChange]] = field(default_factory=dict)
     """For each concept, what has changed under it since it was last checked."""
 

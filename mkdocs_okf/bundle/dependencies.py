@@ -31,6 +31,8 @@ class Dependency:
     lines: Lines | None = None
     """Where they are now."""
     written_lines: Lines | None = field(default=None, compare=False)
+    seen: tuple[str, Lines] | None = field(default=None, compare=False)
+    """A commit, and where it has the lines that were signed off. Only if those have changed."""
     has_files: bool = field(default=False, compare=False)
     """Whether there is a file or a folder that may be read."""
     url: str | None = field(default=None, compare=False)

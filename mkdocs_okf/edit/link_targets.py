@@ -73,7 +73,8 @@ def new_spellings(
         path = joined(path, "index.md")
     elif not is_markdown(name):
         path = without_suffix(path)
-    relative = posixpath.relpath(f"/{path}", f"/{new_folder}")
+    root = "/root" * (path.count("../") + 1)  # deep enough for a path that leads out of it
+    relative = posixpath.relpath(f"{root}/{path}", f"{root}/{new_folder}")
     relative = f"./{relative}" if name.startswith("./") and relative[0] != "." else relative
     from_here = without_suffix(from_root(old_folder, unquote(name))).removesuffix("/index")
     is_relative = from_here == without_suffix(old.path)

@@ -113,9 +113,8 @@ class _Mover:
 
     def _is_from_top(self, origin: str, reference: Reference) -> bool:
         """Whether it names a file beside the bundle by its path from the top of the repository."""
-        sources = self._bundle.dependencies.get(origin, ())
-        is_beside = any(s.reference == reference and s.path.startswith("../") for s in sources)
-        return is_beside and not reference.text.startswith(".")
+        source = self._bundle.file_sources.get(origin, {}).get(reference)
+        return bool(source and source.path.startswith("../") and reference.text[0] != ".")
 
     def _splices(self, draft: Draft) -> Iterator[Splice]:
         document, new_folder = draft.document, parent(self._move.after(draft.path))

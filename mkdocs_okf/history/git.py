@@ -127,7 +127,9 @@ class Repository:
             if not line.startswith(SUBMODULE):
                 yield path
             elif (self.top / path / ".git").exists():
-                yield from (f"{path}/{each}" for each in Repository(self.top / path, "").listed())
+                # By its commit, since in a hook git would take our index for the submodule's.
+                inner = Repository(self.top / path, "").files("HEAD")
+                yield from (f"{path}/{name}" for name, _, _ in inner)
 
     def tracked(self) -> set[str]:
         """The paths from the bundle's root of the files that are staged or committed."""

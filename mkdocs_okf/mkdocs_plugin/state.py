@@ -108,16 +108,13 @@ class PluginState:
 
         They are if they decide what is hidden, or if a banner is to be encrypted with its page.
         """
+        if not docs.mount.is_overlay or self.command.shows_everything:
+            return False
+        if any("encrypt" in name for name in config.plugins):  # its Sign off button is, too
+            return docs.needs_rendering or bool(self.command.reviewer or config.repo_url)
         roles = (each.role for links in docs.bundle.links.values() for each, _ in links)
-        return (
-            docs.needs_rendering
-            and not self.command.shows_everything
-            and (
-                docs.policy.min_trust is not Tier.UNVERIFIED
-                or Role.PREDECESSOR in roles
-                or any("encrypt" in name for name in config.plugins)
-            )
-        )
+        hides_by_tier = docs.policy.min_trust is not Tier.UNVERIFIED or Role.PREDECESSOR in roles
+        return hides_by_tier and docs.needs_rendering
 
     def _open(self, options: Mapping[str, Any], config: MkDocsConfig) -> list[Project]:
         settings = site_settings(options, config, shows_draft_docs=self.serving)

@@ -1,5 +1,6 @@
 """Adds to a bundle all that its verdicts need besides its own files: history, and its sources."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +15,7 @@ from mkdocs_okf.history.past import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.sources.changes import find_changes
+from mkdocs_okf.sources.naming import REPO_SCHEME
 from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.lapses import CLOCK_SKEW, last_check
 from mkdocs_okf.trust.supersedes import with_superseded_retired
@@ -22,10 +24,11 @@ from mkdocs_okf.trust.supersedes import with_superseded_retired
 def watch_of(bundle: Bundle, settings: Settings, *, in_parallel: bool) -> SourceWatch:
     """Its bundle has its history."""
     git = PastOnDemand(bundle, is_on=settings.history)
-    top = _top_of(bundle.root, settings)
-    is_sites_repository = settings.file and checkout_of(settings.file.parent) in (top, None)
+    site, top = settings.file and settings.file.parent.resolve(), checkout_of(bundle.root)
+    repo_url = settings.repo_url if site and checkout_of(site) == top else ""
+    top = top or _top_without_git(bundle, site)
     bundle = replace(bundle, history=read_history(git, bundle, in_parallel=in_parallel))
-    return SourceWatch(bundle, git, top, settings.repo_url if is_sites_repository else "")
+    return SourceWatch(bundle, git, top, repo_url)
 
 
 def with_rendered(bundle: Bundle, rendered: Mapping[str, Content]) -> Bundle:
@@ -52,23 +55,33 @@ def examined(bundle: Bundle, watch: SourceWatch, now: datetime, *, in_parallel: 
         bundle,
         history=replace(bundle.history, gap=watch.git.gap),
         dependencies=watch.dependencies,
+        file_sources=watch.file_sources,
         source_changes=changes,
         findings=tuple(_with_file_sources(bundle, watch)),
     )
     return with_superseded_retired(bundle, reviewed)
 
 
-def _top_of(root: Path, settings: Settings) -> Path:
-    """That of the repository. Without one, the site's folder, or else the one above the bundle."""
-    site = settings.file.parent.resolve() if settings.file else None
-    return checkout_of(root) or (site if site and site in root.parents else root.parent)
+def _top_without_git(bundle: Bundle, site: Path | None) -> Path:
+    """The nearest folder above the bundle in which a `repo://` path starts, or else the highest.
+
+    None is higher than the site's folder or the current one, unless it is the bundle's parent.
+    """
+    above = bundle.root.parents
+    limits = [each for each in (site, Path.cwd(), bundle.root.parent) if each and each in above]
+    folders = [each for each in above if any(map(each.is_relative_to, limits))] or [bundle.root]
+    texts = (link.reference.text for links in bundle.links.values() for link in links)
+    starts = {text.split("/")[2] for text in texts if text.startswith(REPO_SCHEME)}
+    holding = (f for f in folders if any(os.path.exists(os.path.join(f, s)) for s in starts if s))
+    return next(holding, folders[-1])
 
 
 def _with_file_sources(bundle: Bundle, watch: SourceWatch) -> Iterator[Finding]:
     """The bundle's findings. A source that is a file of the repository is no broken link."""
     explained = set()
-    for source in (s for some in watch.dependencies.values() for s in some if s.file is not None):
-        reference = source.reference
+    for reference, source in (
+        pair for some in watch.file_sources.values() for pair in some.items()
+    ):
         target = bundle.resolver.resolve(source.origin, reference)
         is_beside = source.path.startswith("../") and target.kind is not TargetKind.PROSE
         if source.has_files or is_beside:

@@ -105,10 +105,10 @@ class JudgedBundle:
         return self.watch.state(concept.path, digest(self.bundle, file))
 
     def _overlay_pages(self) -> dict[str, Document]:
-        files, resolver = self.bundle.documents, self.bundle.resolver
+        bundle, files = self.bundle, self.bundle.documents
         pages = dict.fromkeys(files) if self.pages is None else self.pages
         return {
-            path: as_written(file, page, resolver) if (page := pages[path]) else without_text(file)
+            path: as_written(file, page, bundle) if (page := pages[path]) else without_text(file)
             for path, file in files.items()
             if path in pages
         }

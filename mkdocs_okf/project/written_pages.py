@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import parse_document
 from mkdocs_okf.bundle.files import BundleError
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
-from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Content, Document, Source, TargetKind
 from mkdocs_okf.history.export import check_out
 from mkdocs_okf.history.git import Repository, checkout_of
@@ -65,12 +65,13 @@ def without_text(source: Document) -> Document:
     )
 
 
-def as_written(source: Document, page: WrittenPage, resolver: Resolver) -> Document:
+def as_written(source: Document, page: WrittenPage, bundle: Bundle) -> Document:
     """The file gives only the trust keys."""
 
     def is_shown(each: Source) -> bool:
-        is_page = resolver.resolve(source.path, each.resource).kind is TargetKind.DOCUMENT
-        texts = (each.title, each.author, None if is_page else each.resource.text)
+        is_page = bundle.resolver.resolve(source.path, each.resource).kind is TargetKind.DOCUMENT
+        is_named = is_page or each.resource in bundle.file_sources.get(source.path, ())
+        texts = (each.title, each.author, None if is_named else each.resource.text)
         return bool(page.additions) and all(text in page.additions for text in texts if text)
 
     bare = without_text(source)

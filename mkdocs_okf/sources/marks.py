@@ -74,11 +74,11 @@ class Marks:
         part = cut(text, source.lines)
         return self._mark(source, [source.written_lines, part, len(places_of(part, text))])
 
-    def find_lines(self, source: Dependency, stored: str) -> Lines | None:
-        """Where the lines that a mark was made of are now. None if they have changed."""
+    def find_lines(self, source: Dependency, stored: str, text: Sequence[str]) -> Lines | None:
+        """Where a version of its file has the lines that a mark was made of, if it does."""
         if not (found := _OF_LINES.fullmatch(stored)):
             return None
-        text, then = self._files.lines(source.file or ""), Lines(int(found[2]), int(found[3]))
+        then = Lines(int(found[2]), int(found[3]))
         if self.of_lines(replace(source, lines=then), text) == found[1]:
             return then
         length = max(then.last - then.first + 1, 1)

@@ -11,7 +11,7 @@ from mkdocs_okf.bundle.model import Document, Link, Reference, Role, TargetKind
 from mkdocs_okf.bundle.paths import MAY_BE_A_FILE, from_root, index_of, is_markdown, nfc
 from mkdocs_okf.sources.reliance import RELIANCE
 
-_REPO_SCHEME = "repo://"
+REPO_SCHEME = "repo://"
 _NAME_FILES = (Role.SOURCE, Role.DEPENDENCY)
 _LINES = re.compile(r"L([1-9]\d{0,8})(?:C\d+)?(?:-L?([1-9]\d{0,8})(?:C\d+)?)?", re.I)
 _ON_FORGE = re.compile(r"/(?:-/)?(?:blob|tree|raw|src(?:/branch)?)/(?P<rest>.+)")
@@ -72,8 +72,8 @@ def _names(
     address = unquote(re.split("[?#]", reference.text.strip(), maxsplit=1)[0])
     if target.kind in (TargetKind.ASSET, TargetKind.FOLDER):
         yield name_of(target.path)
-    elif address.lower().startswith(_REPO_SCHEME):
-        yield from_root("", address[len(_REPO_SCHEME) :])
+    elif address.lower().startswith(REPO_SCHEME):
+        yield from_root("", address[len(REPO_SCHEME) :])
     elif target.kind is TargetKind.EXTERNAL:
         is_ours = repo_url and address.lower().startswith(repo_url.lower())
         found = _ON_FORGE.fullmatch(address, len(repo_url)) if is_ours else None

@@ -59,8 +59,10 @@ class OldSources:
         return self.files_at(source, commit, _as_lines).get("", [])
 
     def lines_in(self, source: Dependency, text: Sequence[str]) -> Lines:
-        """Where a range is in a version of its file, counted from when the page first named it."""
+        """Where a range is in a version of its file, followed from its review or first mention."""
         assert source.written_lines
+        if source.seen:
+            return follow(source.seen[1], self.text_at(source, source.seen[0]), text)
         written = None
         for commit, blob, _ in reversed(self.past.versions(source.origin)):
             if source.reference.text not in (text_of(self.old.blob(commit, blob)) or ""):

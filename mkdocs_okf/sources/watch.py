@@ -1,6 +1,6 @@
 """Finds what each concept rests on, and which of those have changed since it was checked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.content import hash_of
 from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.digest import V3, Shown
-from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.model import Document, Reference, Verification
 from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.history.file_log import FileLog
 from mkdocs_okf.history.git import HistoryError
@@ -40,11 +40,17 @@ class SourceWatch:
             for each in bundle.concepts.values()
         }
         self.dependencies: dict[str, Sequence[Dependency]] = {}
+        self.file_sources: dict[str, Mapping[Reference, Dependency]] = {}
         self.marks = Marks(bundle, self.files, self.dependencies)
         with self.reading() as old:
             for path, named in self._named.items():
-                found = dict.fromkeys(self._dependency(path, each) for each in named)
-                self.dependencies[path] = list(self._located(path, list(found), old))
+                every = [self._dependency(path, each) for each in named]
+                distinct = list(dict.fromkeys(every))
+                located = dict(zip(distinct, self._located(path, distinct, old), strict=True))
+                self.dependencies[path] = list(located.values())
+                self.file_sources[path] = {
+                    each.reference: located[each] for each in every if each.file is not None
+                }
 
     @contextmanager
     def old_sources(self) -> Iterator[OldSources]:
@@ -132,14 +138,28 @@ class SourceWatch:
         self, path: str, sources: Sequence[Dependency], old: OldOnDemand
     ) -> Iterator[Dependency]:
         """With each range where its lines are now, and each file with its address."""
-        verified = reversed(self.bundle.documents[path].meta.verified)
-        stored = iter(range_marks(next((each.sources for each in verified if each.sources), "")))
-        for source in sources:
-            lines = source.lines and self.marks.find_lines(source, next(stored, ""))
-            with self.git.noting_errors():
-                if source.lines and not lines and (git := old()):
-                    lines = git.lines_in(source, self.files.lines(source.file or ""))
-            yield self._with_url(replace(source, lines=lines) if lines else source)
+        concept = self.bundle.documents[path]
+        check = next((each for each in reversed(concept.meta.verified) if each.sources), None)
+        stored = iter(range_marks(check.sources or "") if check else ())
+        for each in sources:
+            found = self._with_lines(each, check, next(stored, ""), old) if each.lines else each
+            yield self._with_url(found)
+
+    def _with_lines(
+        self, source: Dependency, check: Verification | None, mark: str, old: OldOnDemand
+    ) -> Dependency:
+        text = self.files.lines(source.file or "")
+        if lines := self.marks.find_lines(source, mark, text):
+            return replace(source, lines=lines)
+        with self.git.noting_errors():
+            if git := old():
+                commit = mark and git.commit_of(self.bundle.documents[source.origin], check)
+                if commit and (
+                    then := self.marks.find_lines(source, mark, git.text_at(source, commit))
+                ):
+                    source = replace(source, seen=(commit, then))
+                return replace(source, lines=git.lines_in(source, text))
+        return source
 
     def _with_url(self, source: Dependency) -> Dependency:
         files = self.files.names_in(source.file) if source.file is not None else None

@@ -8,7 +8,16 @@ from functools import partial
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.files import nothing_excluded
-from mkdocs_okf.bundle.model import Computation, Document, Kind, Link, Role, Target, TargetKind
+from mkdocs_okf.bundle.model import (
+    Computation,
+    Document,
+    Kind,
+    Link,
+    Reference,
+    Role,
+    Target,
+    TargetKind,
+)
 from mkdocs_okf.bundle.paths import ancestors
 from mkdocs_okf.sources.reliance import leading_to
 from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication, hidden_reason
@@ -96,8 +105,10 @@ def publish(
         excluded=policy.excluded,
         reworded=frozenset(reworded),
         files={
-            path: {each.reference: each for each in sources if _is_beside(bundle, each)}
-            for path, sources in bundle.dependencies.items()
+            path: {
+                named: each for named, each in sources.items() if _is_beside(bundle, named, each)
+            }
+            for path, sources in bundle.file_sources.items()
             if sources and path in documents
         },
     )
@@ -106,11 +117,11 @@ def publish(
     return replace(publication, verdicts=published)
 
 
-def _is_beside(bundle: Bundle, source: Dependency) -> bool:
+def _is_beside(bundle: Bundle, reference: Reference, source: Dependency) -> bool:
     """Whether it is a file of the repository, to which its reference leads no other way."""
-    target = bundle.resolver.resolve(source.origin, source.reference)
+    target = bundle.resolver.resolve(source.origin, reference)
     if target.kind is TargetKind.EXTERNAL:
-        return source.file is not None and not target.path.lower().startswith("http")
+        return not target.path.lower().startswith("http")
     leads_nowhere = target.kind in (TargetKind.MISSING, TargetKind.PROSE)
     return leads_nowhere and (source.has_files or source.path.startswith("../"))
 

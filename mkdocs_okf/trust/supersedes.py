@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import finding, quoted
-from mkdocs_okf.bundle.model import Document, Link, Reference, Role, Target, TargetKind
+from mkdocs_okf.bundle.model import Document, Kind, Link, Reference, Role, Target, TargetKind
 from mkdocs_okf.bundle.status import DEPRECATED
 
 
@@ -26,7 +26,8 @@ def with_superseded_retired(bundle: Bundle, reviewed: Container[str]) -> Bundle:
             elif not (old.is_deprecated and (old.meta.superseded_by or new.is_draft)):
                 named = Reference(f"/{quote(new.path)}", Role.SUCCESSOR, 1)
                 meta = replace(old.meta, flags=old.meta.flags | {DEPRECATED}, superseded_by=named)
-                documents[old.path] = replace(old, meta=meta)
+                kind = Kind.CONCEPT if old.kind is Kind.ORDINARY else old.kind  # it needs a banner
+                documents[old.path] = replace(old, meta=meta, kind=kind)
                 others = (each for each in links[old.path] if each[0].role is not Role.SUCCESSOR)
                 links[old.path] = (Link(named, Target(TargetKind.DOCUMENT, new.path)), *others)
     return replace(bundle, documents=documents, links=links, findings=tuple(findings))

@@ -108,7 +108,10 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
         ]
         for path, each in verdicts.items()
     }
-    for path, warning in list(travelled(warnings, edges, bundle.superseded_by)):
+    resting = {path: _pages_under(bundle, path) or direct for path, direct in edges.items()}
+    plain = sorted({other for others in resting.values() for other in others} - verdicts.keys())
+    of_plain = {path: list(page_warnings(bundle.documents[path], now)) for path in plain}
+    for path, warning in list(travelled(warnings | of_plain, resting, bundle.superseded_by)):
         warnings[path].append(warning)
     order = list(WARNINGS)
     return {
@@ -117,6 +120,13 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
         )
         for path, verdict in verdicts.items()
     }
+
+
+def _pages_under(bundle: Bundle, path: str) -> list[str]:
+    """With those that have no `type`, which may be stale or deprecated too."""
+    return [
+        each.path for each in bundle.dependencies.get(path, ()) if each.path in bundle.documents
+    ]
 
 
 def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: datetime) -> Verdict:

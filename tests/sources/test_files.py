@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -111,6 +112,27 @@ def test_a_later_sign_off_is_of_the_lines_where_they_now_are(okf, kb, repo, rest
     assert changed() == []
     write(fees=f"import os\n\n{FEES}")
     assert changed() == ["src/fees.py#L4"]
+
+
+def test_lines_that_moved_before_the_sign_off_was_committed_are_still_followed(okf, kb, repo):
+    write(fees=FEES)
+    kb.write({"a.md": concept(sources=["../src/fees.py#L2"])})
+    okf(SIGN.format("a"))
+    write(fees=f"# Fees\n{FEES}")
+    repo.commit()
+    write(fees=f"# Fees\n{FEES}".replace("14", "3"))
+    assert changed() == ["src/fees.py#L3"]
+    assert "  -DAYS = 14\n  +DAYS = 3\n" in okf("review kb a")
+
+
+@pytest.mark.parametrize("marks", ["all:0", "[1, {a: b}]", "x@0-0 @ y@9-1 z@1-999999999", "é"])
+@pytest.mark.parametrize("source", ["../src/fees.py#L2", "https://example.org/"])
+def test_damaged_marks_never_hide_a_change(okf, kb, resting_on, source, marks):
+    resting_on(source)
+    kb.write({"a.md": re.sub(r"(v3:\w+).*", rf"\1, x-okf-sources: {marks} }}", kb.read("a.md"))})
+    write(fees="DAYS = 3\n")
+    assert verdict().source_changed or source.startswith("https")
+    okf("review kb a")
 
 
 @pytest.mark.parametrize("signed", [True, False])
@@ -253,3 +275,19 @@ def test_in_a_bundle_that_is_the_repository_code_is_no_missing_page(okf, repo):
     assert Site(Path("../site")).page("a/").links("[data-okf-sources]") == {
         "src": f"{FORGE}/tree/HEAD/src"
     }
+
+
+def test_a_moved_page_still_names_its_files(okf, kb, resting_on):
+    resting_on("../src/fees.py", "src/fees.py")
+    okf("move kb a deep/er/a")
+    assert "- ../../../src/fees.py\n- src/fees.py\n" in kb.read("deep/er/a.md")
+    assert "No findings" in okf("check kb")
+
+
+def test_an_overlays_banner_links_to_the_file(okf, resting_on):
+    resting_on("repo://src/fees.py", signed=False)
+    Path("mkdocs.yml").write_text(CONFIG.replace("show_changes", "overlay") + "\ntheme: material")
+    write(fees="")
+    okf("build --config mkdocs.yml")
+    links = Site(Path("site")).page("a/").links("[data-okf-banner]")
+    assert links == {"src/fees.py": f"{FORGE}/blob/HEAD/src/fees.py"}

@@ -2,10 +2,12 @@
 
 import json
 import os
+import random
 from pathlib import Path
 
 import pytest
 
+from mkdocs_okf import judge, load_bundle
 from mkdocs_okf.sources.marks import MOST_MARKS
 from tests.sites import Site, concept
 from tests.sources.changes import SIGN, changed, further_up, verdict
@@ -170,3 +172,73 @@ def test_run_says_it_before_the_figure(okf, kb, chain):
     kb.edit("t.md", "type:", "x-okf-failed-tests: [unique]\ntype:")
     said = okf("run kb q --db a.db")
     assert said.index("failed a test ('t.md', through 'p.md')") < said.index('"n": 42')
+
+
+def test_in_a_circle_too_a_sign_off_between_ends_it(okf, kb, chain):
+    chain("a.md")
+    kb.write({"a.md": concept(sources=["m.md"])})
+    okf(SIGN.format("a m p"))
+    kb.edit("t.md", "euros", "cents")
+    assert further_up() == [("m.md", "p.md", "t.md")]
+    okf(SIGN.format("p"))
+    assert verdict().warnings == verdict("m").warnings == ()
+
+
+def test_trouble_travels_from_a_page_that_has_no_type(kb, chain):
+    chain()
+    kb.write({"t.md": "---\nstale_after: 2020-01-01\n---\nNotes."})
+    assert verdict().warnings == ("relies-on-stale",)
+
+
+def test_without_git_the_top_is_where_the_sources_are(okf, kb):
+    kb.write({"../docs/kb/a.md": concept(sources=["repo://src/fees.py"]), "../src/fees.py": "1"})
+    okf("verify docs/kb a --by human:lead")
+    assert "No findings" in okf("check docs/kb")
+    Path("src/fees.py").write_text("2")
+    assert "Its source 'src/fees.py' changed" in okf("check docs/kb")
+
+
+def test_a_rebase_does_not_erase_what_one_mark_stands_for(okf, kb, repo, chain):
+    chain(*MANY)
+    repo.commit()
+    okf(SIGN.format("a m p"))
+    kb.edit("t.md", "euros", "cents")
+    repo.commit()  # as a rebase leaves it
+    assert changed("p") == [None]
+    assert verdict().warnings == verdict("m").warnings == ("relies-on-changed",)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 219, 237])
+def test_any_edits_and_sign_offs_leave_the_warnings_that_the_rule_gives(okf, kb, seed):
+    pick, names = random.Random(seed), "abcdefg"
+    sources = {name: pick.sample(names.replace(name, ""), pick.randint(0, 2)) for name in names}
+    kb.write({f"{n}.md": concept(sources=[f"{s}.md" for s in sources[n]]) for n in names})
+    edits, seen = dict.fromkeys(names, 0), {}
+
+    def has_seen(page, other):
+        return page in seen and seen[page][other] == edits[other]
+
+    def ways_to_changes(page, way=()):
+        """Those that no page between has been signed off with."""
+        for other in set(sources[way[-1] if way else page]) - {page, *way}:
+            if not any(has_seen(each, other) for each in (page, *way)):
+                yield (*way, other)
+            yield from ways_to_changes(page, (*way, other))
+
+    for _ in range(25):
+        name = pick.choice(names)
+        if pick.random() < 0.3:
+            kb.write({f"{name}.md": kb.read(f"{name}.md") + "More.\n"})
+            edits[name] += 1
+            seen.pop(name, None)
+        else:
+            okf(SIGN.format(name))
+            seen[name] = dict(edits)
+        verdicts = judge(load_bundle("kb"))
+        for page in seen:
+            ways, warnings = list(ways_to_changes(page)), verdicts[page].warnings
+            assert ("source-changed" in warnings) == any(len(way) == 1 for way in ways)
+            # A change behind a nearer one need not be told too.
+            further = [way for way in ways if way[-1] not in sources[page]]
+            nearest = [way for way in further if all(has_seen(page, each) for each in way[:-1])]
+            assert bool(nearest) <= ("relies-on-changed" in warnings) <= bool(further)

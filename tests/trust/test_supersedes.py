@@ -37,3 +37,8 @@ def test_a_date_of_writing_in_the_future_is_a_warning_and_no_change_in_a_source(
     source = concept(generated={"by": "bot/1", "at": "2099-01-01"})
     bundle = load({"t.md": source, "a.md": concept(sources=["t.md"], **REVIEW)})
     assert [(each.name, each.level) for each in check(bundle)] == [("future-date", "warning")]
+
+
+def test_under_an_overlay_the_old_page_gains_a_banner(build):
+    site = build({"old.md": "# Old", "new.md": "---\nsupersedes: old.md\n---\n# New"}, overlay=True)
+    assert site.page("old/").links("[data-okf-banner]") == {"New": "new/"}

@@ -51,6 +51,7 @@ def _only_wording_differs(
         or new.path in bundle.publication.hidden
         or new.meta.contract is not None
         or bool(new.meta.verified)
+        or new.meta != judged.documents[new.path].meta  # as when another page supersedes it
         or new.path in judged.source_changes
         or any(s.path == new.path for sources in judged.dependencies.values() for s in sources)
         or any(code.file == new.path for code in bundle.publication.computations.values())
