@@ -16,7 +16,8 @@ from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.bundle.old_digests import V1, V2, meaning_v2
 from mkdocs_okf.history.old_files import OldFiles
-from mkdocs_okf.history.past import Past, PastOnDemand, Version
+from mkdocs_okf.history.on_demand import PastOnDemand
+from mkdocs_okf.history.past import Past, Version
 from mkdocs_okf.markdown.words import count_changed_words
 from mkdocs_okf.workers import Jobs, workers_for
 

@@ -8,7 +8,8 @@ from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.old_digests import V1, digest_v1, digest_v2
 from mkdocs_okf.history.git import HistoryError
 from mkdocs_okf.history.old_files import OldFiles
-from mkdocs_okf.history.past import NOT_COMMITTED, Past
+from mkdocs_okf.history.on_demand import NOT_COMMITTED
+from mkdocs_okf.history.past import Past
 from mkdocs_okf.history.reviews import first_versions
 
 _SHALLOW = "this clone is shallow, and lacks the earlier version; run `git fetch --unshallow`."

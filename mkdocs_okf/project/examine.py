@@ -11,7 +11,7 @@ from mkdocs_okf.bundle.digest import Shown
 from mkdocs_okf.bundle.findings import Finding, finding, quoted
 from mkdocs_okf.bundle.model import Content, TargetKind
 from mkdocs_okf.history.git import checkout_of
-from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.sources.changes import find_changes

@@ -16,7 +16,7 @@ from mkdocs_okf.bundle.findings import Finding, apply_rules, finding, quoted
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.history.export import export
 from mkdocs_okf.history.git import Repository
-from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.project.examine import with_rendered
 from mkdocs_okf.project.inventory import take_inventory
@@ -91,13 +91,18 @@ def _of_earlier_changes(judged: JudgedBundle, past: Bundle, commit: str) -> Iter
             is_redated = _dates_of(source, past) != _dates_of(source, bundle)
             return is_redated or not (git := old()) or git.change(source, commit) is not None
 
+        for found in (each for each in bundle.findings if each.name == "missing-source"):
+            earlier = {link.reference.text for link in past.links.get(found.file, ())}
+            named = (s for s in bundle.dependencies[found.file] if s.path == found.about)
+            if not any(s.reference.text not in earlier or is_new(s) for s in named):
+                yield found
         for concept in bundle.concepts.values():
             verdict = judged.verdicts[concept.id]
             for name in ("source-changed", "relies-on-changed"):
                 for cause in verdict.causes_of(name):
-                    named = cause.change and cause.change.source
+                    source = cause.change and cause.change.source
                     holder = cause.via[-1] if cause.via else concept.path
-                    if not any(map(is_new, [named] if named else bundle.dependencies[holder])):
+                    if not any(map(is_new, [source] if source else bundle.dependencies[holder])):
                         yield change_finding(bundle, concept, verdict, cause)
 
 

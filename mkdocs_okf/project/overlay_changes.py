@@ -7,7 +7,7 @@ from pathlib import Path
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V3
 from mkdocs_okf.history.git import HistoryError
-from mkdocs_okf.history.past import NOT_COMMITTED
+from mkdocs_okf.history.on_demand import NOT_COMMITTED
 from mkdocs_okf.history.signed_version import OldPage, first_to_hold, page_at
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.project.written_pages import WrittenSite, build_old_site

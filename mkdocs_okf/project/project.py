@@ -18,7 +18,7 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import parent, way_to
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.history.git import checkout_of
-from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.project.config_file import (

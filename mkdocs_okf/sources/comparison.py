@@ -56,11 +56,8 @@ class Comparison:
     @cached_property
     def is_same_further_up(self) -> bool:
         """Whether its marks say so."""
-        return (
-            self._upstream == self._watch.marks.upstream(self._concept.path)
-            if self._stored
-            else False
-        )
+        marks = self._watch.marks
+        return bool(self._stored) and self._upstream == marks.upstream(self._concept.path)
 
     @property
     def has_one_mark_further_up(self) -> bool:

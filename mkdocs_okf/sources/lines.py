@@ -21,7 +21,7 @@ def follow(lines: Lines, old: Sequence[str], new: Sequence[str]) -> Lines:
     part = cut(old, lines)
     if old == new or not part:
         return lines
-    if len(places_of(part, old)) == 1 and len(places := places_of(part, new)) == 1:
+    if len(places := places_of(part, new)) == 1 and len(places_of(part, old)) == 1:
         return places[0]
     stretches = [(before, after) for before, after, _ in compare(old, new)]
 

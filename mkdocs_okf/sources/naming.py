@@ -1,7 +1,7 @@
 """Tells which pages and files a concept names as what it rests on."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
@@ -9,7 +9,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import Dependency, Lines
 from mkdocs_okf.bundle.model import Document, Link, Reference, Role, TargetKind
 from mkdocs_okf.bundle.paths import MAY_BE_A_FILE, from_root, index_of, is_markdown, nfc
-from mkdocs_okf.sources.reliance import RELIANCE
+from mkdocs_okf.sources.reliance import RELIANCE, pages_under
 
 REPO_SCHEME = "repo://"
 _NAME_FILES = (Role.SOURCE, Role.DEPENDENCY)
@@ -31,16 +31,16 @@ class Named(NamedTuple):
 def named_by(
     bundle: Bundle,
     concept: Document,
-    relied_on: Collection[str],
+    relied_on: Sequence[str],
     name_of: Callable[[str], str],
     repo_url: str,
 ) -> Iterator[Named]:
     """`name_of` turns a path from the bundle's root into one from the top of the repository."""
+    pages = set(pages_under(bundle, concept.path, relied_on))
     for link in bundle.links[concept.path]:
         (reference, target), role = link, link.reference.role
         if target.kind is TargetKind.DOCUMENT:
-            is_source = role in (*_NAME_FILES, Role.CITATION) and target.path != concept.path
-            if target.path in relied_on or (is_source and bundle.documents[target.path].is_content):
+            if target.path in pages:
                 yield Named(reference, target.path)
         elif target.kind is TargetKind.FOLDER and "index.md" in reference.text:
             yield from [Named(reference, index_of(target.path))] if role in _NAME_FILES else []

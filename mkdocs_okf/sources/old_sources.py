@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import Dependency, Lines, SourceChange
@@ -26,6 +26,8 @@ class OldSources:
         self.past, self.old, self._bundle, self._files, self._log = past, old, bundle, files, log
         self._pages = PageComparer(past, bundle, old)
         self._page_change = cache(self._compare_page)
+        # One page's sources are asked about in a row.
+        self.text_at, self._page_text = lru_cache(8)(self._text_at), lru_cache(8)(self._text_of)
 
     def commit_of(self, concept: Document, check: Verification | None) -> str | None:
         """That which added a verification. With none, that which gave the page its meaning."""
@@ -55,7 +57,10 @@ class OldSources:
         first = self._log().commits(file)[:1] if self._files.names_in(file) else []
         return self.old.files(first[0], file, convert) if first else {}
 
-    def text_at(self, source: Dependency, commit: str) -> Sequence[str]:
+    def _text_of(self, commit: str, blob: str) -> str:
+        return text_of(self.old.blob(commit, blob)) or ""
+
+    def _text_at(self, source: Dependency, commit: str) -> Sequence[str]:
         return self.files_at(source, commit, _as_lines).get("", [])
 
     def lines_in(self, source: Dependency, text: Sequence[str]) -> Lines:
@@ -65,7 +70,7 @@ class OldSources:
             return follow(source.seen[1], self.text_at(source, source.seen[0]), text)
         written = None
         for commit, blob, _ in reversed(self.past.versions(source.origin)):
-            if source.reference.text not in (text_of(self.old.blob(commit, blob)) or ""):
+            if source.reference.text not in self._page_text(commit, blob):
                 break
             written = commit
         if written is None or written in self.past.cut_off:
@@ -78,15 +83,17 @@ class OldSources:
         """None if it is as it was in that commit. `counts` asks for a file's changed words."""
         if source.file is None:
             return self._change_in_page(source, commit)
-        now, then = self._files.hashes(source.file), self.hashes_at(source, commit)
-        if then == now or not then:
-            return None
-        if "" not in now or not (counts or source.lines):
-            return SourceChange(source, is_gone=not now)
+        if not (source.lines and source.has_files):
+            now, then = self._files.hashes(source.file), self.hashes_at(source, commit)
+            if then == now or not then:
+                return None
+            if "" not in now or not counts:
+                return SourceChange(source, is_gone=not now)
         before, after = self.compared_lines(source, commit)
-        if source.lines and before == after:
+        if source.lines and (before == after or not self.text_at(source, commit)):
             return None
-        return SourceChange(source, words=count_changed_words("\n".join(before), "\n".join(after)))
+        words = count_changed_words("\n".join(before), "\n".join(after)) if counts else None
+        return SourceChange(source, words=words)
 
     def compared_lines(
         self, source: Dependency, commit: str

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.model import Role
+from mkdocs_okf.bundle.model import Role, TargetKind
 
 Edges = Mapping[str, Sequence[str]]
 
@@ -93,3 +93,14 @@ def direct_reliance(bundle: Bundle) -> Edges:
             used = (other for other in linked[path] if not reach.of(other) & reach.bits([path]))
             edges[path] = list(dict.fromkeys((*edges[path], *used)))
     return edges
+
+
+def pages_under(bundle: Bundle, path: str, relied_on: Sequence[str]) -> list[str]:
+    """With the pages that have no `type`, which a concept may cite or name as sources too."""
+    named = (
+        target.path
+        for reference, target in bundle.links[path]
+        if reference.role in (Role.SOURCE, Role.DEPENDENCY, Role.CITATION)
+        if target.kind is TargetKind.DOCUMENT and target.path != path
+    )
+    return list(dict.fromkeys((*relied_on, *(p for p in named if bundle.documents[p].is_content))))

@@ -1,4 +1,4 @@
-"""Finds what each concept rests on, and which of those have changed since it was checked."""
+"""Finds what each concept rests on, and where that is now."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,13 +9,12 @@ from pathlib import Path
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.content import hash_of
 from mkdocs_okf.bundle.dependencies import Dependency
-from mkdocs_okf.bundle.digest import V3, Shown
-from mkdocs_okf.bundle.model import Document, Reference, Verification
+from mkdocs_okf.bundle.digest import V3
+from mkdocs_okf.bundle.model import Reference, Verification
 from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.history.file_log import FileLog
-from mkdocs_okf.history.git import HistoryError
-from mkdocs_okf.history.past import SHALLOW, PastOnDemand
-from mkdocs_okf.sources.marks import ALL, Marks, hashes_in, range_marks
+from mkdocs_okf.history.on_demand import PastOnDemand
+from mkdocs_okf.sources.marks import Marks, range_marks
 from mkdocs_okf.sources.naming import Named, forge_url, named_by
 from mkdocs_okf.sources.old_sources import OldSources
 from mkdocs_okf.sources.reliance import direct_reliance
@@ -23,8 +22,6 @@ from mkdocs_okf.sources.work_tree import WorkTree
 
 OldOnDemand = Callable[[], OldSources | None]
 """Starts git when it is first called. It gives None if there is no history."""
-
-_NO_OLD_VERSION = "no commit holds the source as it was then; read the whole source."
 
 
 class SourceWatch:
@@ -80,36 +77,6 @@ class SourceWatch:
         """What `--if-digest` takes: a page's digest, joined with the marks of all under it."""
         marks = self.marks.sources(path)
         return V3 + hash_of([digest, marks, self.marks.upstream(path)]) if marks else digest
-
-    def commit_as_checked(
-        self, concept: Document, check: Verification | None, source: Dependency
-    ) -> str:
-        """One that holds a source as it was when the concept was checked. Raises HistoryError."""
-        is_direct = source in self.dependencies[concept.path]
-        stored = check and (check.sources if is_direct else check.upstream)
-        with self.old_sources() as old:
-            commit = old.commit_of(concept, check) or old.past.head
-            if not stored or (ALL in stored and not (is_direct and source.lines)):
-                return commit
-            marks = set(hashes_in(stored))
-            if self._mark_at(source, commit, old) in marks:
-                return commit
-            for each in old.commits_of(source):  # as after a rebase
-                if self._mark_at(source, each, old) in marks:
-                    return each
-            raise HistoryError(SHALLOW if old.past.cut_off else _NO_OLD_VERSION)
-
-    def _mark_at(self, source: Dependency, commit: str, old: OldSources) -> str:
-        if source.file is None:
-            tree = old.past.tree_at(commit, old.old)
-            page = tree.page(source.path)
-            return self.marks.of_page(
-                source, Shown(tree, page) if page else None, old.past.present_path
-            )
-        if source.lines:
-            text = old.text_at(source, commit)
-            return self.marks.of_lines(replace(source, lines=old.lines_in(source, text)), text)
-        return self.marks.of_files(source, old.hashes_at(source, commit))
 
     def _dependency(self, origin: str, named: Named) -> Dependency:
         found = self._find(named)

@@ -16,7 +16,7 @@ from mkdocs_okf.bundle.files import read_bytes, text_of
 from mkdocs_okf.bundle.frontmatter.placement import find_parts
 from mkdocs_okf.bundle.paths import from_root, is_markdown, joined, nfc
 from mkdocs_okf.bundle.tree import file_hash
-from mkdocs_okf.history.past import PastOnDemand
+from mkdocs_okf.history.on_demand import PastOnDemand
 
 _BOOKKEEPING = re.compile(r"(?:.*/)?(?:index|log)\.md|\.gitattributes|\.okf-.*")
 

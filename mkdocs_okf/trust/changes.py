@@ -11,7 +11,7 @@ from mkdocs_okf.bundle.digest import Shown
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.history.git import HistoryError
 from mkdocs_okf.history.signed_version import OldPage, page_at, signed_version
-from mkdocs_okf.sources.file_diffs import FileDiff, file_diffs
+from mkdocs_okf.sources.as_checked import FileDiff, commit_as_checked, file_diffs
 from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.policy import Policy, Publication, hidden_reason
 from mkdocs_okf.trust.verdicts import tier_from
@@ -146,7 +146,7 @@ class Changes:
 
     def _commit_as_checked(self, path: str, source: Dependency) -> str:
         check = self._publication.verdicts[path].last_check
-        return self._watch.commit_as_checked(self._bundle.documents[path], check, source)
+        return commit_as_checked(self._watch, self._bundle.documents[path], check, source)
 
     def _change(self, page: Document, old: OldPage) -> Change:
         """Raises HistoryError."""

@@ -8,7 +8,7 @@ from enum import StrEnum
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import SourceChange
 from mkdocs_okf.bundle.model import Disagreement, Document, Verification
-from mkdocs_okf.sources.reliance import direct_reliance
+from mkdocs_okf.sources.reliance import direct_reliance, pages_under
 from mkdocs_okf.trust.disagreements import is_adopted
 from mkdocs_okf.trust.lapses import CLOCK_SKEW, Cover, Lapse, cover_of, lapses
 from mkdocs_okf.trust.upstream import changed_further_up, travelled
@@ -108,7 +108,7 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
         ]
         for path, each in verdicts.items()
     }
-    resting = {path: _pages_under(bundle, path) or direct for path, direct in edges.items()}
+    resting = {path: pages_under(bundle, path, direct) for path, direct in edges.items()}
     plain = sorted({other for others in resting.values() for other in others} - verdicts.keys())
     of_plain = {path: list(page_warnings(bundle.documents[path], now)) for path in plain}
     for path, warning in list(travelled(warnings | of_plain, resting, bundle.superseded_by)):
@@ -120,13 +120,6 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
         )
         for path, verdict in verdicts.items()
     }
-
-
-def _pages_under(bundle: Bundle, path: str) -> list[str]:
-    """With those that have no `type`, which may be stale or deprecated too."""
-    return [
-        each.path for each in bundle.dependencies.get(path, ()) if each.path in bundle.documents
-    ]
 
 
 def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: datetime) -> Verdict:

@@ -221,7 +221,10 @@ def test_a_pull_request_is_told_of_the_pages_that_it_puts_in_doubt(okf, repo, re
         return [(each["file"], each["line"], each["message"][:25]) for each in found["findings"]]
 
     write(other="1")
-    resting_on("repo://src/fees.py", "repo://src/other.py", signed=signed)
+    write_files(Path("kb"), {"notes.md": "---\nstale_after: 2020-01-01\n---\n"})
+    resting_on(
+        *(f"repo://src/{n}.py" for n in ("fees", "other", "none")), "notes.md", signed=signed
+    )
     write(fees="DAYS = 3\n")
     assert noted() == [("a.md", 4, "Its source 'src/fees.py' ")]
     repo.commit()
