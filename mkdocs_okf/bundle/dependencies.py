@@ -17,7 +17,8 @@ class Lines(NamedTuple):
     last: int
 
 
-@dataclass(frozen=True, slots=True)
+# Workers send back thousands of these, and with slots they would take far longer to pickle.
+@dataclass(frozen=True)
 class Dependency:
     """A page, a file, a folder or a range of lines. It need not exist."""
 
@@ -51,7 +52,7 @@ class Dependency:
         return "-".join(f"L{line}" for line in dict.fromkeys(self.lines))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SourceChange:
     source: Dependency | None
     """None if it can't be told which one changed, or if that is a `secret`."""

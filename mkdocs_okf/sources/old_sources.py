@@ -1,7 +1,7 @@
 """What git says about sources: how they were in a commit, and whether they differ now."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from mkdocs_okf.bundle.bundle import Bundle
@@ -125,13 +125,14 @@ class OldSources:
             return count_changed_words(find_parts(text).body, page.body)
         return None
 
-    def _names(self, source: Dependency) -> list[str]:
+    def _names(self, source: Dependency) -> Iterator[str]:
         """From the present one back."""
-        named, file = self._files.name_of(source.path), source.file or ""
-        between = self._log().later_names(named)[::-1] if named != file else []
-        moved = map(self._files.name_of, former_paths(source.path, self._bundle.moves))
-        page = [] if self._files.names_in(file) else [f"{named}.md"]  # it may have been an id
-        return list(dict.fromkeys((file, *between, named, *moved, *page)))
+        yield (file := source.file or "")
+        if (named := self._files.name_of(source.path)) != file:
+            yield from (*reversed(self._log().later_names(named)), named)
+        yield from map(self._files.name_of, former_paths(source.path, self._bundle.moves))
+        if not source.has_files:
+            yield f"{named}.md"  # it may have been a page's id
 
 
 def _as_lines(_name: str, data: bytes) -> Sequence[str]:

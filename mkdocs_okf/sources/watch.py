@@ -87,7 +87,7 @@ class SourceWatch:
         if path in self.bundle.documents:
             return Dependency(path, origin, named.reference)
         lines = named.lines if "" in files or not files else None
-        return Dependency(path, origin, named.reference, now, lines, lines)
+        return Dependency(path, origin, named.reference, now, lines, lines, has_files=bool(files))
 
     def _find(self, named: Named) -> tuple[str, str] | None:
         """The name that was meant, and the one that its file has now, or had last."""
@@ -129,11 +129,10 @@ class SourceWatch:
         return source
 
     def _with_url(self, source: Dependency) -> Dependency:
-        files = self.files.names_in(source.file) if source.file is not None else None
-        if not files:
+        if not (source.has_files and self._repo_url):
             return source
-        url = self._repo_url and forge_url(self._repo_url, source, is_folder="" not in files)
-        return replace(source, has_files=True, url=url or None)
+        is_folder = "" not in self.files.names_in(source.file or "")
+        return replace(source, url=forge_url(self._repo_url, source, is_folder=is_folder))
 
     def _read_log(self) -> FileLog:
         past = self.git.require()

@@ -35,25 +35,24 @@ class WorkTree:
         return from_root(self._folder, path)
 
     def path_of(self, name: str) -> str:
-        if not self._folder or f"{name}/".startswith(f"{self._folder}/"):
+        if not self.is_beside(name):
             return name.removeprefix(self._folder).lstrip("/")
         return "../" * (self._folder.count("/") + 1) + name
 
     def is_beside(self, name: str) -> bool:
         """Rather than in the bundle."""
-        return self.path_of(name).startswith("../")
+        return bool(self._folder) and not f"{name}/".startswith(f"{self._folder}/")
 
     def read(self, name: str) -> bytes | None:
         return read_bytes(self.top / file) if (file := self.names_in(name).get("")) else None
 
     def hash(self, name: str, data: bytes) -> str:
         """Empty for what the bundle's own bookkeeping changes, so that a sign-off is no change."""
-        path = self.path_of(name)
-        is_inside = not path.startswith("../")
-        if is_inside and _BOOKKEEPING.fullmatch(path):
-            return ""
-        if is_inside and is_markdown(path):
-            data = find_parts(text_of(data) or "").body.encode()
+        if not self.is_beside(name):
+            if _BOOKKEEPING.fullmatch(self.path_of(name)):
+                return ""
+            if is_markdown(name):
+                data = find_parts(text_of(data) or "").body.encode()
         return file_hash(data, is_text=b"\0" not in data)
 
     def _hashes(self, name: str) -> dict[str, str]:
