@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from mkdocs_okf.bundle.files import text_of
 from mkdocs_okf.bundle.paths import joined, parent
 from mkdocs_okf.history.git import HistoryError, Repository
 
@@ -38,6 +39,10 @@ class OldFiles(ExitStack):
     def blob(self, commit: str, id_: str) -> bytes:
         """One that the commit holds."""
         return self._blob(self._submodules.get(commit, ""), id_)
+
+    def text(self, commit: str, id_: str) -> str:
+        """A blob as text, which is empty for one that can't be read as text."""
+        return text_of(self.blob(commit, id_)) or ""
 
     def file(self, commit: str, name: str) -> bytes | None:
         found = self._at(commit, name)[1]

@@ -9,7 +9,6 @@ from mkdocs_okf.bundle.bundle import Bundle, History
 from mkdocs_okf.bundle.digest import Shown
 from mkdocs_okf.bundle.fields.reader import FieldReader
 from mkdocs_okf.bundle.fields.trust import read_verified
-from mkdocs_okf.bundle.files import text_of
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
 from mkdocs_okf.bundle.model import Document, Verification
@@ -65,7 +64,7 @@ def first_versions(
     for version in past.versions(concept.path):
         if waiting and version.blob not in seen:
             seen.add(version.blob)
-            text = text_of(old.blob(version.commit, version.blob)) or ""
+            text = old.text(version.commit, version.blob)
             held = _reviews_in(text, concept)
             yield from ((review, version, text) for review in waiting if review.key in held)
             waiting = [review for review in waiting if review.key not in held]
@@ -113,7 +112,7 @@ class PageComparer:
         """The commit that gave a page its meaning. None if that is not committed."""
         found = None
         for commit, blob, path in reversed(self._past.versions(concept.path)):
-            if self.differs(concept, None, path, text_of(self._old.blob(commit, blob)) or ""):
+            if self.differs(concept, None, path, self._old.text(commit, blob)):
                 break
             found = commit
         return found

@@ -17,7 +17,7 @@ from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.history.export import export
 from mkdocs_okf.history.git import Repository
 from mkdocs_okf.history.on_demand import PastOnDemand
-from mkdocs_okf.history.reviews import read_history
+from mkdocs_okf.history.reviews import read_history, shows_other_files
 from mkdocs_okf.project.examine import with_rendered
 from mkdocs_okf.project.inventory import take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
@@ -136,8 +136,7 @@ def _unreviewed_changes(
         new = bundle.concepts.get(without_suffix(moved.get(old.path, old.path)))
         if new is None or new.is_deprecated:
             continue
-        has_images = any(span.alt is not None for span in new.outline.spans)
-        if new is old and not has_images and not new.meta.contract:
+        if new is old and not shows_other_files(new):
             continue
         current = verdicts[new.id].current
         # A machine's new check does not renew the human review that the tier rests on.

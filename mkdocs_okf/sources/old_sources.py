@@ -27,7 +27,7 @@ class OldSources:
         self._pages = PageComparer(past, bundle, old)
         self._page_change = cache(self._compare_page)
         # One page's sources are asked about in a row.
-        self.text_at, self._page_text = lru_cache(8)(self._text_at), lru_cache(8)(self._text_of)
+        self.text_at, self._page_text = lru_cache(8)(self._text_at), lru_cache(8)(old.text)
 
     def commit_of(self, concept: Document, check: Verification | None) -> str | None:
         """That which added a verification. With none, that which gave the page its meaning."""
@@ -56,9 +56,6 @@ class OldSources:
         file = source.file or ""
         first = self._log().commits(file)[:1] if self._files.names_in(file) else []
         return self.old.files(first[0], file, convert) if first else {}
-
-    def _text_of(self, commit: str, blob: str) -> str:
-        return text_of(self.old.blob(commit, blob)) or ""
 
     def _text_at(self, source: Dependency, commit: str) -> Sequence[str]:
         return self.files_at(source, commit, _as_lines).get("", [])
