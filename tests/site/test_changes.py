@@ -80,6 +80,16 @@ def test_a_change_outside_the_text_is_explained(kb, repo, site, path, edit, said
     assert built.files_holding("quokka") == []
 
 
+def test_a_comment_that_changed_with_the_page_is_mentioned_but_not_shown(kb, repo, site):
+    kb.write({"a.md": concept("Text. <!-- quokka -->", description="Before.", verified=REVIEW)})
+    repo.commit()
+    kb.edit("a.md", "Before.", "After.")
+    kb.edit("a.md", "quokka", "quokkas")
+    built = site(show_changes=True)
+    assert "The change is in a private comment" in built.page("a/").text("[data-okf-changes]")
+    assert built.files_holding("quokka") == []
+
+
 def test_where_git_cannot_give_the_old_version_it_says_why(build, tmp_path):
     files = {"a.md": concept(verified=REVIEW, timestamp="2026-05-01")}
     said = build(files, show_changes=True).page("a/").text("[data-okf-changes]")
