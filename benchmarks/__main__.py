@@ -17,6 +17,7 @@ import psutil
 import yaml
 
 from benchmarks import bundles
+from benchmarks.cached import cached_times
 from benchmarks.dbt import dbt_times
 from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
@@ -25,7 +26,7 @@ from benchmarks.sources import check_times
 from benchmarks.tables import produce_times
 
 BIN = Path(sys.executable).parent
-PARTS = ("peers", "scale", "live", "history", "sources", "shapes", "produce", "huge")
+PARTS = ("peers", "scale", "cache", "live", "history", "sources", "shapes", "produce", "huge")
 SHAPES = {
     "One page, KB": (bundles.large_page, 5_000),
     "Links on one page": (bundles.many_links, 10_000),
@@ -132,9 +133,15 @@ def shaped(make: Callable[[int], dict[str, str]], size: int) -> Callable[[], Cos
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--repeats", default=3, show_default=True, help="Runs to take the median of.")
-def main(parts: tuple[str, ...], repeats: int) -> None:
+@click.option(
+    "--bundle",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The one to copy for `cache`. Default: 5,000 generated pages.",
+)
+def main(parts: tuple[str, ...], repeats: int, bundle: Path | None) -> None:
     """Run the named PARTS, or all but `huge`, which builds 60,000 pages once."""
     parts = parts or PARTS[:-1]
+    os.environ["OKF_NO_CACHE"] = "1"  # but where a part gives a command a cache of its own
     if {"peers", "scale"} & set(parts) and not shutil.which("hugo"):
         raise click.ClickException("Hugo is missing; install it, as with `apt install hugo`.")
     # pip has done this for the other tools, and does it for ours unless the install is editable.
@@ -152,6 +159,12 @@ def main(parts: tuple[str, ...], repeats: int) -> None:
         cases["10,000, one flat folder"] = generated(OKF, 10_000, flat=True)
         cases["10,000, Hugo's bare layout"] = partial(build_with_hugo, 10_000)
         compare("Pages", cases, repeats)
+    if "cache" in parts:
+        times = cached_times(BIN / "okf", bundle, repeats)
+        rows = ((name, *t, f"{t[1] / t[0]:.2f}", f"{t[2] / t[0]:.2f}") for name, t in times)
+        table(
+            ("Wall s", "No cache", "First run", "Second run", "First / none", "Second / none"), rows
+        )
     if "live" in parts:
         alone, beside = served(OKF, repeats), served(OKF_WITH_PLUGINS, repeats)
         head = ("Seconds at 10,000 pages (idle: % of a core)", OKF.name, OKF_WITH_PLUGINS.name)

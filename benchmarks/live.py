@@ -1,12 +1,14 @@
 """Times `mkdocs serve` from its start, or from saving a file, to receiving the page."""
 
 import json
+import os
 import signal
 import socket
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -22,12 +24,12 @@ _PATIENCE_SECONDS = 900
 
 class _Server:
     def __init__(self, process: psutil.Popen, url: str) -> None:
-        self._process, self._url = process, url
+        self.process, self._url = process, url
 
     def wait_for(self, path: str, text: str) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while text not in self._get(path):
-            if self._process.poll() is not None or time.monotonic() > deadline:
+            if self.process.poll() is not None or time.monotonic() > deadline:
                 raise SystemExit(f"The server never showed {text!r} at {path}.")
             time.sleep(0.02)
 
@@ -57,25 +59,41 @@ class _Server:
 
 def live_edits(mkdocs: Path, folder: Path, writer: Writer, repeats: int) -> dict[str, float]:
     """Median seconds for each kind of edit, and under `idle` the percentage of a core."""
+    started = time.monotonic()
+    with _serving([str(mkdocs), "serve", "--quiet"], folder, os.environ) as server:
+        server.wait_for(writer.path(7).removesuffix(".md") + "/", "Schema")
+        start = time.monotonic() - started
+        server.settle()
+        idle = server.process.cpu_percent(_IDLE_SECONDS)
+        rounds = [_round(server, folder / "docs", writer, n) for n in range(repeats)]
+    edits = {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]}
+    return {"start to first page": start, **edits, "idle": idle}
+
+
+def first_page_time(
+    command: list[str], folder: Path, url: str, environment: Mapping[str, str]
+) -> float:
+    started = time.monotonic()
+    with _serving(command, folder, environment) as server:
+        server.wait_for(url, "</article>")
+        return time.monotonic() - started
+
+
+@contextmanager
+def _serving(command: list[str], folder: Path, environment: Mapping[str, str]) -> Iterator[_Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    command = [str(mkdocs), "serve", "--quiet", "-a", address]
-    started = time.monotonic()
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+    quiet = subprocess.DEVNULL
+    with psutil.Popen(
+        [*command, "-a", address], cwd=folder, env=environment, stdout=quiet, stderr=quiet
+    ) as process:
         try:
-            server = _Server(process, f"http://{address}/")
-            server.wait_for(writer.path(7).removesuffix(".md") + "/", "Schema")
-            start = time.monotonic() - started
-            server.settle()
-            idle = process.cpu_percent(_IDLE_SECONDS)
-            rounds = [_round(server, folder / "docs", writer, n) for n in range(repeats)]
+            yield _Server(process, f"http://{address}/")
         finally:
             process.send_signal(signal.SIGINT)
             if psutil.wait_procs([process], timeout=30)[1]:
                 process.kill()
-    edits = {kind: statistics.median(r[kind] for r in rounds) for kind in rounds[0]}
-    return {"start to first page": start, **edits, "idle": idle}
 
 
 def _round(server: _Server, docs: Path, writer: Writer, number: int) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Runs one command, and measures it from outside."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -32,10 +33,14 @@ class Cost:
 
 
 def measure(command: Sequence[str | Path], folder: Path) -> Cost:
-    """The command builds `folder/site`."""
+    """The command builds `folder/site`, and fills an empty cache."""
+    shutil.rmtree(folder / "cache", ignore_errors=True)
+    environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache"), "OKF_NO_CACHE": ""}
     started = sampled = time.monotonic()
     with (folder / "log.txt").open("wb") as log:
-        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        process = psutil.Popen(
+            command, cwd=folder, env=environment, stdout=log, stderr=subprocess.STDOUT
+        )
     samples = [(0, 0)]
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         time.sleep(_SAMPLE_SECONDS)

@@ -16,6 +16,14 @@ pytest_plugins = ["tests.commands", "tests.mariadb", "tests.model_server", "test
 
 
 @pytest.fixture(autouse=True, scope="session")
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("OKF_NO_CACHE", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
 def _quick_theme():
     """MkDocs lists Material's 14,000 icons only to drop them, which is half of a small build.
 

@@ -48,7 +48,8 @@ def run(*arguments, **settings):
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv("OKF_NO_CACHE", "1")  # which would leave the workers nothing to do
     Writer(60, flat=False).write(tmp_path / "docs")
     config = (
         f"site_name: S\ntheme: {{name: material, custom_dir: own}}\nplugins: [okf: {{now: {NOW}}}]"

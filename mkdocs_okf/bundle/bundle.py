@@ -23,7 +23,7 @@ from mkdocs_okf.bundle.model import (
     Verification,
 )
 from mkdocs_okf.bundle.moves import Move
-from mkdocs_okf.bundle.paths import nfc
+from mkdocs_okf.bundle.paths import nfc, paths_by_name
 from mkdocs_okf.bundle.tree import Tree
 
 
@@ -116,7 +116,7 @@ class Bundle:
 
     @cached_property
     def _paths(self) -> Mapping[str, str]:
-        return {nfc(name): path for path, doc in self.documents.items() for name in (doc.id, path)}
+        return paths_by_name(self.documents)
 
     def matches(self, concept: Document, verification: Verification) -> bool:
         """Whether it has a digest, and that is the concept's."""

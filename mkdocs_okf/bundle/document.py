@@ -1,16 +1,18 @@
 """Reads one Markdown file as a document. A bad file gives findings, never an exception."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import cast
 
 from mkdocs_okf.bundle.conflicts import report_conflict
 from mkdocs_okf.bundle.content import content_in
 from mkdocs_okf.bundle.covered_keys import covered_keys
 from mkdocs_okf.bundle.fields.metadata import read_metadata
 from mkdocs_okf.bundle.fields.trust import has_trust_key
-from mkdocs_okf.bundle.files import as_text, read_text
+from mkdocs_okf.bundle.files import as_text, read_limited
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.placement import Parts, find_parts, read_frontmatter
 from mkdocs_okf.bundle.frontmatter.privacy import is_private
@@ -19,6 +21,7 @@ from mkdocs_okf.bundle.model import Document, Fault, Kind, Metadata, Outline, Ro
 from mkdocs_okf.bundle.old_digests import V1, V2, meaning_v2
 from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
+from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.markdown.syntax import ReadBody, Syntax, read_body
 
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
@@ -29,25 +32,43 @@ class Reader:
     """Reads the files of a bundle."""
 
     syntax: Syntax = Syntax.DIALECTS
+    cache: Cache = field(default=NO_CACHE, compare=False, repr=False)
 
     def read(self, root: Path, path: str, known: Document | None = None) -> Document:
         """A file that still has the text of `known` is not parsed again."""
-        return self._read(path, partial(read_text, root / path), known)
+        try:
+            data = read_limited(root / path)
+        except UnreadableError as error:
+            return self.unreadable(Report(path), error)
+        return known if known and _is_read_from(known, data) else self.parse(path, data)
+
+    def cached(self, root: Path, path: str) -> Document | None:
+        """What `read` would give, if that takes no parsing."""
+        if self.cache.is_on:
+            with suppress(UnreadableError):
+                found = self.cache.get(key_of(self._name, path, read_limited(root / path)))
+                return cast(Document | None, found)
+        return None
 
     def parse(self, path: str, data: bytes) -> Document:
-        """For a version that is not on the disk: a past one, or one about to be written."""
-        return self._read(path, partial(as_text, data), None)
+        """Also for a version that is not on the disk: a past one, or one about to be written."""
+        return self.cache.result((self._name, path, data), partial(self._parse, path, data))
 
-    def _read(self, path: str, read: Callable[[Report], str], known: Document | None) -> Document:
+    @cached_property
+    def _name(self) -> str:
+        return repr(self)
+
+    def _parse(self, path: str, data: bytes) -> Document:
         report = Report(path)
         try:
-            text = read(report)
-            is_plain = known and not (known.fault or known.has_finding("not-utf8"))
-            if known and is_plain and not report.findings and known.text == text:
-                return known
-            return self._document(text, report)
+            return self._document(as_text(data, report), report)
         except UnreadableError as error:
-            report.add(error.name, error.line, error.message)
+            return self.unreadable(report, error)
+
+    def unreadable(self, report: Report, error: UnreadableError) -> Document:
+        """What stands for a file of which nothing is usable."""
+        path = report.file
+        report.add(error.name, error.line, error.message)
         return Document(
             path,
             self._kind(path, None),
@@ -151,6 +172,11 @@ class OverlayReader(Reader):
 
 def parse_document(path: str, data: bytes, syntax: Syntax = Syntax.DIALECTS) -> Document:
     return Reader(syntax).parse(path, data)
+
+
+def _is_read_from(document: Document, data: bytes) -> bool:
+    is_plain = not (document.fault or document.has_finding("not-utf8"))
+    return is_plain and document.text.encode() == data
 
 
 def _stem(path: str) -> str:

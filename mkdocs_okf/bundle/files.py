@@ -41,16 +41,19 @@ def bundle_root(path: str | os.PathLike[str]) -> Path:
 
 def read_text(file: Path, report: Report) -> str:
     """The text of a file with `\\n` line ends, however it was saved."""
+    return as_text(read_limited(file), report)
+
+
+def read_limited(file: Path) -> bytes:
+    """Raises UnreadableError."""
     try:
         with file.open("rb") as stream:
-            size = os.fstat(stream.fileno()).st_size
-            data = stream.read() if size <= MAX_FILE_BYTES else None
+            if os.fstat(stream.fileno()).st_size <= MAX_FILE_BYTES:
+                return stream.read()
     except OSError as error:
         raise unopenable(error) from error
-    if data is None:
-        message = f"The file is larger than {MAX_FILE_BYTES >> 20} MB; split it, or exclude it."
-        raise UnreadableError("over-limit", 1, message)
-    return as_text(data, report)
+    message = f"The file is larger than {MAX_FILE_BYTES >> 20} MB; split it, or exclude it."
+    raise UnreadableError("over-limit", 1, message)
 
 
 def as_text(data: bytes, report: Report) -> str:

@@ -297,6 +297,7 @@ class Outline:
     """Each id on the page, with its heading's text if it has one, and where its element starts."""
     diagrams: tuple[tuple[int, str], ...] = ()
     """The line and the code of each."""
+    words: int = 0
     knows_anchors: bool = True
     """False for a page that we don't render."""
 

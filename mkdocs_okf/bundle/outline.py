@@ -21,6 +21,7 @@ from mkdocs_okf.markdown.tokens import (
     Token,
     TokenKind,
 )
+from mkdocs_okf.markdown.words import count_words
 
 _NESTING = ELEMENTS - SELF_CLOSING - VOID - {"a"}
 
@@ -39,7 +40,7 @@ def scan(
             "define it, or add a source with this `id`."
         )
         report.add("unknown-citation", line, message)
-    return scanner.outline()
+    return scanner.outline(count_words(body))
 
 
 def outline_of(body: str, syntax: Syntax = Syntax.DIALECTS, first_line: int = 1) -> Outline:
@@ -118,7 +119,7 @@ class _Scanner:
                 code = Computation(token.text, language, is_guessed=kind is TokenKind.INDENTED)
                 self._blocks.setdefault(kind, code)
 
-    def outline(self) -> Outline:
+    def outline(self, words: int) -> Outline:
         computation = self._blocks.get(TokenKind.FENCED) or self._blocks.get(TokenKind.INDENTED)
         return Outline(
             tuple(self._references),
@@ -128,6 +129,7 @@ class _Scanner:
             tuple(self._spans),
             self._places,
             tuple(self._diagrams),
+            words,
         )
 
     def unknown_citations(self) -> list[tuple[str, int]]:

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 MAY_BE_A_FILE = re.compile(r"\S+|.*\.\w{1,5}(?:#\S*)?")
@@ -25,6 +25,11 @@ def without_suffix(path: str) -> str:
 def nfc(text: str) -> str:
     """macOS and Linux spell the é of a file's name in different ways, and they compare as this."""
     return unicodedata.normalize("NFC", text)
+
+
+def paths_by_name(paths: Iterable[str]) -> dict[str, str]:
+    """By the `nfc` of each one's path and of its id."""
+    return {nfc(name): path for path in paths for name in (without_suffix(path), path)}
 
 
 def from_root(folder: str, path: str) -> str:

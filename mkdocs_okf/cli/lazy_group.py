@@ -8,6 +8,7 @@ import click
 
 from mkdocs_okf.cli.terminal import fail_with_all
 from mkdocs_okf.errors import UserError
+from mkdocs_okf.garbage_collection import collecting_seldom
 
 
 class LazyGroup(click.Group):
@@ -28,7 +29,8 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with collecting_seldom(until_exit=True):
+                return super().invoke(ctx)
         except UserError as error:
             fail_with_all([error])
 

@@ -9,10 +9,12 @@ import click
 from mkdocs_okf.bundle.files import bundle_root
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.paths import nfc
+from mkdocs_okf.cache import Cache
 from mkdocs_okf.errors import UsageError
 from mkdocs_okf.history.git import HistoryError, Repository
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
+from mkdocs_okf.trust.policy import Publication
 
 P = ParamSpec("P")
 
@@ -64,11 +66,22 @@ def read_published(bundle: str) -> JudgedBundle:
     return announced(open_project(bundle).published())
 
 
+def read_for_answers(bundle: str) -> tuple[Publication, Cache]:
+    project = open_project(bundle)
+    publication, summary = project.publication()
+    announce(summary)
+    return publication, project.cache
+
+
 def announced(judged: JudgedBundle) -> JudgedBundle:
-    """Says on standard error which config applies, and how much is hidden."""
-    if judged.summary:
-        click.echo(printable(judged.summary), err=True)
+    announce(judged.summary)
     return judged
+
+
+def announce(summary: str) -> None:
+    """Says on standard error which config applies, and how much is hidden."""
+    if summary:
+        click.echo(printable(summary), err=True)
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:

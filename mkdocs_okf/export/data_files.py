@@ -28,7 +28,7 @@ def data_files(
     return {
         ".nojekyll": str,  # or GitHub Pages would drop `_okf/` and convert the Markdown
         MANIFEST_FILE: lambda: _json(manifest(site)),
-        site.graph_data.file: lambda: _json(graph_data(site.nodes)),
+        site.graph_data.file: lambda: _json(graph_data(site.nodes, site.bundles[0].cache)),
         site.review_data.file: lambda: _json(site.queue.as_json()),
         **{file: partial(str, page) for file, page in site.redirects.items()},
         LLMS_FILE: llms.root_file,

@@ -4,6 +4,7 @@ A downloaded bundle may bring its own `.git`. So no command here checks a file o
 with the work tree, since either would run filters.
 """
 
+import hashlib
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
@@ -86,6 +87,13 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
+    def state(self) -> list[object]:
+        """Whatever can change what git says of the past, or of what has moved since."""
+        head = self.commit("HEAD")
+        staged = head and self._run("diff-index", "--cached", "-z", "--raw", _NO_SUBMODULES, head)
+        deleted = self._run("ls-files", "-z", "--deleted", "--", self.prefix or ".")
+        return [head, head and self.cut_off_commits(), staged, deleted]
+
     def commit(self, ref: str) -> str | None:
         return self.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
 
@@ -162,6 +170,11 @@ def configured_user(folder: Path) -> str | None:
     """The address, or else the name, that git would put on a commit made there."""
     values = (_git(folder, "config", key).stdout for key in ("user.email", "user.name"))
     return next(filter(None, (value.decode(errors="replace").strip() for value in values)), None)
+
+
+def is_blob(data: bytes, id_: str) -> bool:
+    algorithm = hashlib.sha1 if len(id_) == 40 else hashlib.sha256
+    return algorithm(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest() == id_
 
 
 def checkout_of(folder: Path) -> Path | None:

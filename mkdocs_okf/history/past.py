@@ -6,16 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.files import text_of
 from mkdocs_okf.bundle.links.resolver import Resolver
 from mkdocs_okf.bundle.model import Document, Reference, Target, TargetKind
 from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.bundle.paths import ancestors, is_markdown, nfc
 from mkdocs_okf.bundle.tree import Tree
-from mkdocs_okf.history.git import Change, Repository
+from mkdocs_okf.history.git import Change, Repository, is_blob
 from mkdocs_okf.history.old_files import OldFiles
 
 
@@ -32,9 +33,10 @@ class Past:
     def __init__(self, repository: Repository, bundle: Bundle, head: str) -> None:
         self.repository, self.head, self._bundle = repository, head, bundle
         self._root, self._names = bundle.root, cache(self._find_names)
-        self._changes = _changes_of(repository, head)
         self.cut_off = set(repository.cut_off_commits())
         """The commits in which a shallow clone's history seems to begin."""
+        inputs = "changes", repository.prefix, head, sorted(self.cut_off)
+        self._changes = bundle.reader.cache.result(inputs, partial(_changes_of, repository, head))
         self._submodules: dict[str, str] = {}
         self._add_submodules()
         self._positions: defaultdict[str, list[int]] = defaultdict(list)
@@ -85,7 +87,18 @@ class Past:
         versions = self.versions(path)
         if versions[1:] and (found := self._at(path, commit, old)):
             return self._inner(found[0], path), found[1]
-        return (versions[0].path, old.blob(*versions[0][:2])) if versions else None
+        return (versions[0].path, self.data_of(path, versions[0], old)) if versions else None
+
+    def data_of(self, path: str, version: Version, old: OldFiles) -> bytes:
+        """Git is not asked for a page that still has those bytes, as most do."""
+        page = self._bundle.documents.get(path)
+        if page and is_blob(data := page.text.encode(), version.blob):
+            return data
+        return old.blob(version.commit, version.blob)
+
+    def text_of(self, path: str, version: Version, old: OldFiles) -> str:
+        """Empty for what can't be read as text."""
+        return text_of(self.data_of(path, version, old)) or ""
 
     def present_path(self, path: str) -> str:
         return self._present_paths.get(path, path)
@@ -99,7 +112,7 @@ class Past:
             if target.kind not in (TargetKind.MISSING, TargetKind.PROSE):
                 return target
             earlier = self._with_earlier_paths.resolve(origin, reference)
-            return target if earlier.kind is TargetKind.MISSING else earlier
+            return target if earlier.kind in (TargetKind.MISSING, TargetKind.HOST) else earlier
 
         def then(path: str) -> tuple[str, bytes] | None:
             return self.file_at(self.present_path(path), commit, old) if commit else None
@@ -141,6 +154,8 @@ class Past:
         assets = {path for path in (*paths, *self._present_paths) if not is_markdown(path)}
         # One that is on the disk, and yet no asset, is excluded.
         gone = {path for path in assets - bundle.assets if not os.path.lexists(self._root / path)}
+        if len(pages) == len(bundle.documents) and not gone:
+            return bundle.resolver
         return Resolver(bundle.root.name, pages, bundle.assets | gone)
 
     def _add_submodules(self) -> None:

@@ -11,7 +11,8 @@ from mkdocs_okf.bundle.fields.reader import FieldReader
 from mkdocs_okf.bundle.fields.trust import read_verified
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.placement import find_parts, read_frontmatter
-from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.links.resolver import is_external
+from mkdocs_okf.bundle.model import Document, Role, Verification
 from mkdocs_okf.bundle.moves import former_paths
 from mkdocs_okf.bundle.old_digests import V1, V2, meaning_v2
 from mkdocs_okf.history.old_files import OldFiles
@@ -64,7 +65,7 @@ def first_versions(
     for version in past.versions(concept.path):
         if waiting and version.blob not in seen:
             seen.add(version.blob)
-            text = old.text(version.commit, version.blob)
+            text = past.text_of(concept.path, version, old)
             held = _reviews_in(text, concept)
             yield from ((review, version, text) for review in waiting if review.key in held)
             waiting = [review for review in waiting if review.key not in held]
@@ -111,10 +112,11 @@ class PageComparer:
     def last_change(self, concept: Document) -> str | None:
         """The commit that gave a page its meaning. None if that is not committed."""
         found = None
-        for commit, blob, path in reversed(self._past.versions(concept.path)):
-            if self.differs(concept, None, path, self._old.text(commit, blob)):
+        for version in reversed(self._past.versions(concept.path)):
+            text = self._past.text_of(concept.path, version, self._old)
+            if self.differs(concept, None, version.path, text):
                 break
-            found = commit
+            found = version.commit
         return found
 
     def _may_show_otherwise(self, concept: Document, path: str, text: str) -> bool:
@@ -146,8 +148,11 @@ def _reviews_to_bind(bundle: Bundle, concept: Document) -> list[Verification]:
 
 
 def shows_other_files(page: Document) -> bool:
-    has_images = any(span.alt is not None for span in page.outline.spans)
-    return has_images or page.meta.contract is not None
+    """Whether it has an image, an embed or a computation that may be a file of its own."""
+    pairs = zip(page.outline.references, page.outline.spans, strict=True)
+    images = (reference for reference, span in pairs if span.alt is not None)
+    has_own = any(each.role is not Role.LINK or not is_external(each.text) for each in images)
+    return has_own or page.meta.contract is not None
 
 
 def _reviews_in(text: str, concept: Document) -> Set[object]:

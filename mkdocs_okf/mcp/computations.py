@@ -14,6 +14,7 @@ from mkdocs_okf.computations.running import RunLimits, run_computation
 from mkdocs_okf.computations.runtimes import Access
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.query.published import PublishedBundle, clipped
 
 _MOST_CHARACTERS = 6_000
@@ -25,14 +26,14 @@ def add_computation_tools(server: BundleServer, access: Access, limits: RunLimit
     """Receipts that were too long to send, by the names that were sent instead."""
     numbers = count(1)
 
-    def computation(id_: str) -> tuple[PublishedBundle, Document]:
+    def computation(id_: str) -> tuple[PublishedBundle, JudgedBundle, Document]:
         with server.bundle() as published:
-            page, _ = published.find(id_)
+            judged, (page, _) = server.judged, published.find(id_)
         if page.path not in published.publication.computations:
             raise refusal(
                 f"{quoted(page.id)} has no computation; search for an Attested Computation."
             )
-        return published, page
+        return published, judged, page
 
     @server.tool
     def run(
@@ -42,14 +43,12 @@ def add_computation_tools(server: BundleServer, access: Access, limits: RunLimit
 
         get_concept gives its parameters. Pass the receipt to `attest` before you report a figure.
         """
-        (published, page), notices = computation(id), list[str]()
+        (published, judged, page), notices = computation(id), list[str]()
         values = {
             k: v if isinstance(v, str) else json.dumps(v) for k, v in (parameters or {}).items()
         }
         try:
-            receipt = run_computation(
-                published.judged, page.path, values, access, limits, notices.append
-            )
+            receipt = run_computation(judged, page.path, values, access, limits, notices.append)
         except UserError as error:
             raise refusal(error) from error
         answer = published.about(page) | {"notices": notices[:12]}
@@ -69,8 +68,8 @@ def add_computation_tools(server: BundleServer, access: Access, limits: RunLimit
 
         `value` is the figure that you will report. Report it only if the verdict is "attested".
         """
-        published, page = computation(id)
+        published, judged, page = computation(id)
         text = kept.get(receipt, receipt) if isinstance(receipt, str) else json.dumps(receipt)
         claim = attester.Claim(text.encode(errors="replace"), "The receipt", value)
-        verdict = attester.attest(published.judged, page.path, claim, access)
+        verdict = attester.attest(judged, page.path, claim, access)
         return result(published.about(page) | {"attestation": json.loads(verdict.as_json())})

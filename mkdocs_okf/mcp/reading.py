@@ -70,4 +70,4 @@ def add_reading_tools(server: BundleServer) -> None:
     def check(id: str | None = None, offset: Offset = 0) -> CallToolResult:
         """List the problems of one page or of all, such as broken links and outdated reviews."""
         with server.bundle() as published:
-            return result(lists.findings(published, id, offset))
+            return result(lists.findings(published, server.judged, id, offset))

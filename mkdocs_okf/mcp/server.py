@@ -28,8 +28,11 @@ _ADDS_ONLY = ToolAnnotations(read_only_hint=False, destructive_hint=False, idemp
 
 
 class BundleServer:
-    def __init__(self, project: Project, announce: Callable[[JudgedBundle], object]) -> None:
-        """`announce` is told of the bundle whenever its settings are new."""
+    judged: JudgedBundle
+    """What `bundle` was last made from."""
+
+    def __init__(self, project: Project, announce: Callable[[str], object]) -> None:
+        """`announce` is given the bundle's summary whenever its settings are new."""
         self._project, self._announce, self._lock = project, announce, Lock()
         self._published: PublishedBundle | None = None
         self.search = Search()
@@ -53,11 +56,12 @@ class BundleServer:
         """For one call at a time, since the SDK runs each in a thread of its own."""
         with self._lock:
             try:
-                judged, last = self._project.published(), self._published
-                if last is None or last.judged.settings != judged.settings:
-                    self._announce(judged)
-                if self._published is None or self._published.judged is not judged:
-                    self._published = PublishedBundle(judged)
+                judged, last = self._project.published(), self.judged if self._published else None
+                if last is None or last.settings != judged.settings:
+                    self._announce(judged.summary)
+                if self._published is None or last is not judged:
+                    self.judged = judged
+                    self._published = PublishedBundle(judged.publication, self._project.cache)
                 yield self._published
             except UserError as error:
                 raise refusal(error) from error

@@ -1,6 +1,6 @@
 """One build of the site: what happens at each of MkDocs's events."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -14,6 +14,7 @@ from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_okf.bundle.files import SITE_MARKER
+from mkdocs_okf.bundle.model import Content
 from mkdocs_okf.export.data_files import data_files
 from mkdocs_okf.export.llms import LLMS_FILE
 from mkdocs_okf.mkdocs_plugin import theme
@@ -55,6 +56,7 @@ class Build:
     ) -> None:
         self.bundles, self.config, self.mode, self.signs_as = bundles, config, mode, signs_as
         self.settings, self.now = bundles[0].settings, bundles[0].now
+        self.cache = bundles[0].bundle.reader.cache
         self.snapshots = {each.mount: each.snapshot for each in bundles}
         self.nav_setting = config.nav
         self.pages: dict[str, ViewPage] = {}
@@ -143,6 +145,11 @@ class Build:
 
     def after_all_plugins(self) -> None:
         """Every page is as it will stay, in every language."""
+
+    @property
+    def rendered_bodies(self) -> Mapping[str, Content]:
+        """Those of an overlay's pages, by path, once they are written."""
+        return {}
 
     def complete(self, file: str) -> None:
         """A browser is asking for that file under site_dir."""
@@ -233,7 +240,7 @@ class Build:
 
     def _write_own_index(self) -> None:
         if self.has_own_search and self.mode is Mode.WHOLE:
-            self.write_search_index(Indexer(), Event())
+            self.write_search_index(Indexer(self.cache), Event())
 
     def _search_records(self) -> Iterator[Record]:
         for page in self.pages.values():

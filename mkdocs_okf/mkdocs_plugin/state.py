@@ -1,9 +1,8 @@
 """What outlasts one build while `mkdocs serve` runs."""
 
-import atexit
-import gc
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,8 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.model import Role
+from mkdocs_okf.cache import NO_CACHE
+from mkdocs_okf.garbage_collection import collecting_seldom
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import as_plugin_errors, log
 from mkdocs_okf.mkdocs_plugin.host_site import site_settings
@@ -26,9 +27,6 @@ from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import Tier, resolve_now
 
-_GC_THRESHOLD = 200_000
-"""A large site is millions of long-lived objects, which Python would walk again and again."""
-
 
 class PluginState:
     build: Build
@@ -40,18 +38,17 @@ class PluginState:
         self._is_live = self._is_dirty = False
         self._under_way: list[Build] = []
         """A plugin that translates the site starts a build for each language, inside the first."""
-        self._usual_gc = gc.get_threshold()
+        self._until_stopped = ExitStack()
 
     def start(self, command: str, *, dirty: bool) -> None:
         self.serving, self._is_dirty = command == "serve", dirty
         self.command = running_command() or OkfCommand()
         self._is_live = self.serving and will_reload_live()
-        gc.set_threshold(_GC_THRESHOLD)
-        atexit.register(gc.freeze)  # nor need it walk them when the process ends
+        self._until_stopped.enter_context(collecting_seldom(until_exit=True))
 
     def stop(self) -> None:
         self.abandon_build()
-        gc.set_threshold(*self._usual_gc)
+        self._until_stopped.close()
 
     @as_plugin_errors()
     def start_build(self, options: Mapping[str, Any], config: MkDocsConfig) -> None:
@@ -61,6 +58,8 @@ class PluginState:
         own = self.command.project
         self.projects = [own] if own else self._open(options, config)
         progress, reviewer = Progress(), self.command.reviewer
+        for project in self.projects if reviewer else ():
+            project.cache = NO_CACHE  # what is signed is read from the files themselves
         bundles = self.judged(progress)
         if self._must_render_first(bundles[0], config):
             first = self._under_way[0].bundles[0].bundle.rendered if self._under_way else None
@@ -112,6 +111,8 @@ class PluginState:
             return False
         if any("encrypt" in name for name in config.plugins):  # its Sign off button is, too
             return docs.needs_rendering or bool(self.command.reviewer or config.repo_url)
+        if self.command.reviewer:  # who is shown every page
+            return False
         roles = (each.role for links in docs.bundle.links.values() for each, _ in links)
         hides_by_tier = docs.policy.min_trust is not Tier.UNVERIFIED or Role.PREDECESSOR in roles
         return hides_by_tier and docs.needs_rendering

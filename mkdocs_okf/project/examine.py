@@ -1,7 +1,7 @@
 """Adds to a bundle all that its verdicts need besides its own files: history, and its sources."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -24,9 +24,9 @@ from mkdocs_okf.trust.supersedes import with_superseded_retired
 def watch_of(bundle: Bundle, settings: Settings, *, in_parallel: bool) -> SourceWatch:
     """Its bundle has its history."""
     git = PastOnDemand(bundle, is_on=settings.history)
-    site, top = settings.file and settings.file.parent.resolve(), checkout_of(bundle.root)
-    repo_url = settings.repo_url if site and checkout_of(site) == top else ""
-    top = top or _top_without_git(bundle, site)
+    site = settings.file and settings.file.parent.resolve()
+    repo_url = settings.repo_url if site and checkout_of(site) == checkout_of(bundle.root) else ""
+    top = top_of(bundle.root, settings, repo_folders(bundle))
     bundle = replace(bundle, history=read_history(git, bundle, in_parallel=in_parallel))
     return SourceWatch(bundle, git, top, repo_url)
 
@@ -62,17 +62,24 @@ def examined(bundle: Bundle, watch: SourceWatch, now: datetime, *, in_parallel: 
     return with_superseded_retired(bundle, reviewed)
 
 
-def _top_without_git(bundle: Bundle, site: Path | None) -> Path:
-    """The nearest folder above the bundle in which a `repo://` path starts, or else the highest.
-
-    None is higher than the site's folder or the current one, unless it is the bundle's parent.
-    """
-    above = bundle.root.parents
-    limits = [each for each in (site, Path.cwd(), bundle.root.parent) if each and each in above]
-    folders = [each for each in above if any(map(each.is_relative_to, limits))] or [bundle.root]
+def repo_folders(bundle: Bundle) -> list[str]:
+    """The first part of each `repo://` path."""
     texts = (link.reference.text for links in bundle.links.values() for link in links)
-    starts = {text.split("/")[2] for text in texts if text.startswith(REPO_SCHEME)}
-    holding = (f for f in folders if any(os.path.exists(os.path.join(f, s)) for s in starts if s))
+    return sorted({text.split("/")[2] for text in texts if text.startswith(REPO_SCHEME)} - {""})
+
+
+def top_of(root: Path, settings: Settings, starts: Sequence[str]) -> Path:
+    """That of the repository. Without git, the nearest folder above that has one of `starts`.
+
+    Failing that it is the highest. None is higher than the site's folder or the current one,
+    unless it is the bundle's parent.
+    """
+    if top := checkout_of(root):
+        return top
+    above, site = root.parents, settings.file and settings.file.parent.resolve()
+    limits = [each for each in (site, Path.cwd(), root.parent) if each and each in above]
+    folders = [each for each in above if any(map(each.is_relative_to, limits))] or [root]
+    holding = (f for f in folders if any(os.path.exists(os.path.join(f, s)) for s in starts))
     return next(holding, folders[-1])
 
 

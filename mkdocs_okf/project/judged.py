@@ -19,7 +19,7 @@ from mkdocs_okf.project.written_pages import WrittenPage, as_written, without_te
 from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.check import all_findings
-from mkdocs_okf.trust.lapses import Lapse
+from mkdocs_okf.trust.lapses import Lapse, Period, unchanging_period
 from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication
 from mkdocs_okf.trust.publish import hidden_pages, publish
 from mkdocs_okf.trust.verdicts import Verdict, judge
@@ -63,6 +63,10 @@ class JudgedBundle:
             Policy(hide_private=False) if with_private else Policy(excluded=self.policy.excluded)
         )
         return replace(self, policy=policy, pages=self.all_pages, is_for_reviewer=True)
+
+    @cached_property
+    def period(self) -> Period:
+        return unchanging_period(self.bundle, self.now)
 
     @cached_property
     def hidden(self) -> Mapping[str, HiddenReason]:

@@ -1,11 +1,10 @@
 """A bundle with the settings of its site. Every command, server and producer starts from one."""
 
-import gc
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -16,11 +15,14 @@ from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import parent, way_to
+from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.edit.writer import Writer, writing
+from mkdocs_okf.garbage_collection import collecting_seldom
 from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.markdown.syntax import Syntax
+from mkdocs_okf.project.cached_publication import PublicationCache, Published
 from mkdocs_okf.project.config_file import (
     config_name,
     find_settings,
@@ -37,10 +39,7 @@ from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.project.snapshot import Snapshot, Stamp, has_changed, settled_stamps
 from mkdocs_okf.project.written_pages import build_site, running_folder
 from mkdocs_okf.trust.policy import hidden_reason
-from mkdocs_okf.trust.verdicts import Tier, judge, resolve_now, stale_from
-
-_LONGEST_VERDICT = timedelta(hours=1)
-"""A review that was dated in the future counts at most this much later."""
+from mkdocs_okf.trust.verdicts import Tier, judge, resolve_now
 
 Step = Callable[[int, int], object]
 """Is told how many files there are to read, and how many more have been."""
@@ -51,6 +50,7 @@ class Project:
 
     def __init__(self, mount: Mount, settings: Settings, *, in_parallel: bool = True) -> None:
         self.root, self.in_parallel = mount.root, in_parallel
+        self.cache = Cache.of_user()
         self.untracked: Excluded = nothing_excluded
         """Further files to leave out, for `--tracked`."""
         self._find_settings: Callable[[], Settings] = lambda: self.settings
@@ -134,7 +134,7 @@ class Project:
             self._other_folders.__contains__ if with_excluded else self.leaves_out
         )
         progress = partial(step, len(unread.inventory.markdown))
-        with _without_collecting():
+        with collecting_seldom():
             self._snapshot = unread.read(
                 self._snapshot, parsed or {}, progress, in_parallel=self.in_parallel
             )
@@ -154,7 +154,7 @@ class Project:
         snapshot, now = self.scan(step), resolve_now(now or self.settings.now)
         _require_pages(snapshot)
         settings = self.settings if history else replace(self.settings, history=False)
-        with _without_collecting():
+        with collecting_seldom():
             watch = watch_of(snapshot.bundle(), settings, in_parallel=self.in_parallel)
             bundle = examined(watch.bundle, watch, now, in_parallel=self.in_parallel)
         verdicts = judge(bundle, now)
@@ -194,24 +194,36 @@ class Project:
         self._published, self._stamps = judged, {**stamps, **judged.snapshot.stamps}
         return judged
 
+    def publication(self) -> Published:
+        """That of `published`. If nothing has changed since it was cached, no page is read yet."""
+        if self.mount.is_overlay or not self.cache.is_on:  # a site's plugins may read anything
+            return Published((judged := self.published()).publication, judged.summary)
+        cached = PublicationCache(self._listed(self.leaves_out), self.settings)
+        if found := cached.load(resolve_now(self.settings.now), self.excluded):
+            return found
+        judged = self.published()
+        cached = PublicationCache(judged.snapshot, judged.settings)
+        return cached.store(judged, lambda: not self._is_outdated(judged))
+
     @contextmanager
     def writing(self, now: datetime | None = None, *, dry_run: bool = False) -> Iterator[Writer]:
-        """Read the bundle inside the block. An overlay gets no log, which would be a page of it."""
+        """Read the bundle inside the block, where no cache is used.
+
+        An overlay gets no log, which would be a page of it.
+        """
         self._refuse_found_overlay()
-        in_parallel, self.in_parallel = self.in_parallel, False  # workers would inherit the lock
+        usual = self.in_parallel, self.cache
+        self.in_parallel, self.cache = False, NO_CACHE  # workers would inherit the lock
         try:
             keeps_log = not self.mount.is_overlay
             with writing(self.root, now, dry_run=dry_run, keeps_log=keeps_log) as writer:
                 yield writer
         finally:
-            self.in_parallel = in_parallel
+            self.in_parallel, self.cache = usual
 
     def _is_outdated(self, known: JudgedBundle) -> bool:
-        now = resolve_now(self.settings.now)
-        dates = filter(None, map(stale_from, known.bundle.documents.values()))
-        has_turned = any(known.now < date <= now for date in dates)
-        is_old = now - known.now >= _LONGEST_VERDICT
-        return has_turned or is_old or has_changed(self.root, self._stamps)
+        is_timely = known.period.holds(resolve_now(self.settings.now))
+        return not is_timely or has_changed(self.root, self._stamps)
 
     def _listed(self, excluded: Excluded) -> Snapshot:
         self._refuse_found_overlay()
@@ -222,8 +234,8 @@ class Project:
         if self.mount.is_overlay:
             files = (path for path in self._meta_files(inventory) if (self.root / path).is_file())
             keys = {parent(path): read_meta_file(self.root / path) for path in files}
-            return OverlayReader(folder_keys=keys)
-        return Reader(Syntax.DIALECTS if self.settings.dialects else Syntax.GITHUB)
+            return OverlayReader(cache=self.cache, folder_keys=keys)
+        return Reader(Syntax.DIALECTS if self.settings.dialects else Syntax.GITHUB, self.cache)
 
     def _meta_files(self, inventory: Inventory) -> list[str]:
         name = self.settings.meta_file
@@ -270,15 +282,3 @@ def _require_pages(snapshot: Snapshot) -> None:
             f"The bundle '{snapshot.root}' has no Markdown files to publish; "
             "add one, or check the path and what is excluded."
         )
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """The model holds no cycles, and looking for them takes a tenth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

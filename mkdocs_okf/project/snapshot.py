@@ -48,11 +48,14 @@ class Snapshot:
         def read(path: str) -> Document:
             return self.reader.read(self.root, path, known.get(path))
 
-        fresh = parallel_map(read, changed, step) if in_parallel else map(read, changed)
+        # A worker would take longer to send one than it takes to load.
+        fresh = {p: found for p in changed if (found := self.reader.cached(self.root, p))}
+        step(len(fresh))
+        rest = [path for path in changed if path not in fresh]
+        read_now = parallel_map(read, rest, step) if in_parallel else map(read, rest)
+        fresh |= {each.path: each for each in read_now}
         current = dict(last.documents)
-        current |= {
-            new.path: known[new.path] if new == known.get(new.path) else new for new in fresh
-        }
+        current |= {p: known[p] if new == known.get(p) else new for p, new in fresh.items()}
         return replace(self, documents={p: current[p] for p in files.markdown}, stamps=stamps)
 
     def bundle(self, documents: Mapping[str, Document] | None = None) -> Bundle:

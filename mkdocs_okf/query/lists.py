@@ -7,6 +7,7 @@ from mkdocs_okf.bundle.findings import Level
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import ancestors
 from mkdocs_okf.computations.check import code_findings
+from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
 from mkdocs_okf.site.summaries import natural_order
 
@@ -19,7 +20,7 @@ def list_concepts(
 ) -> Answer:
     folder, publication = folder.strip("/"), published.publication
     paths = sorted((p for p in publication.verdicts if folder in ancestors(p)), key=natural_order)
-    concepts = published.passing((publication.documents[path] for path in paths), filters)
+    concepts = [publication.documents[path] for path in published.passing(paths, filters)]
     below = (each.folder.removeprefix(folder).strip("/").partition("/")[0] for each in concepts)
     folders = Counter(f"{folder}/{name}".lstrip("/") for name in below if name)
     return {
@@ -50,9 +51,11 @@ def neighbours(published: PublishedBundle, name: str) -> Answer:
     return answer
 
 
-def findings(published: PublishedBundle, name: str | None, offset: int) -> Answer:
+def findings(
+    published: PublishedBundle, judged: JudgedBundle, name: str | None, offset: int
+) -> Answer:
     """Errors first. Hidden pages are left out. Raises UsageError."""
-    page, judged = published.find(name)[0] if name else None, published.judged
+    page = published.find(name)[0] if name else None
     found = [
         each
         for each in judged.findings(code_findings(judged.bundle))

@@ -1,54 +1,79 @@
 """A bundle as its readers may see it, and what every answer says about a page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.bundle.paths import index_of, without_suffix
+from mkdocs_okf.bundle.paths import index_of, nfc, paths_by_name, without_suffix
+from mkdocs_okf.cache import Cache, key_of
 from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.verdict import in_words, verdict_keys
-from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink, Surroundings
 from mkdocs_okf.site.spellings import Spellings
+from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import THEME_DIR, load_text
 from mkdocs_okf.site.urls import OutputPath
-from mkdocs_okf.trust.policy import HiddenReason
+from mkdocs_okf.trust.policy import HiddenReason, Publication
 
 Answer = dict[str, object]
 
 
+class _Overview(NamedTuple):
+    """What answers need of every page, by path."""
+
+    spellings: Spellings
+    entries: Mapping[str, PageSummary]
+    tags: Mapping[str, Sequence[str]]
+
+
 class PublishedBundle:
-    def __init__(self, judged: JudgedBundle) -> None:
-        self.judged, self.publication = judged, judged.publication
+    def __init__(self, publication: Publication, cache: Cache) -> None:
+        self.publication, self.cache = publication, cache
         self.text = load_text([str(THEME_DIR)], "en")
+        self.version = publication.version and key_of(publication.version, self.text)
 
     @cached_property
     def mounted(self) -> MountedBundle:
+        mounted = self._mounted(self._overview.spellings)
+        mounted.entries = self._overview.entries
+        return mounted
+
+    @cached_property
+    def _overview(self) -> _Overview:
+        def make() -> _Overview:
+            pages = [*self.publication.documents.values()]
+            spellings = Spellings.of(pages, self.text["listing"]["untyped"])
+            tags = {page.path: page.tags for page in pages}
+            return _Overview(spellings, self._mounted(spellings).entries, tags)
+
+        return self.cache.result(("overview", self.version), make) if self.version else make()
+
+    def _mounted(self, spellings: Spellings) -> MountedBundle:
         """Each page's address is its path, which can be asked for in turn."""
         publication, mount = self.publication, Mount(self.publication.root, "", None)
-        spellings = Spellings.of([*publication.documents.values()], self.text["listing"]["untyped"])
         unpublished = ResolvedLink(gap=LinkProblem.UNPUBLISHED)
         around = Surroundings(self.text["page"]["log"], spellings, lambda _: unpublished)
-        digest = self.judged.digest
-        mounted = MountedBundle(mount, publication, (), mount.root.name, around, digest, None)
+        mounted = MountedBundle(mount, publication, (), mount.root.name, around, lambda _: "", None)
         paths = (*publication.documents, *publication.assets, *map(index_of, publication.folders))
         mounted.places = {path: OutputPath(path, path.replace(" ", "%20")) for path in paths}
         return mounted
 
     def find(self, name: str) -> tuple[Document, str]:
         """By its id or path, with the anchor that follows a `#`. Raises UsageError."""
+        paths = paths_by_name((*self.publication.documents, *self.publication.stubs))
         for page, anchor in ((name, ""), name.rpartition("#")[::2]):
             for spelling in (page, unquote(page), index_of(page.strip("/"))) if page else ():
-                path = self.judged.bundle.path_of(spelling.removeprefix("./").strip("/"))
+                path = paths.get(nfc(spelling.removeprefix("./").strip("/")))
                 if path and path in self.publication.documents:
                     return self.publication.documents[path], unquote(anchor)
                 if path and self.publication.stubs.get(path) is HiddenReason.DEPRECATED:
                     raise UsageError(self._retired(path))
-        ids = [each.id for each in self.publication.documents.values()]
+        ids = map(without_suffix, self.publication.documents)
         near = get_close_matches(name.partition("#")[0][:200], ids, n=3)
         advice = f"did you mean {' or '.join(map(quoted, near))}?" if near else "search for it."
         raise UsageError(f"No published page is named {quoted(name)}; {advice}")
@@ -66,22 +91,20 @@ class PublishedBundle:
             "superseded_by": successor.id if successor else None,
         }
 
-    def passing(
-        self, pages: Iterable[Document], filters: Mapping[str, str | None]
-    ) -> list[Document]:
+    def passing(self, paths: Iterable[str], filters: Mapping[str, str | None]) -> list[str]:
         """The filters are the browser's: `type`, `tag`, `tier`, `status` and `freshness`."""
         wanted = {name: value.casefold() for name, value in filters.items() if value}
         return [
-            page
-            for page in pages
-            if all(value in self._values(page, name) for name, value in wanted.items())
+            path
+            for path in paths
+            if all(value in self._values(path, name) for name, value in wanted.items())
         ]
 
-    def _values(self, page: Document, name: str) -> list[str]:
-        entry = self.mounted.entries[page.path]
+    def _values(self, path: str, name: str) -> list[str]:
+        entry = self.mounted.entries[path]
         values: dict[str, Iterable[str | None]] = {
             "type": [entry.type],
-            "tag": page.tags,
+            "tag": self._overview.tags[path],
             "tier": [entry.standing.tier],
             "status": [entry.standing.status],
             "freshness": ["stale" if entry.standing.freshness == "stale" else "not-stale"],

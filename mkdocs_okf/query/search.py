@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from mkdocs_okf.bundle.model import Document, Role
+from mkdocs_okf.cache import key_of
 from mkdocs_okf.markdown.syntax import comment_spans
 from mkdocs_okf.query.published import Answer, PublishedBundle
 from mkdocs_okf.query.sections import Section, sections_of
@@ -18,6 +19,8 @@ MAX_QUERY = 300
 EXCERPT = 200
 _LEAD = 40
 _EMPHASIS = re.compile(r"_(?:(?<!\w_)|(?!\w))_*+")
+_FEW_PAGES = 20
+"""So many are indexed again in less time than the index takes to write."""
 _LISTING_LIMIT = 50_000
 """Characters of an index or a log. The rest repeats other pages."""
 
@@ -28,42 +31,37 @@ class Search:
     def __init__(self) -> None:
         self._followed: PublishedBundle | None = None
         self._index = TextIndex()
-        self._bodies: dict[str, tuple[Document, str]] = {}
 
     def follow(self, published: PublishedBundle) -> "Search":
         if published is self._followed:
             return self
-        self._published, pages = published, published.publication.documents
-        documents = {path: page for path, page in pages.items() if page.meta.is_searched}
-        known = {
-            path: pair for path, pair in self._bodies.items() if pair[0] is documents.get(path)
-        }
-        self._bodies = {p: known.get(p) or (page, _wording(page)) for p, page in documents.items()}
-        self._index.update({path: self._text(page) for path, page in documents.items()})
-        entries = published.mounted.entries
-        self._pages = {
-            path: RankedPage(
-                path,
-                entries[path].title,
-                page.effective_status,
-                is_stale=entries[path].standing.freshness is Freshness.STALE,
-                is_listing=not page.is_content,
-            )
-            for path, page in documents.items()
-        }
+        self._published, self._key = published, key_of("text index", published.publication.root)
+        if self._followed is None:
+            self._index = published.cache.get(self._key) or self._index
+        self._followed = None  # until the index is whole again
+        if published.version:
+            listed = published.cache.result(("searched", published.version), self._list_pages)
+        else:
+            listed = self._list_pages()
+        self._pages, versions = listed
+        if self._index.update(versions, self._text) > _FEW_PAGES:
+            published.cache.put(self._key, self._index)
         self._followed = published
         return self
 
     def prepare(self) -> None:
         """Does now what the first mistyped word would otherwise wait for."""
-        self._index.vocabulary()
+        if not self._index.has_vocabulary:
+            self._index.vocabulary()
+            self._published.cache.put(self._key, self._index)
 
     def answer(self, query: str, filters: Mapping[str, str | None], limit: int) -> Answer:
         query = query[:MAX_QUERY].encode(errors="replace").decode().replace("\0", " ")
         published, terms = self._published, self._terms(query)
         matches = [self._index.matches(term, is_phrase=is_phrase(query)) for term in terms]
         ranked = rank(self._pages, query, terms, matches)
-        pages = published.passing((self._bodies[each.id][0] for each in ranked), filters)
+        paths = published.passing((each.id for each in ranked), filters)
+        pages = [published.publication.documents[path] for path in paths[:limit]]
         is_corrected = any(term.is_corrected for term in terms)
         # Of two sections with one word each, the one with the rarer word is meant.
         weights = {
@@ -71,10 +69,10 @@ class Search:
             for term, found in zip(terms, matches, strict=True)
             if found and (pattern := _pattern(term))
         }
-        results = [published.about(page) | _place(page, weights) for page in pages[:limit]]
+        results = [published.about(page) | _place(page, weights) for page in pages]
         return {
             "corrected": " ".join(term.text for term in terms) if is_corrected else None,
-            "total": len(pages),
+            "total": len(paths),
             "results": results,
         }
 
@@ -82,16 +80,31 @@ class Search:
         if is_phrase(query):
             return [Term(query.strip()[1:-1], [phrase])] if (phrase := phrase_of(query)) else []
         stop_words = set(self._published.text["search"]["stop_words"].split())
-        return [self._index.term_for(word) for word in words_of(query, stop_words)]
+        words = words_of(query, stop_words)
+        if not all(map(self._index.knows, words)):
+            self.prepare()
+        return [self._index.term_for(word) for word in words]
 
-    def _text(self, page: Document) -> PageText:
-        body = self._bodies[page.path][1]
-        return PageText(
-            self._published.mounted.entries[page.path].title,
-            page.description or "",
-            " ".join(labels_of(page, self._published.publication)),
-            body if page.is_content else body[:_LISTING_LIMIT],
-        )
+    def _list_pages(self) -> tuple[dict[str, RankedPage], dict[str, str]]:
+        """Those that are searched, by path, and a hash of all that each one's text comes from."""
+        pages, versions = {}, {}
+        for path, page in self._published.publication.documents.items():
+            if page.meta.is_searched:
+                entry = self._published.mounted.entries[path]
+                is_stale = entry.standing.freshness is Freshness.STALE
+                status = page.effective_status
+                pages[path] = RankedPage(path, entry.title, status, is_stale, not page.is_content)
+                versions[path] = key_of(*self._fields(page), page.body, page.syntax, page.kind)
+        return pages, versions
+
+    def _text(self, path: str) -> PageText:
+        page = self._published.publication.documents[path]
+        body = _wording(page)
+        return PageText(*self._fields(page), body if page.is_content else body[:_LISTING_LIMIT])
+
+    def _fields(self, page: Document) -> tuple[str, str, str]:
+        labels = " ".join(labels_of(page, self._published.publication))
+        return self._published.mounted.entries[page.path].title, page.description or "", labels
 
 
 def _place(page: Document, weights: Mapping[re.Pattern[str], float]) -> Answer:

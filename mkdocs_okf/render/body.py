@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mkdocs_okf.bundle.model import Reference, Source
+from mkdocs_okf.bundle.model import Reference, Role, Source
+from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.markdown.headings import Heading, drop_repeated_title
 from mkdocs_okf.markdown.syntax import Syntax, read_body
 from mkdocs_okf.markdown.tokens import CLOSE, OPEN, Token, split_notes
@@ -42,15 +43,43 @@ def render_body(
     words: Mapping[str, str],
     syntax: Syntax = Syntax.DIALECTS,
     embed: Embed = lambda _: None,
+    cache: Cache = NO_CACHE,
 ) -> Body:
-    """`words` is the part `body` of `text/en/page.yml`."""
+    """`words` is the part `body` of `text/en/page.yml`.
 
+    A cached body is used if each of its links still leads where it did. None that embeds is kept.
+    """
+    key = key_of("body", markdown, title, sources, words, syntax)
+    known: tuple[Body, Mapping[Reference, Destination]] | None = cache.get(key)
+    if known and all(destination(link) == then for link, then in known[1].items()):
+        return known[0]
+    asked: dict[Reference, Destination] = {}
+
+    def noted(reference: Reference) -> Destination:
+        return asked.get(reference) or asked.setdefault(reference, destination(reference))
+
+    body = _render(markdown, title, sources, noted, embed, words, syntax, cache)
+    if all(each.role is not Role.EMBED for each in asked):
+        cache.put(key, (body, asked))
+    return body
+
+
+def _render(
+    markdown: str,
+    title: str,
+    sources: Sequence[Source],
+    destination: Callable[[Reference], Destination],
+    embed: Embed,
+    words: Mapping[str, str],
+    syntax: Syntax,
+    cache: Cache,
+) -> Body:
     def page_of(reference: Reference) -> str:
         url = destination(reference).url
         return reference.label.casefold() if url is None else url.partition("#")[0]
 
     main, definitions = split_notes(read_body(markdown, syntax).tokens)
-    page = PageParts(Citations(sources, definitions, page_of), words, syntax)
+    page = PageParts(Citations(sources, definitions, page_of), words, syntax, cache)
     writer, title_anchor = Writer(page, destination, embed), None
     if repeated := drop_repeated_title(main, title):
         text, own_id = repeated

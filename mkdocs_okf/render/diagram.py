@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 from importlib.util import find_spec
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, finding
+from mkdocs_okf.cache import Cache
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.render.code import code_block
 
@@ -39,11 +40,11 @@ def can_draw() -> bool:
     return find_spec("merman") is not None
 
 
-def diagram(code: str, number: int, words: Mapping[str, str]) -> str:
+def diagram(code: str, number: int, words: Mapping[str, str], cache: Cache) -> str:
     """`number` counts from 0 on its page. One that can't be drawn is shown as code."""
     source = code_block(code, "")
     try:
-        picture = _picture(code, number)
+        picture = _picture(code, number, cache)
     except UserError:
         remark = words["not_drawn" if can_draw() else "needs_extra"]
         return f'<p class="okf-diagram__remark">{escape(remark)}</p>{source}'
@@ -58,25 +59,25 @@ def diagram_findings(bundle: Bundle) -> Iterator[Finding]:
     for path, document in bundle.documents.items():
         for number, (line, code) in enumerate(document.outline.diagrams[: MAX_ON_A_PAGE + 1]):
             try:
-                _picture(code, number)
+                _picture(code, number, bundle.reader.cache)
             except UserError as error:
                 message = f"This diagram is shown as code. {error}."
                 yield finding("bad-diagram", path, line, message)
 
 
-def _picture(code: str, number: int) -> str:
+def _picture(code: str, number: int, cache: Cache) -> str:
     if number >= MAX_ON_A_PAGE:
         raise UserError(_TOO_MANY)
     if len(code) > MAX_CHARACTERS or code.count("&") > _MAX_AMPERSANDS:
         raise UserError(_TOO_LARGE)
-    return _drawn(code)
+    if not can_draw():
+        raise UserError(NEEDS_EXTRA)
+    return cache.result(("diagram", code), partial(_drawn, code))
 
 
 @lru_cache(maxsize=2_000)  # a build draws each for its findings, and again for its page
 def _drawn(code: str) -> str:
     """As an image, in which a browser runs no script, loads nothing and restyles nothing."""
-    if not can_draw():
-        raise UserError(NEEDS_EXTRA)
     import merman  # slow to import, and most sites have no diagram
 
     try:

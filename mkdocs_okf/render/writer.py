@@ -8,6 +8,7 @@ from itertools import count
 
 from mkdocs_okf.bundle.model import Reference, Role
 from mkdocs_okf.bundle.outline import reference_in
+from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.markdown.anchors import Anchors
 from mkdocs_okf.markdown.headings import Heading, heading_at
 from mkdocs_okf.markdown.syntax import Syntax
@@ -55,6 +56,7 @@ class PageParts:
     citations: Citations
     words: Mapping[str, str]
     syntax: Syntax
+    cache: Cache = NO_CACHE
     anchors: Anchors = field(default_factory=Anchors)
     headings: list[Heading] = field(default_factory=list)
     diagrams: Iterator[int] = field(default_factory=count)
@@ -108,7 +110,7 @@ class Writer:
 
     def _code(self, code: str, language: str) -> str:
         if language.lower() == DIAGRAM:
-            return diagram(code, next(self._page.diagrams), self._page.words)
+            return diagram(code, next(self._page.diagrams), self._page.words, self._page.cache)
         if language.lower() == "math" and self._page.syntax is Syntax.DIALECTS:
             return formula(code, is_block=True)
         return code_block(code, language)

@@ -4,29 +4,40 @@ import hashlib
 import json
 import logging
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
+from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.search.catalog import catalog
 from mkdocs_okf.search.documents import plain_text
-from mkdocs_okf.search.pagefind import write_index
+from mkdocs_okf.search.pagefind import executable, write_index
 from mkdocs_okf.search.records import Record
-from mkdocs_okf.search.shards import split
-from mkdocs_okf.search.vocabulary import vocabulary_file
+from mkdocs_okf.search.shards import Shard, split
+from mkdocs_okf.search.vocabulary import vocabulary_file, words_in
 
 log = logging.getLogger("mkdocs.plugins.okf")
+
+
+class _Indexed(NamedTuple):
+    """Of one shard: each document's id, and the number of documents that hold each word."""
+
+    ids: list[str]
+    words: Counter[str]
 
 
 class Indexer:
     """Writes `_okf/search/`, and on a later run only the shards that have changed."""
 
-    def __init__(self) -> None:
-        self._finished: dict[Path, list[str]] = {}  # the ids in each shard's folder
+    def __init__(self, cache: Cache = NO_CACHE) -> None:
+        self._cache = cache
+        self._finished: dict[Path, _Indexed] = {}  # by each shard's folder
 
     def index(self, records: Iterable[Record], site_dir: Path, language: str, stop: Event) -> None:
         """Returns soon after `stop` is set, with the index unfinished."""
@@ -39,8 +50,8 @@ class Indexer:
             content = catalog(records, ids)
             # Not named .gz, which some hosts would unpack on the way and others not.
             (folder / "catalog.bin").write_bytes(content)
-            words = vocabulary_file(plain_text(record.text) for record in records)
-            (folder / "words.bin").write_bytes(words)
+            counts = sum((each.words for each in self._finished.values()), Counter[str]())
+            (folder / "words.bin").write_bytes(vocabulary_file(counts))
             version = hashlib.sha256(content + "".join(shards).encode()).hexdigest()[:10]
             _announce(folder, state="ready", version=version, shards=shards)
         except CancelledError:
@@ -69,9 +80,24 @@ class Indexer:
         ids: dict[str, str] = {}
         for out, shard in shards.items():
             if out not in reusable:
-                self._finished[out] = write_index(shard, out, language, stop)
-            ids.update(zip(shard.documents, self._finished[out], strict=True))
+                self._finished[out] = self._write_shard(shard, out, language, stop)
+            ids.update(zip(shard.documents, self._finished[out].ids, strict=True))
         return [out.name for out in shards], ids
+
+    def _write_shard(self, shard: Shard, out: Path, language: str, stop: Event) -> _Indexed:
+        key = key_of("shard", executable(), shard.number, language, *shard.documents.values())
+        known: tuple[_Indexed, dict[Path, bytes]] | None = self._cache.get(key)
+        if known:
+            for path, data in known[1].items():
+                (out / path).parent.mkdir(parents=True, exist_ok=True)
+                (out / path).write_bytes(data)
+            return known[0]
+        words = (word for each in shard.documents.values() for word in words_in(plain_text(each)))
+        indexed = _Indexed(write_index(shard, out, language, stop), Counter(words))
+        if self._cache.is_on:
+            files = {f.relative_to(out): f.read_bytes() for f in out.rglob("*") if f.is_file()}
+            self._cache.put(key, (indexed, files))
+        return indexed
 
 
 def announce_building(site_dir: Path) -> Path:

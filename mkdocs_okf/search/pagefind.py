@@ -33,12 +33,12 @@ def write_index(shard: Shard, out: Path, language: str, stop: Event) -> list[str
         for number, document in enumerate(shard.documents.values()):
             Path(folder, f"{number}.html").write_bytes(document)
         options = ["--site", ".", "--output-path", str(out.resolve()), "--force-language", dialect]
-        _run([_executable(), *options, "--silent"], folder, stop)
+        _run([executable(), *options, "--silent"], folder, stop)
     _drop_unused(out, has_runtime=shard.number == 0)
     return _ids(out, len(shard.documents))
 
 
-def _executable() -> str:
+def executable() -> str:
     from pagefind.service import get_executable  # brings asyncio, which nothing else here needs
 
     path = get_executable()

@@ -3,9 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from functools import cached_property
 
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT
 from mkdocs_okf.search.query import Term, fold, stem, title_words
@@ -35,23 +34,23 @@ class Band(IntEnum):
     LISTING = auto()
 
 
-@dataclass(frozen=True)
+@dataclass
 class RankedPage:
     id: str
     title: str
     status: str
     is_stale: bool
     is_listing: bool
+    folded: str = field(init=False)
+    words: str = field(init=False)
+    """Those of its title, and then their stems."""
 
-    @cached_property
-    def folded(self) -> str:
-        return fold(self.title)
-
-    @cached_property
-    def words(self) -> str:
-        """Those of its title, and then their stems."""
+    def __post_init__(self) -> None:
         words = title_words(self.title)
-        return f" {words} | {' '.join(map(stem, words.split()))} "
+        self.folded, self.words = (
+            fold(self.title),
+            f" {words} | {' '.join(map(stem, words.split()))} ",
+        )
 
     @property
     def demotion(self) -> int:
@@ -95,7 +94,7 @@ def rank(
         band = Band.CLOSE if is_close else Band.PARTIAL
         return band, page.status == DEPRECATED, -score * _DOUBTS[page.demotion], page.folded
 
-    return sorted((pages[id_] for id_ in found), key=order)
+    return sorted((pages[id_] for id_ in sorted(found)), key=order)
 
 
 def _weigh(

@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from mkdocs_okf.search.query import Term
 from mkdocs_okf.search.vocabulary import Vocabulary, words_in
@@ -27,45 +27,63 @@ class PageText(NamedTuple):
 
 
 class TextIndex:
+    """It can be pickled."""
+
     def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._database = _in_memory()
         self._database.execute(_SCHEMA)
-        self._rows: dict[str, int] = {}
-        self._ids: dict[int, str] = {}
-        self._texts: dict[str, PageText] = {}
+        self._rows: dict[int, tuple[str, str]] = {}
+        """Each page's id and version."""
         self._vocabulary: Vocabulary | None = None
         self._counts: Counter[str] | None = None
         """The number of pages that hold each word. It is not needed until a word is unknown."""
 
-    def update(self, texts: Mapping[str, PageText]) -> None:
-        """To hold these pages and no others. Only what differs is indexed again."""
-        for id_ in [id_ for id_, text in self._texts.items() if texts.get(id_) != text]:
-            self._count(self._texts.pop(id_), -1)
-            self._database.execute("DELETE FROM pages WHERE rowid = ?", [self._rows.pop(id_)])
-        for id_, text in texts.items():
-            if id_ not in self._texts:
-                values = [in_pairs(part) for part in text]
-                row = self._database.execute("INSERT INTO pages VALUES (?, ?, ?, ?)", values)
-                self._rows[id_], self._texts[id_] = row.lastrowid or 0, text
-                self._count(text, 1)
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._database.serialize(), self._rows, self._counts
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        data, self._rows, self._counts = state
+        self._database, self._vocabulary = _in_memory(), None
+        self._database.deserialize(data)
+
+    @property
+    def has_vocabulary(self) -> bool:
+        return self._counts is not None
+
+    def update(self, versions: Mapping[str, str], text_of: Callable[[str], PageText]) -> int:
+        """To hold these pages, by id, and no others. Says how many it had to index or drop."""
+        old = [row for row, (id_, version) in self._rows.items() if versions.get(id_) != version]
+        for row in old:
+            for text in self._database.execute("SELECT * FROM pages WHERE rowid = ?", [row]):
+                self._count(text, -1)
+            self._database.execute("DELETE FROM pages WHERE rowid = ?", [row])
+            del self._rows[row]
+        kept = dict(self._rows.values())
+        for id_ in (id_ for id_ in versions if id_ not in kept):
+            values = [in_pairs(part) for part in text_of(id_)]
+            added = self._database.execute("INSERT INTO pages VALUES (?, ?, ?, ?)", values)
+            self._rows[added.lastrowid or 0] = id_, versions[id_]
+            self._count(values, 1)
         self._database.commit()
-        self._ids = {row: id_ for id_, row in self._rows.items()}
         self._vocabulary = None
+        return len(old) + len(versions) - len(kept)
+
+    def knows(self, typed: str) -> bool:
+        query = "SELECT 1 FROM pages WHERE pages MATCH ? LIMIT 1"
+        return bool(self._database.execute(query, [_quoted(typed)]).fetchone())
 
     def term_for(self, typed: str) -> Term:
-        query = "SELECT 1 FROM pages WHERE pages MATCH ? LIMIT 1"
-        is_known = self._database.execute(query, [_quoted(typed)]).fetchone()
-        return Term(typed, [typed]) if is_known else self.vocabulary().term_for(typed)
+        return Term(typed, [typed]) if self.knows(typed) else self.vocabulary().term_for(typed)
 
     def vocabulary(self) -> Vocabulary:
         if self._counts is None:
             self._counts = Counter()
-            for text in self._texts.values():
+            for text in self._database.execute("SELECT * FROM pages"):
                 self._count(text, 1)
         self._vocabulary = self._vocabulary or Vocabulary(+self._counts)
         return self._vocabulary
 
-    def _count(self, text: PageText, change: int) -> None:
+    def _count(self, text: Iterable[str], change: int) -> None:
         if self._counts is not None:
             words = words_in(UNSPACED_RUN.sub(" ", " ".join(text)))
             (self._counts.update if change > 0 else self._counts.subtract)(words)
@@ -77,7 +95,11 @@ class TextIndex:
             if not is_phrase and (len(spelling) >= _LEAST_START or not spelling.isascii()):
                 choices.append(f"{choices[-1]}*")
         rows = self._database.execute(_SCORES, [" OR ".join(choices)])
-        return {self._ids[row]: score for row, score in rows}
+        return {self._rows[row][0]: score for row, score in rows}
+
+
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", check_same_thread=False)
 
 
 def _quoted(spelling: str) -> str:

@@ -3,7 +3,6 @@
 import gzip
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from mkdocs_okf.search.query import Term, fold, stem
 
@@ -21,11 +20,8 @@ def words_in(text: str) -> set[str]:
     return words if text.isascii() else {word if word.isascii() else fold(word) for word in words}
 
 
-def vocabulary_file(texts: Iterable[str]) -> bytes:
+def vocabulary_file(counts: Counter[str]) -> bytes:
     """Gzipped, a word a line. An empty line ends those that every shard is sure to have."""
-    counts: Counter[str] = Counter()
-    for text in texts:
-        counts.update(words_in(text))
     words = Vocabulary(counts).words
     words.insert(sum(counts[word] >= _COMMON for word in words), "")
     return gzip.compress("\n".join(words).encode(), 6, mtime=0)

@@ -10,6 +10,7 @@ from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.findings import Finding, finding
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.paths import ancestors, index_of, parent, without_suffix
+from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.render.safety import is_safe_image, is_safe_link
 from mkdocs_okf.site.assets import Copy, SourceCode, is_image, read_asset
@@ -54,6 +55,7 @@ class Surroundings:
     log_title: str
     spellings: Spellings
     lead_to_host: Callable[[Target], ResolvedLink]
+    cache: Cache = NO_CACHE
 
 
 class MountedBundle:
@@ -82,7 +84,7 @@ class MountedBundle:
         self._name = name
         self.anchor_pages: dict[tuple[str, str], str] = {}
         """For a long index's path and one of its anchors, the URL of the page that has it."""
-        self.spellings = surroundings.spellings
+        self.spellings, self.cache = surroundings.spellings, surroundings.cache
         self._surroundings = surroundings
         self.lead_to = cache(self._lead_to)
 

@@ -63,6 +63,7 @@ def plan_site(bundles: Sequence[JudgedBundle], host: HostSite) -> SitePlan:
         host.text["page"]["log"],
         Spellings.of(published, host.text["listing"]["untyped"]),
         partial(_lead_to_host, host, mounted),
+        judged[0].bundle.reader.cache,
     )
     for each in judged:
         is_hosted = each.mount.is_overlay and host.places is not None

@@ -96,6 +96,7 @@ class Templates:
             words=self._text["page"]["body"],
             syntax=document.syntax,
             embed=partial(embed, embeds.page),
+            cache=bundle.cache,
         )
 
     def render(self, view: View, body: Body | None, **extra: object) -> Rendered:

@@ -73,6 +73,13 @@ class SourceWatch:
         others = (file for file in files if self.files.path_of(file) not in own)
         return {self.files.top / name for name in (*beside, *others)}
 
+    @property
+    def file_names(self) -> set[str]:
+        """All under which a source was looked for, or found."""
+        named = {name for some in self._named.values() for each in some for name in each.files}
+        found = (each.file for some in self.dependencies.values() for each in some)
+        return named | {name for name in found if name is not None}
+
     def state(self, path: str, digest: str) -> str:
         """What `--if-digest` takes: a page's digest, joined with the marks of all under it."""
         marks = self.marks.sources(path)

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 from enum import Enum
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V3, VERSIONS
 from mkdocs_okf.bundle.model import Document, Verification
 
 CLOCK_SKEW = timedelta(days=1)
-_ALWAYS = datetime.min.replace(tzinfo=UTC)
+ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
 class Lapse(Enum):
@@ -42,12 +43,35 @@ class Cover(Enum):
     """Only dates say that the page has not changed."""
 
 
+class Period(NamedTuple):
+    """The time around `now` in which the clock changes no verdict. Its ends are not in it."""
+
+    start: datetime
+    now: datetime
+    end: datetime
+
+    def holds(self, time: datetime) -> bool:
+        return time == self.now or self.start < time < self.end
+
+
+def unchanging_period(bundle: Bundle, now: datetime) -> Period:
+    """A page goes stale at its date, and any other date counts once it is no longer ahead."""
+    changes = [ALWAYS, datetime.max.replace(tzinfo=UTC)]
+    for meta in (document.meta for document in bundle.documents.values()):
+        dates = [meta.generated_at, *(each.at for each in meta.verified)]
+        dates += (each.last_modified for each in meta.sources)
+        instants = (each.instant for each in dates if each and each.instant)
+        changes += (max(each, ALWAYS + CLOCK_SKEW) - CLOCK_SKEW for each in instants)
+        changes += filter(None, [meta.stale_after.instant] if meta.stale_after else [])
+    return Period(max(t for t in changes if t <= now), now, min(t for t in changes if t >= now))
+
+
 def lapses(
     bundle: Bundle, concept: Document, now: datetime
 ) -> list[tuple[Verification, Lapse | None]]:
     """Newest first. Of two in one second, the one that was added later."""
     written = reversed(concept.meta.verified)
-    verified = sorted(written, key=lambda each: each.at.instant or _ALWAYS, reverse=True)
+    verified = sorted(written, key=lambda each: each.at.instant or ALWAYS, reverse=True)
     return [(each, _lapse(bundle, concept, each, now)) for each in verified]
 
 
@@ -73,7 +97,7 @@ def _lapse(
     at, generated = verification.at.instant, concept.meta.generated_at
     by_content = _lapse_by_content(bundle, concept, verification)
     needs_no_date = generated is None or (generated.is_misplaced and verification.digest)
-    written = generated.instant if generated and not needs_no_date else _ALWAYS
+    written = generated.instant if generated and not needs_no_date else ALWAYS
     if at is None or written is None:
         return Lapse.UNDATED
     if at - now > CLOCK_SKEW:

@@ -35,7 +35,7 @@ class Policy:
     hide_deprecated: bool = False
     hide_drafts: bool = False
     min_trust: Tier = Tier.UNVERIFIED
-    excluded: Excluded = nothing_excluded
+    excluded: Excluded = field(default=nothing_excluded, repr=False)
     """Such a file is never read, but a log or git may still tell of it."""
     hide_private: bool = True
     """No setting turns this off. It is for what a reviewer asks for at a terminal."""
@@ -83,6 +83,8 @@ class Publication:
     """The sources of each page that are files which no other link leads to."""
     unwritten: frozenset[str] = frozenset()
     """The paths of the documents that have no file."""
+    version: str | None = None
+    """If it is known, a hash of all that this was made from."""
 
     def is_secret(self, path: str) -> bool:
         """Whether a file or folder is hidden or excluded."""

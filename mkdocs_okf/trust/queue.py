@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
-from mkdocs_okf.markdown.words import count_words
 from mkdocs_okf.sources.reliance import Reachability, reversed_edges
+from mkdocs_okf.trust.lapses import ALWAYS
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness, Tier, Verdict, stale_from
 from mkdocs_okf.trust.warnings import Cause
@@ -56,7 +56,7 @@ class ReviewItem:
     @property
     def words(self) -> int:
         """How many a reviewer has to read."""
-        return count_words(self.concept.body) if self.needs_whole_reading else self.changed_words
+        return self.concept.outline.words if self.needs_whole_reading else self.changed_words
 
     def urgency(self, now: datetime) -> int:
         """Lower is sooner: a page with a warning, one that is due soon, one never reviewed."""
@@ -104,7 +104,7 @@ def _changed_words(publication: Publication, concept: Document, verdict: Verdict
     if verdict.changed_words is not None and all(sources):
         return verdict.changed_words
     pages = filter(None, (publication.documents.get(each.path) for each in sources if each))
-    return sum(count_words(page.body) for page in [*pages] or [concept])
+    return sum(page.outline.words for page in [*pages] or [concept])
 
 
 def _needs_only_the_change(verdict: Verdict) -> bool:
@@ -139,7 +139,7 @@ def _periods(
         if (reason := warning.kind.queues_as) and not waits:
             yield ReasonPeriod(reason, start=warning.since)
     if due := stale_from(concept):
-        yield ReasonPeriod(DUE, max(due, datetime.min.replace(tzinfo=UTC) + NOTICE) - NOTICE, due)
+        yield ReasonPeriod(DUE, max(due, ALWAYS + NOTICE) - NOTICE, due)
     if verdict.last_review is None:
         yield ReasonPeriod(NEVER_REVIEWED)
 

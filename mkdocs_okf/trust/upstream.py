@@ -1,16 +1,15 @@
 """Carries each warning that travels to the pages that rely on its page, at any depth."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 from functools import cache, partial
 from itertools import chain, islice
 
 from mkdocs_okf.bundle.dependencies import FURTHER_STEPS, MOST_STEPS, SourceChange
 from mkdocs_okf.sources.reliance import Edges, Reachability, reversed_edges
+from mkdocs_okf.trust.lapses import ALWAYS
 from mkdocs_okf.trust.warnings import Cause, PageWarning
 
 MAX_NAMED_CAUSES = 5
-_ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
 def travelled(
@@ -59,7 +58,7 @@ def _spread(
     causes: Mapping[str, Cause], edges: Edges, replacing: Edges
 ) -> Iterator[tuple[str, list[Cause], int]]:
     """Each path, the first few causes that reach it, and how many more do."""
-    origins = sorted(causes, key=lambda path: causes[path].since or _ALWAYS)
+    origins = sorted(causes, key=lambda path: causes[path].since or ALWAYS)
     below, replaced = Reachability(edges, origins), Reachability(replacing, origins)
     holding = below.bits(path for path in origins if causes[path].holds)
     for path, direct in edges.items():

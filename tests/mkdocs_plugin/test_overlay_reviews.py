@@ -121,3 +121,17 @@ def test_the_browser_shows_the_rendered_change_and_refuses_an_unseen_one(okf, re
         edit("terms.txt", "3", "4")
         assert client.send("sign-off", "", digest=seen)[1]["outdated"]
         assert "<ins>4</ins>" in server.get("")
+        assert "human:a" not in Path("docs/index.md").read_text()
+
+
+def test_a_sign_off_in_the_browser_takes_one_build(okf):
+    hook = "def on_pre_build(**_):\n    open('builds', 'a').write('x')"
+    config = "site_name: S\ntheme: material\nhooks: [hook.py]\nplugins: [okf: {overlay: true}]"
+    page = "---\nowner: human:a\n---\nText."
+    write_files(Path(), {"docs/index.md": page, "hook.py": hook, "mkdocs.yml": config})
+    with serving(".", "okf", "serve", "--config=mkdocs.yml", "--review", "--by=human:a") as server:
+        client = Client(server)
+        assert client.send("sign-off", "", digest=client.digest(""))[1]["changed"]
+        server.wait_for_log("Detected file changes")
+        assert "Human-reviewed" in server.get("")
+        assert Path("builds").read_text() == "xx"

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from copy import copy
 from functools import cached_property
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
@@ -49,6 +50,12 @@ class Resolver:
         self._known: dict[tuple[str, str, Role], Target] = {}
         self._sections: dict[str, Sections] = {}
 
+    def with_documents(self, documents: Mapping[str, Document]) -> "Resolver":
+        """A copy that takes the same documents from there. It still knows all their names."""
+        other = copy(self)
+        other._documents, other._known, other._sections = documents, {}, {}
+        return other
+
     def links(self, document: Document) -> tuple[Link, ...]:
         references = (*document.meta.path_fields(), *document.outline.references)
         return tuple(Link(each, self.resolve(document.path, each)) for each in references)
@@ -61,16 +68,21 @@ class Resolver:
 
     def in_bundle(self, origin: str, reference: Reference) -> Target:
         """By the bundle's files alone, as a digest needs it."""
+        key = (parent(origin), reference.text, reference.role)
+        if known := self._known.get(key):
+            return known
         name = reference.wiki_name
         text = (reference.text if name is None else name).strip()
         if not text or text[0] in "#?":
             fragment = text.partition("#")[2]
             fragment = unquote(fragment) if name is None else _wiki_anchor(fragment)
             return _at(self._found(origin) or Target(TargetKind.MISSING, origin), fragment)
-        key = (parent(origin), text, reference.role if name is None else Role.WIKILINK)
-        if known := self._known.get(key):
-            return known
-        found = self._url(*key) if name is None else self._wikilink(*key[:2])
+        folder = parent(origin)
+        found = (
+            self._url(folder, text, reference.role)
+            if name is None
+            else self._wikilink(folder, text)
+        )
         return self._known.setdefault(key, found)
 
     def _elsewhere(self, origin: str, reference: Reference, missing: Target) -> Target | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mkdocs_okf.cli.database_options import access_options, limit_options
-from mkdocs_okf.cli.project_options import announced, config_options, open_project
+from mkdocs_okf.cli.project_options import announce, config_options, open_project
 from mkdocs_okf.computations.running import RunLimits
 from mkdocs_okf.computations.runtimes import Access
 from mkdocs_okf.errors import UsageError, UserError
@@ -43,7 +43,7 @@ def mcp(bundle: str | None, learn: Path | None, access: Access, limits: RunLimit
     from mkdocs_okf.mcp.reading import add_reading_tools
     from mkdocs_okf.mcp.server import BundleServer
 
-    server = BundleServer(opened_bundle, announced)
+    server = BundleServer(opened_bundle, announce)
     add_reading_tools(server)
     if access.database or access.project or access.location or access.endpoint:
         add_computation_tools(server, access, limits)

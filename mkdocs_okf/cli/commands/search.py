@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.project_options import config_options, read_published
+from mkdocs_okf.cli.project_options import config_options, read_for_answers
 from mkdocs_okf.cli.terminal import counted, format_option, print_json, say
 from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.query.search import Search
@@ -42,7 +42,7 @@ def search(
 
     QUERY may be a question. Put double quotes inside it for an exact phrase.
     """
-    published = PublishedBundle(read_published(bundle))
+    published = PublishedBundle(*read_for_answers(bundle))
     answer: Any = Search().follow(published).answer(" ".join(query), filters, limit)
     if format_ == "json":
         print_json(**answer)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from mkdocs_okf.cli.project_options import config_options, read_published
+from mkdocs_okf.cli.project_options import config_options, read_for_answers
 from mkdocs_okf.cli.terminal import format_option, print_json, say
 from mkdocs_okf.query.published import PublishedBundle
 from mkdocs_okf.query.show import BUDGET
@@ -34,7 +34,7 @@ def show(bundle: str, concept: str, budget: int, offset: int, format_: str) -> N
     CONCEPT is an id or a path from the bundle's root. A long text is cut, and the page's other
     sections are listed.
     """
-    published = PublishedBundle(read_published(bundle))
+    published = PublishedBundle(*read_for_answers(bundle))
     page: Any = show_page(published, concept, offset=offset, budget=budget)
     if format_ == "json":
         print_json(**page)

@@ -6,7 +6,7 @@ second plan is made from what they hold. All that we publish about them comes fr
 only then can a review of a rendered page count.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -118,6 +118,10 @@ class OverlayBuild(Build):
             view = self.views.get(page.url)
             if view and changes and changes.prepare(page.file.src_uri):
                 _write_additions(view, page, self._context)
+
+    @property
+    def rendered_bodies(self) -> Mapping[str, Content]:
+        return self._judged.bundle.rendered
 
     def written_site(self) -> WrittenSite:
         bundle = self._judged.bundle

@@ -9,6 +9,7 @@ from threading import Event, Thread
 from typing import Any
 
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.cache import Cache
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.builtin_search import page_of, write_index_file
 from mkdocs_okf.mkdocs_plugin.pages import ViewPage
@@ -18,8 +19,8 @@ Entries = list[dict[str, Any]]
 
 
 class BackgroundSearch:
-    def __init__(self) -> None:
-        self._indexer = Indexer()
+    def __init__(self, cache: Cache) -> None:
+        self._indexer = Indexer(cache)
         self._write: Callable[[Event], None] | None = None
         self._site_dir: Path | None = None  # set while the search is our own
         self._thread: Thread | None = None

@@ -39,9 +39,10 @@ class IncrementalBuilder:
         self.lock = RLock()
         self._generation = 0
         self._watcher = Watcher(server)
-        self._search = BackgroundSearch()
+        self._search = BackgroundSearch(state.build.cache)
         self._site = self._new_site()
         self._outside: Mapping[str, Stamp] | None = self._stamps_outside()
+        self._inside: Mapping[str, Stamp] = {}
         self._watch()
         self._index_what_the_build_left()
         server.builder = self.rebuild
@@ -67,6 +68,8 @@ class IncrementalBuilder:
     def rebuild(self) -> None:
         """MkDocs would leave every request hanging after an error, so none gets through."""
         with self.lock:
+            if self._is_current():
+                return
             self._generation += 1
             self._search.cancel()
             # After a failure, only a whole build is sure to put things right.
@@ -76,6 +79,7 @@ class IncrementalBuilder:
                     prepare()
                 outside = self._stamps_outside()
                 if outside != before or not self._update():
+                    self._inside = self._stamps_inside()
                     self._build_whole()
                     self._site = self._new_site()
                     self._index_what_the_build_left()
@@ -110,6 +114,13 @@ class IncrementalBuilder:
                 start(*head[-1])
                 return body
             getattr(body, "close", list)()
+
+    def _is_current(self) -> bool:
+        """Whether a whole build would be in vain, as when the watcher sees a sign-off late."""
+        build = self._site.build
+        if not needs_whole_builds(build.config, build.settings):
+            return False
+        return self._stamps_outside() == self._outside and self._stamps_inside() == self._inside
 
     def _update(self) -> bool:
         """Take in a change to the bundles. False if only a whole build can."""
@@ -164,6 +175,9 @@ class IncrementalBuilder:
         paths |= set(self._config_files())
         sources = {file: stamp(file) for file in self._source_files()}
         return {**stamps_outside(paths, {mount.root for mount in build.snapshots}), **sources}
+
+    def _stamps_inside(self) -> Mapping[str, Stamp]:
+        return stamps_outside((str(mount.root) for mount in self._site.build.snapshots), ())
 
     def _source_files(self) -> list[str]:
         """Those that pages rest on, and that are no part of their bundles."""

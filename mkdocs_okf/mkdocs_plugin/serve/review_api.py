@@ -100,7 +100,8 @@ class ReviewApi:
             case "state":
                 return {"ok": True, "by": session.by, "can_undo": session.can_undo(file)}
             case "sign-off":
-                changed = session.sign_off(file, _text(request, "digest"), _days(request))
+                digest, served = _text(request, "digest"), self._site.build.rendered_bodies
+                changed = session.sign_off(file, digest, _days(request), served)
             case "retire":
                 changed = session.retire(
                     file, _text(request, "successor"), _text(request, "reason")
@@ -113,6 +114,10 @@ class ReviewApi:
                 raise BadRequestError(f"There is no action {action!r}.")
         self._site.rebuild()
         view = self._site.build.views.get(url)
+        is_outdated = view and "outdated" in view.entry.standing.warnings
+        if action == "sign-off" and changed and is_outdated:
+            session.undo(file)  # only this build could tell that an overlay's page had changed
+            raise ChangedError(f"{file.id}.md", "It has changed since you read it; read it again.")
         is_stale = view and view.entry.standing.freshness in (
             Freshness.STALE,
             Freshness.UNREADABLE,

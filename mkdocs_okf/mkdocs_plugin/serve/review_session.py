@@ -1,14 +1,14 @@
 """What one person does to bundles from the browser, and how to take it back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.model import Content, Document
 from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.deprecate import deprecate
 from mkdocs_okf.edit.draft import Draft
@@ -34,8 +34,16 @@ class ReviewSession:
         self.by, self._project_at = by, project_at
         self._done: defaultdict[ConceptFile, list[list[Draft]]] = defaultdict(list)
 
-    def sign_off(self, file: ConceptFile, digest: str, days_to_next_check: int | None) -> bool:
-        with self._editing(file, renders=True) as (writer, judged, concept):
+    def sign_off(
+        self,
+        file: ConceptFile,
+        digest: str,
+        days_to_next_check: int | None,
+        served: Mapping[str, Content],
+    ) -> bool:
+        """`served` has the bodies of an overlay's pages, as the browser was given them."""
+        with self._editing(file) as (writer, judged, concept):
+            judged = judged.with_rendered(served) if judged.mount.is_overlay else judged
             today = writer.now.replace(hour=0, minute=0, second=0, microsecond=0)
             due = today + timedelta(days_to_next_check) if days_to_next_check else None
             return verify(
@@ -80,13 +88,10 @@ class ReviewSession:
         return True
 
     @contextmanager
-    def _editing(
-        self, file: ConceptFile, *, renders: bool = False
-    ) -> Iterator[tuple[Writer, JudgedBundle, Document]]:
+    def _editing(self, file: ConceptFile) -> Iterator[tuple[Writer, JudgedBundle, Document]]:
         project = self._project_at(file.root)
         with project.writing() as writer:
             judged = project.judged_files(writer.now)
-            judged = project.rendered(judged, Path.cwd()) if renders else judged
             yield writer, judged, _concept(judged.bundle, file.id)
             if writer.commit():
                 self._done[file].append(writer.written)

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 
+from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.site.summaries import GraphNode
 
 MAX_DESCRIPTION = 240
 
 
-def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
+def graph_data(nodes: Sequence[GraphNode], cache: Cache = NO_CACHE) -> dict[str, object]:
     """One list for each property of a node. Whatever repeats is an index into another list."""
     from mkdocs_okf.site.graph.layout import SPACING, layout  # its libraries are slow to import
 
@@ -24,7 +26,7 @@ def graph_data(nodes: Sequence[GraphNode]) -> dict[str, object]:
     types = {name: index for index, (name, _) in enumerate(frequency.most_common())}
     kinds = [types[entry.type or ""] for entry in entries]
     standings = {each: i for i, each in enumerate(dict.fromkeys(e.standing for e in entries))}
-    placed = layout(links, kinds)
+    placed = cache.result(("layout", links, kinds), partial(layout, links, kinds))
     return {
         "spacing": SPACING,
         "types": list(types),
