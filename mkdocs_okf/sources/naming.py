@@ -41,6 +41,7 @@ def named_by(
         (reference, target), role = link, link.reference.role
         if target.kind is TargetKind.DOCUMENT:
             if target.path in pages:
+                pages.remove(target.path)  # one page may be cited hundreds of times
                 yield Named(reference, target.path)
         elif target.kind is TargetKind.FOLDER and "index.md" in reference.text:
             yield from [Named(reference, index_of(target.path))] if role in _NAME_FILES else []
