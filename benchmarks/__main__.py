@@ -22,11 +22,23 @@ from benchmarks.dbt import dbt_times
 from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
+from benchmarks.proofs import write_signed
 from benchmarks.sources import check_times
 from benchmarks.tables import produce_times
 
 BIN = Path(sys.executable).parent
-PARTS = ("peers", "scale", "cache", "live", "history", "sources", "shapes", "produce", "huge")
+PARTS = (
+    "peers",
+    "scale",
+    "cache",
+    "live",
+    "history",
+    "sources",
+    "proofs",
+    "shapes",
+    "produce",
+    "huge",
+)
 SHAPES = {
     "One page, KB": (bundles.large_page, 5_000),
     "Links on one page": (bundles.many_links, 10_000),
@@ -173,6 +185,14 @@ def main(parts: tuple[str, ...], repeats: int, bundle: Path | None) -> None:
         with_and_without_history(repeats)
     if "sources" in parts:
         table(("`okf check`, 1,000 pages", "Wall s"), check_times(BIN / "okf", repeats).items())
+    if "proofs" in parts:
+        cases = {
+            name: partial(
+                build, OKF, partial(write_signed, BIN / "okf", 1_000, is_proven=is_proven)
+            )
+            for name, is_proven in (("With no list", False), ("Each one proven", True))
+        }
+        compare("1,000 signed-off pages", cases, repeats)
     if "shapes" in parts:
         cases = {
             f"{name}: {size:,}": shaped(make, size)

@@ -14,7 +14,9 @@ from tests.sites import write_files
 
 @pytest.fixture
 def _isolated(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("GIT_") or name == "CI"]:
+    for name in [
+        name for name in os.environ if name.startswith("GIT_") or name in ("CI", "SSH_AUTH_SOCK")
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

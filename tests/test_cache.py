@@ -103,6 +103,7 @@ class Team:
             "tags": [pick(WORDS)],
             "sources": [pick([f"/{pick(NAMES)}.md", "repo://src/rates.py#L2", "repo://src"])],
             **pick([{}, {}, {"stale_after": day}, {"status": "draft"}, {"status": "deprecated"}]),
+            **pick([{}, {}, {"supersedes": f"/{pick(NAMES)}.md"}]),
             **pick([{}, {}, {"verified": {"by": "human:early", "at": day}}]),
         }
         body = f"{text} %%quiet%% {links}\n\n## Part\n\n{pick(WORDS)}\n"
@@ -229,6 +230,14 @@ def test_a_change_to_any_file_that_a_verdict_rests_on_counts_at_once(okf, kb, re
     before = answer("show kb a")
     write_files(Path(), {file: text})
     assert before != answer("show kb a") == answer("show kb a", OKF_NO_CACHE="1")
+
+
+def test_a_page_that_another_supersedes_stays_deprecated(okf, kb):
+    kb.write({"old.md": concept(), "new.md": concept(supersedes="old.md")})
+    wait_until_settled()
+    first = okf("show kb old --format json")
+    assert '"superseded_by": "new"' in first
+    assert okf("show kb old --format json") == first
 
 
 def test_fetching_the_history_counts_at_once(okf, kb, repo):

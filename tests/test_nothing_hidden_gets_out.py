@@ -52,6 +52,7 @@ HOOK = "import re\ndef on_post_page(output, **_): return re.sub('(?s)INTERNAL.*?
 
 CHANGE_OR_CHECK_FILES = {
     *("init", "check", "verify", "deprecate", "move", "index", "catalog pull"),
+    *("reviewers add", "reviewers list", "reviewers remove"),
     *("produce sql", "produce bigquery", "produce dbt", "produce web"),
 }
 """These see hidden pages, as whoever runs them can."""

@@ -24,6 +24,8 @@ from mkdocs_okf.bundle.model import (
 )
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import nfc, paths_by_name
+from mkdocs_okf.bundle.proof.reviewers import Reviewers
+from mkdocs_okf.bundle.proof.reviews import Proof
 from mkdocs_okf.bundle.tree import Tree
 
 
@@ -64,6 +66,8 @@ class Bundle:
     rendered: Mapping[str, Content] = field(default_factory=dict)
     """The bodies of an overlay's pages, as far as MkDocs has made them."""
     moves: tuple[Move, ...] = ()
+    reviewers: Reviewers | None = None
+    proofs: Mapping[Verification, Proof] = field(default_factory=dict)
     history: History = field(default_factory=History)
     dependencies: Mapping[str, Sequence[Dependency]] = field(default_factory=dict)
     """What each concept rests on directly."""
@@ -120,8 +124,14 @@ class Bundle:
 
     def matches(self, concept: Document, verification: Verification) -> bool:
         """Whether it has a digest, and that is the concept's."""
+        return self.has_digest(concept, (verification.digest or "").lower())
+
+    def has_digest(self, concept: Document, digest: str) -> bool:
         known = (each.get(concept.path, ()) for each in (self.digests, self.rendered_digests))
-        return any((verification.digest or "").lower() in each for each in known)
+        return any(digest in each for each in known)
+
+    def is_from_before_list(self, verification: Verification) -> bool:
+        return bool(self.reviewers and verification.is_human and verification not in self.proofs)
 
     def linked_concepts(self, path: str, *roles: Role) -> list[str]:
         """The paths of the other concepts that a document refers to in one of these roles."""

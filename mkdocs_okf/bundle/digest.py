@@ -29,7 +29,7 @@ from mkdocs_okf.markdown.tokens import split_notes
 V3 = "v3:"
 VERSIONS = frozenset({V1, V2, V3})
 
-_IN_BUNDLE = (TargetKind.DOCUMENT, TargetKind.FOLDER, TargetKind.ASSET)
+IN_BUNDLE = (TargetKind.DOCUMENT, TargetKind.FOLDER, TargetKind.ASSET)
 _HAS_SUFFIX = re.compile(r"\.\w{1,5}$")
 _BEFORE_QUERY = re.compile(r"(?=[?#]|\Z)")
 
@@ -165,11 +165,11 @@ class Shown:
         text, target = reference.text, self._tree.resolve(page.path, reference)
         if reference.wiki_name is not None:
             return self._label(text, target.path)
-        if is_external(text) or not (target.kind in _IN_BUNDLE or MAY_BE_A_FILE.fullmatch(text)):
+        if is_external(text) or not (target.kind in IN_BUNDLE or MAY_BE_A_FILE.fullmatch(text)):
             return text
         written, rest = (unquote(part) for part in _BEFORE_QUERY.split(text, 1))
         path, near = target.path, from_root(page.folder, written)
-        if target.kind not in _IN_BUNDLE:
+        if target.kind not in IN_BUNDLE:
             rooted = near if written.startswith(".") else from_root("", written)
             path, other = (near, rooted) if is_markdown(written) else (rooted, near)
             self._may_have_been |= {path: other} if path != other else {}

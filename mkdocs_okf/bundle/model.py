@@ -132,6 +132,11 @@ class Verification:
     sources: str | None = None
     """The marks of what the page relied on directly, and `upstream` those of all further up."""
     upstream: str | None = None
+    signature: str | None = None
+    stale_after: datetime | None = None
+    """The page's, when it was signed."""
+    via: str | None = None
+    """The address of the pull request or the issue in which it was given."""
 
     @property
     def version(self) -> str:
@@ -256,6 +261,8 @@ class Metadata:
     generated_by: str | None = None
     generated_at: Timestamp | None = None
     verified: tuple[Verification, ...] = ()
+    claims: tuple[Verification, ...] = ()
+    """People's reviews that a bundle's list of reviewers keeps out of `verified`."""
     incomplete_verifiers: tuple[str | None, ...] = ()
     """For each entry of `verified` that lacks a date, who made it. None if it doesn't say."""
     sources: tuple[Source, ...] = ()

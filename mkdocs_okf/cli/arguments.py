@@ -1,10 +1,11 @@
 """Turns what the user typed into a concept, an actor or a time."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from mkdocs_okf.bundle.timestamps import parse_instant
 from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.history.git import HistoryError, configured_user
 from mkdocs_okf.project.judged import JudgedBundle
+
+_DAYS = re.compile(r"([0-9]{1,5}) ?d(?:ays?)?")
 
 
 def paths_for(root: Path, name: str) -> tuple[str, str | None]:
@@ -104,11 +107,12 @@ def _nearest(bundle: Bundle, name: str) -> str:
     return f"did you mean {' or '.join(repr(id_) for id_ in list(near)[:3])}?"
 
 
-def read_actor(text: str) -> str:
+def read_actor(text: str, option: str = "--by") -> str:
     actor = respelled(" ".join(text.split()))
     if not (is_well_formed(actor) and actor.isprintable()):
         raise UsageError(
-            f"--by is '{text}', which is no actor; write human:ID, process:ID or program/version."
+            f"{option} is '{text}', which is no actor; write human:ID, process:ID or "
+            "program/version."
         )
     return actor
 
@@ -125,6 +129,18 @@ def read_instant(option: str, text: str, forms: str = "YYYY-MM-DD") -> datetime:
         return parse_instant(text.strip())
     except ValueError as error:
         raise UsageError(f"{option} is '{text}', which {error}; write it as {forms}.") from error
+
+
+def read_due(name: str, text: str) -> datetime:
+    """A date, or a number of days from today."""
+    now = datetime.now(UTC)
+    if days := _DAYS.fullmatch(text.strip()):
+        due = now.replace(hour=0, minute=0, second=0) + timedelta(days=int(days[1]))
+    else:
+        due = read_instant(name, text, "YYYY-MM-DD, or as days such as 90d")
+    if due <= now:
+        raise UsageError(f"{name} is '{text}', which has passed; give a later day.")
+    return due.replace(microsecond=0)
 
 
 def find_published(judged: JudgedBundle, name: str) -> Document:

@@ -8,12 +8,20 @@ import click
 
 from mkdocs_okf.cli.terminal import say, show_diff, shown
 from mkdocs_okf.edit.draft import Draft
+from mkdocs_okf.edit.verify import SignOff
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.project import Project
+from mkdocs_okf.trust.verdicts import Freshness
 
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Show the changes as a diff, and write nothing."
+)
+key_option = click.option(
+    "--key",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The SSH key that signs. Default: git's user.signingkey, or a listed one in ssh-agent.",
 )
 
 
@@ -32,6 +40,19 @@ def os_errors_shown(place: Path) -> Iterator[None]:
         raise UserError(
             f"{name}: {error.strerror}; check the free space and permissions."
         ) from error
+
+
+def tell_of_sign_off(sign_off: SignOff, is_changed: bool, if_stale: str) -> None:
+    """`if_stale` says how to set the next check."""
+    id_, verdict, review = sign_off.concept.id, sign_off.verdict, sign_off.review
+    if is_changed:
+        say(f"Signed off {id_} as {review.by}.")
+    else:
+        say(f"No change: {review.by} has already signed off this version of {id_} today.")
+    for kept in verdict.disagreements if review.is_human else ():
+        say(f"That keeps the page's version of {kept.part}, though the source disagrees.")
+    if not sign_off.stale_after and verdict.freshness in (Freshness.STALE, Freshness.UNREADABLE):
+        say(f"{id_} is still stale; {if_stale}.")
 
 
 def show_dry_run(bundle: str, drafts: Iterable[Draft]) -> None:

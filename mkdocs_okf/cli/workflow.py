@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
+from mkdocs_okf.bundle.paths import way_to
 from mkdocs_okf.cli.site_requirements import packages_in_use, requirements_file
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
 from mkdocs_okf.errors import UsageError
@@ -29,10 +30,31 @@ _FILES = {
 _NEXT_STEPS = {
     "github": (
         'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
+        'Set `repo_url` in the site\'s config, and each page gets a "Sign off" button.',
         "A site on GitHub Pages is public, even if the repository is private: anyone can read it, "
         "unless GitHub Enterprise Cloud restricts it.",
     ),
     "gitlab": ("Under Build > Pipeline schedules, add a daily schedule for the default branch.",),
+}
+_PROOF_STEPS = {
+    "github": """
+To make an approved pull request a proven sign-off, give the workflow a key:
+  1. ssh-keygen -t ed25519 -N '' -f ~/okf-key
+  2. okf reviewers add {bundle} 'human:*' ~/okf-key.pub
+  3. In the settings, under Environments, add okf-sign-off. Under "Deployment branches", allow only
+     the default branch, or any pull request could read the key. A private repository needs a paid
+     plan for that.
+  4. gh secret set OKF_SIGNING_KEY --env okf-sign-off < ~/okf-key
+  5. gh repo deploy-key add --allow-write ~/okf-key.pub
+  6. Protect the default branch with a ruleset that requires a pull request and the job `check`,
+     and put "Deploy keys" on its bypass list.
+  7. rm ~/okf-key ~/okf-key.pub, and commit these files.
+If CODEOWNERS names teams, add a token that may read the repository and the organisation's members
+to that environment, as OKF_TEAMS_TOKEN.""",
+    "gitlab": """
+To prove reviews, list each reviewer's SSH key, and protect the default branch:
+  okf reviewers add {bundle} human:NAME KEY.pub
+An approval on GitLab signs nothing, since a job can't read approvals.""",
 }
 _NIGHTLY = {
     "github": (
@@ -42,6 +64,7 @@ _NIGHTLY = {
     "gitlab": (".gitlab-ci.yml", "Add OKF_PUSH_TOKEN, and the variables that the source needs."),
 }
 """Where the job that produces goes, and what is left to do."""
+_FOR_OVERLAY = re.compile(r"^@OVERLAY\n(.*?)^@END\n", re.M | re.S)
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)/?(.+)")
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
 _SOURCES = ("sql", "bigquery", "dbt", "web")
@@ -74,7 +97,9 @@ def plan_workflow(
         if "$" in value or not value.isprintable():
             raise UsageError(f"CI would not read '{value}' as it is written; use a plainer name.")
     values["INSTALL"] = f'python -m pip install "$OKF_INSTALL_FROM" {shlex.join(wanted)}'.strip()
-    files = {top / file: _filled(name, values, config) for name, file in _FILES[host].items()}
+    files = {
+        top / file: _filled(name, values, config, project) for name, file in _FILES[host].items()
+    }
     advice = f"It installs mkdocs-okf from {source}"
     if os.path.isabs(source) or "file://" in source:
         advice += ", which a hosted runner won't have: set OKF_INSTALL_FROM in it to a git URL"
@@ -83,16 +108,19 @@ def plan_workflow(
         steps.insert(
             1, f"For the site it also installs: {shlex.join(wanted)}. Add any that it lacks."
         )
+    bundle = shlex.quote(way_to(root, Path.cwd().resolve()) or str(root))
+    proof = [line.format(bundle=bundle) for line in _PROOF_STEPS[host].split("\n")]
     if produce is None:
-        return Workflow(files, tuple(steps))
+        return Workflow(files, (*steps, *proof))
     file, step = _NIGHTLY[host]
-    job = _filled(f"{host}-produce.yml", values | _nightly_values(produce), config)
+    job = _filled(f"{host}-produce.yml", values | _nightly_values(produce), config, project)
     files[top / file] = f"{files.get(top / file, '')}\n{job}".lstrip()
-    return Workflow(files, (*steps, step))
+    return Workflow(files, (*steps, step, *proof))
 
 
-def _filled(name: str, values: Mapping[str, str], config: Path) -> str:
+def _filled(name: str, values: Mapping[str, str], config: Path, project: Project) -> str:
     text = (resources.files(__package__) / "workflows" / name).read_text("utf-8")
+    text = _FOR_OVERLAY.sub(r"\1" if project.mount.is_overlay else "", text)
     if config.stem == "properdocs":
         text = text.replace("mkdocs build", "properdocs build")
     return re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)

@@ -13,7 +13,9 @@ from mkdocs_okf.bundle.old_digests import V2
 from mkdocs_okf.dataplex.aspect_types import Template, as_aspect
 from mkdocs_okf.dataplex.entries import FIELDS, MOST_BYTES, OVERVIEW, Entry, carrying, entry_id
 from mkdocs_okf.edit.draft import Draft
-from mkdocs_okf.edit.verify import with_digest
+from mkdocs_okf.edit.frontmatter import remove_items
+from mkdocs_okf.edit.misplaced import with_frontmatter_in_place
+from mkdocs_okf.edit.verify import is_one_of, with_digest
 from mkdocs_okf.export.markdown import ConceptMarkdown
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.syntax import comment_spans
@@ -58,6 +60,7 @@ class WantedEntries:
         for path, page in self._publication.documents.items():
             if not page.text.strip():
                 continue
+            page = _without_claims(page)
             text = self._without_git(_without_comments(page))
             yield from carrying(self._entry(page, template), path, text.encode())
         for path in sorted(self._mounted.assets):
@@ -92,17 +95,28 @@ class WantedEntries:
         return text if cut == text else f"{cut}\n\n{words['cut']}\n"
 
     def _without_git(self, page: Document) -> str:
-        """A copy has no history and no record of moves, and must be judged the same."""
+        """A copy has no history, moves or list of reviewers, and must be judged the same."""
         bundle, history = self._bundle, self._bundle.history
         if not (page.head and page.meta.verified):
             return page.text
         lapsed = {*history.edited.get(page.path, ()), *history.unchecked.get(page.path, ())}
+        if bundle.reviewers and (verdict := self._publication.verdicts.get(page.path)):
+            lapsed |= {each for each, _ in verdict.lapsed if each.is_human}
         draft = with_digest(Draft.of(page.path, page.text.encode()), lapsed, _MATCHES_NOTHING)
         if bundle.moves:
             present = digest(bundle, bundle.documents[page.path])
             moved = (v for v in page.meta.verified if v.version == V3 and bundle.matches(page, v))
             draft = with_digest(draft, [v for v in moved if v.digest != present], present)
         return draft.text
+
+
+def _without_claims(page: Document) -> Document:
+    """Whoever reads the catalog has no list of reviewers, and would take them for reviews."""
+    if not (page.meta.claims and page.head):
+        return page
+    draft = with_frontmatter_in_place(Draft.of(page.path, page.text.encode()))
+    kept = remove_items(draft, "verified", is_one_of(page.meta.claims)).document
+    return replace(page, head=kept.head, body=kept.body, irregular_text=None)
 
 
 def _without_comments(page: Document) -> Document:

@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
 from mkdocs_okf.bundle.moves import MOVES_FILE, Move, is_plain_path
 from mkdocs_okf.bundle.paths import ancestors, folded, is_markdown
+from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 
@@ -21,7 +22,7 @@ STAGE = ".okf-staging"
 _JOURNAL = "journal"
 _REST = "rest"
 GIT_ATTRIBUTES = ".gitattributes"
-OTHER_FILES = (GIT_ATTRIBUTES, MOVES_FILE)
+OTHER_FILES = (GIT_ATTRIBUTES, MOVES_FILE, REVIEWERS_FILE)
 """Those that we write besides Markdown."""
 OTHER_CONTENT = "It has other content, and was left as it is; delete it to have it written."
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V3, Shown
+from mkdocs_okf.bundle.digest import IN_BUNDLE, V3, Shown
 from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.links.resolver import Resolver
@@ -23,8 +23,6 @@ from mkdocs_okf.edit.markup import code, link
 from mkdocs_okf.edit.verify import with_digest
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.trust.verdicts import Verdict
-
-_IN_BUNDLE = (TargetKind.DOCUMENT, TargetKind.FOLDER, TargetKind.ASSET)
 
 
 def stage_move(
@@ -109,7 +107,7 @@ class _Mover:
         if old.kind is TargetKind.MISSING:
             return new.path in (old.path, self._move.after(old.path))
         is_same = new.kind is old.kind and new.path == self._move.after(old.path)
-        return old.kind not in _IN_BUNDLE or (is_same and new.loose <= old.loose)
+        return old.kind not in IN_BUNDLE or (is_same and new.loose <= old.loose)
 
     def _is_from_top(self, origin: str, reference: Reference) -> bool:
         """Whether it names a file beside the bundle by its path from the top of the repository."""
@@ -139,18 +137,20 @@ class _Mover:
             is_kept = len(references) == len(links) and self._still_leads(
                 old.path, references[position], target
             )
-            if not is_kept and target.kind in _IN_BUNDLE:
+            if not is_kept and target.kind in IN_BUNDLE:
                 message = f"The link {quoted(reference.text)} can't be rewritten; write it plainly."
                 raise RefusedError(old.path, message, reference.line)
 
     def with_reviews(self, draft: Draft, verdicts: Mapping[str, Verdict]) -> Draft:
         """Once every page is `moved`. A review that would lapse gets the new digest.
 
-        Digest v3 follows the record of moves, so that is rarely one of those.
+        Digest v3 follows the record of moves, so that is rarely one of those. A signed review is
+        never changed.
         """
         bundle, move = self._bundle, self._move
         old, new = bundle.documents[draft.path], self._documents[move.after(draft.path)]
-        current = verdicts[old.id].current if old.id in verdicts else ()
+        counting = verdicts[old.id].current if old.id in verdicts else ()
+        current = [each for each in counting if each not in bundle.proofs]
         if not current:
             return draft
         data = bundle.tree.data

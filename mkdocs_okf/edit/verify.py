@@ -1,21 +1,33 @@
 """Signs off a concept: adds a verification that is bound to its content."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from mkdocs_okf.bundle.actors import HUMAN, respelled
+from mkdocs_okf.bundle.actors import respelled
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V3, digest
 from mkdocs_okf.bundle.findings import quoted
-from mkdocs_okf.bundle.frontmatter.keys import DIGEST, SOURCE_MARKS, UPSTREAM_MARKS, in_any_style
+from mkdocs_okf.bundle.frontmatter.keys import (
+    DIGEST,
+    SIGNATURE,
+    SIGNED_STALE_AFTER,
+    SOURCE_MARKS,
+    UPSTREAM_MARKS,
+    VIA,
+    in_any_style,
+)
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
-from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.bundle.proof.reviewers import Reviewers
+from mkdocs_okf.bundle.proof.reviews import NotProvenError, message_of, prove
+from mkdocs_okf.bundle.timestamps import Timestamp, rfc_3339
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
+from mkdocs_okf.edit.signing import SigningKey, require_readable, sign
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.lapses import Cover, cover_of
@@ -24,7 +36,27 @@ from mkdocs_okf.trust.verdicts import Verdict, stale_from
 _SECOND = timedelta(seconds=1)
 
 
-def verify(
+@dataclass(frozen=True, slots=True)
+class SignOff:
+    """One that is ready to be signed and staged."""
+
+    concept: Document
+    verdict: Verdict
+    """From before it."""
+    draft: Draft
+    review: Verification
+    unbound: Collection[Verification]
+    """Earlier ones, which get its digest."""
+    note: Note
+    stale_after: datetime | None
+    """The page's new one, if it gets one."""
+
+    @property
+    def is_repeat(self) -> bool:
+        return _is_repeat(self.verdict, self.review)
+
+
+def plan_sign_off(
     writer: Writer,
     bundle: Bundle,
     concept: Document,
@@ -35,11 +67,9 @@ def verify(
     watch: SourceWatch | None,
     is_logged: bool = True,
     if_digest: str | None = None,
-) -> bool:
-    """Stage the sign-off. False if it would only repeat one of the same day.
-
-    With `watch`, it remembers what the concept rests on.
-    """
+    via: str | None = None,
+) -> SignOff:
+    """With `watch`, it remembers what the concept rests on. Raises RefusedError."""
     draft = as_loaded(writer, concept)
     _refuse_conflict_in_code(bundle, concept)
     at, content = time_of_signing(concept, writer.now), digest(bundle, concept)
@@ -47,31 +77,76 @@ def verify(
     if if_digest is not None and if_digest.strip().lower() != state:
         what = "It" if state == content else "It, or something that it rests on,"
         raise ChangedError(concept.path, f"{what} has changed since you read it; read it again.")
-    marks = {
-        SOURCE_MARKS: watch.marks.sources(concept.path) if watch else "",
-        UPSTREAM_MARKS: watch.marks.upstream(concept.path) if watch else "",
-    }
+    while any(each.key == (by, at) for each in (*concept.meta.verified, *concept.meta.claims)):
+        at += _SECOND  # git tells two sign-offs apart by their times
+    due = stale_after or stale_from(concept)
+    review = Verification(
+        by,
+        Timestamp(rfc_3339(at), at, 0),
+        content,
+        (watch and watch.marks.sources(concept.path)) or None,
+        (watch and watch.marks.upstream(concept.path)) or None,
+        stale_after=due and due.replace(microsecond=0),
+        via=via,
+    )
     detail = f"was signed off by {escaped(by)}"
-    if not _is_repeat(verdict, by, at, (content, *marks.values())):
-        while any(each.key == (by, at) for each in concept.meta.verified):
-            at += _SECOND  # git tells two sign-offs apart by their times
-        entry = {"by": by, "at": rfc_3339(at), DIGEST: content}
-        entry |= {key: value for key, value in marks.items() if value}
-        # Earlier ones that cover less would keep the tier up through an edit that outdates this
-        # one. Giving them its digest only narrows what they claim. A job leaves people's alone.
-        unbound = [
-            each
-            for each in verdict.current
-            if each.version != V3 or cover_of(bundle, concept, each) is not Cover.PAGE
-            if by.startswith(HUMAN) or not each.is_human
-        ]
-        if not draft.document.head:  # as a page may be under `overlay`
-            draft = draft.spliced(Splice(0, 0, "---\nverified:\n---\n"))
-        draft = with_digest(append_line(draft, "verified", entry), unbound, content)
     if stale_after and stale_after != stale_from(concept):
-        draft = set_value(draft, ["stale_after"], rfc_3339(stale_after))
         detail += f", and is due for a check on {stale_after.date()}"
-    return writer.stage(draft, Note("Verification", f"{detail}.") if is_logged else UNLOGGED)
+    if not draft.document.head:  # as a page may be under `overlay`
+        draft = draft.spliced(Splice(0, 0, "---\nverified:\n---\n"))
+    # Earlier ones that cover less would keep the tier up through an edit that outdates this one.
+    # Giving them its digest only narrows what they claim. A job leaves people's alone.
+    unbound = [
+        each
+        for each in verdict.current
+        if each.version != V3 or cover_of(bundle, concept, each) is not Cover.PAGE
+        if (review.is_human or not each.is_human) and not each.signature
+    ]
+    note = Note("Verification", f"{detail}.") if is_logged else UNLOGGED
+    new_date = stale_after if stale_after != stale_from(concept) else None
+    return SignOff(concept, verdict, draft, review, unbound, note, new_date)
+
+
+def stage_sign_offs(
+    writer: Writer, bundle: Bundle, sign_offs: Sequence[SignOff], key: SigningKey | None = None
+) -> list[bool]:
+    """Says of each whether it changes its page. Raises RefusedError."""
+    reviews = [each.review for each in sign_offs if not each.is_repeat]
+    signatures = iter(sign(list(map(message_of, reviews)), key) if key and reviews else ())
+    changes = []
+    for each in sign_offs:
+        draft = writer.staged(each.draft.path) or each.draft
+        if not each.is_repeat:
+            review = replace(each.review, signature=next(signatures, None))
+            if key and bundle.reviewers and review.is_human:
+                _require_proven(review, bundle.reviewers, draft.path)
+            draft = append_line(draft, "verified", _entry(review))
+            draft = with_digest(draft, each.unbound, review.digest or "")
+        if each.stale_after:
+            draft = set_value(draft, ["stale_after"], rfc_3339(each.stale_after))
+        changes.append(writer.stage(draft, each.note))
+    return changes
+
+
+def _entry(review: Verification) -> dict[str, str]:
+    entry = {"by": review.by, "at": review.at.text, DIGEST: review.digest}
+    entry |= {SOURCE_MARKS: review.sources, UPSTREAM_MARKS: review.upstream}
+    if review.signature:
+        entry[SIGNED_STALE_AFTER] = rfc_3339(review.stale_after) if review.stale_after else None
+        entry |= {VIA: review.via, SIGNATURE: review.signature}
+    return {key: value for key, value in entry.items() if value}
+
+
+def _require_proven(review: Verification, reviewers: Reviewers, path: str) -> None:
+    require_readable(reviewers)
+    try:
+        prove(review, reviewers)
+    except NotProvenError as error:
+        message = (
+            f"A review by {quoted(review.by)} would not count, since {error}; give another key, or "
+            "add this one with `okf reviewers add`."
+        )
+        raise RefusedError(path, message) from error
 
 
 def as_loaded(writer: Writer, concept: Document) -> Draft:
@@ -92,14 +167,22 @@ def _refuse_conflict_in_code(bundle: Bundle, concept: Document) -> None:
 
 def with_digest(draft: Draft, verifications: Collection[Verification], content: str) -> Draft:
     """With that digest in those entries of `verified`."""
+    if not verifications:
+        return draft
+    return set_in_items(draft, "verified", DIGEST, content, is_one_of(verifications))
+
+
+def is_one_of(verifications: Collection[Verification]) -> Callable[[Value], bool]:
+    """A test for the entries of `verified`."""
     wanted = {(each.by, each.at.text, each.digest or "") for each in verifications}
 
-    def is_wanted(entry: Mapping[str, Value]) -> bool:
-        texts = {in_any_style(key): " ".join(str(value).split()) for key, value in entry.items()}
+    def is_wanted(entry: Value) -> bool:
+        pairs = entry.items() if isinstance(entry, Mapping) else ()
+        texts = {in_any_style(key): " ".join(str(value).split()) for key, value in pairs}
         by, at, signed = texts.get("by", ""), texts.get("at"), texts.get("xokfdigest", "")
         return (respelled(by), at, signed) in wanted
 
-    return set_in_items(draft, "verified", DIGEST, content, is_wanted) if wanted else draft
+    return is_wanted
 
 
 def time_of_signing(concept: Document, now: datetime) -> datetime:
@@ -118,11 +201,15 @@ def time_of_signing(concept: Document, now: datetime) -> datetime:
     return at
 
 
-def _is_repeat(verdict: Verdict, by: str, at: datetime, hashes: tuple[str, ...]) -> bool:
-    """A later sign-off of the same content is news if it answers a change under the page."""
-    return {"source-changed", "relies-on-changed"}.isdisjoint(verdict.warnings) and any(
-        (each.by, each.digest, each.sources or "", each.upstream or "") == (by, *hashes)
-        and each.at.instant
-        and each.at.instant.date() == at.date()
-        for each in verdict.current
-    )
+def _is_repeat(verdict: Verdict, review: Verification) -> bool:
+    """A later sign-off of the same content is news if it answers a change, or proves more."""
+
+    def gist(each: Verification) -> tuple[object, ...]:
+        day = each.at.instant and each.at.instant.date()
+        due = each.stale_after if needs_proof else None
+        return each.by, day, each.digest, each.sources, each.upstream, due
+
+    needs_proof = review.is_human and verdict.proofs is not None
+    earlier = (verdict.proofs or ()) if needs_proof else verdict.current
+    is_answer = not {"source-changed", "relies-on-changed"}.isdisjoint(verdict.warnings)
+    return not is_answer and gist(review) in map(gist, earlier)

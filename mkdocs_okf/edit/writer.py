@@ -78,6 +78,11 @@ class Writer:
         self._staged[draft.path] = draft
         return True
 
+    def stage_file(self, draft: Draft) -> bool:
+        """One of `disk.OTHER_FILES`. Says whether it changes."""
+        self._staged[draft.path] = draft
+        return draft.is_changed
+
     def stage_copy(self, path: str, text: str) -> None:
         """A new file that is another bundle's as it stands, so its dates and reviews still hold."""
         if disk.read(self.root, path) is not None:

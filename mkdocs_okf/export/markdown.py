@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import Document, Source
+from mkdocs_okf.bundle.model import Document, Source, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.export.links import ExportLinker
 from mkdocs_okf.export.verdict import in_words
@@ -14,9 +14,9 @@ from mkdocs_okf.render.relink import as_text, relink
 from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath
-from mkdocs_okf.site.views.banner import ShownCause, banner
+from mkdocs_okf.site.views.banner import ShownCause, banner, how_confirmed
 from mkdocs_okf.trust.lapses import Cover
-from mkdocs_okf.trust.verdicts import Tier
+from mkdocs_okf.trust.verdicts import Tier, Verdict
 
 _EMPTY: tuple[object, ...] = (None, (), [], {})
 
@@ -114,14 +114,25 @@ class ConceptMarkdown:
                 link=self._cause(notices.causes[cause]),
                 date=cause.since and rfc_3339(cause.since),
             )
-        for check in notices.verdict.current if notices.verdict else ():
-            yield fill_plain(words["confirmed"], actor=as_text(check.by), date=check.at.text)
+        yield from (
+            (self._confirmation(each, verdict) for each in verdict.current) if verdict else ()
+        )
+        for by in dict.fromkeys(each.by for each in meta.claims):
+            yield fill_plain(words["claimed"], actor=as_text(by))
         if verdict and verdict.tier is Tier.HUMAN_REVIEWED and verdict.cover is not Cover.PAGE:
             yield words["cover"][verdict.cover.value]
         if meta.generated_by:
             phrase = words["written"]["by_at" if meta.generated_at else "by"]
             written = meta.generated_at and as_text(meta.generated_at.text)
             yield fill_plain(phrase, actor=as_text(meta.generated_by), date=written)
+
+    def _confirmation(self, check: Verification, verdict: Verdict) -> str:
+        words, how = self._text["banner"], how_confirmed(check, verdict)
+        place = (
+            how.place and f"[{fill_plain(words['place'][how.place], number=how.number)}]({how.url})"
+        )
+        phrase = words["proof"][how.phrase] if how.phrase else words["confirmed"]
+        return fill_plain(phrase, actor=as_text(check.by), date=check.at.text, place=place)
 
     def _cause(self, cause: ShownCause) -> str:
         words = self._text["banner"]["foundations"]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.paths import from_root
+from mkdocs_okf.errors import UserError
 
 _OPTIONS = (
     *("--no-pager", "--literal-pathspecs", "--no-replace-objects"),
@@ -33,7 +34,7 @@ LINK, SUBMODULE = "120000", "160000"
 """Modes of entries."""
 
 
-class HistoryError(Exception):
+class HistoryError(UserError):
     """The past can't be read. The message says why, and what to do."""
 
 
@@ -121,6 +122,15 @@ class Repository:
         shape = ("--stdin", "--root", "--diff-merges=first-parent", *_PLAIN_DIFF, _NO_SUBMODULES)
         return list(_changes(self._run("diff-tree", *shape, given=commits)))
 
+    def first_parents(self, since: str, most: int) -> list[str]:
+        """The commits that HEAD has gained, newest first. Only HEAD, if `since` is unknown."""
+        known = self.commit(since)
+        limit = (f"--max-count={most}", f"^{known}") if known else ("--max-count=1",)
+        return self._run("rev-list", "--first-parent", *limit, "HEAD").split()
+
+    def differences(self, old: str, new: str) -> list[Change]:
+        return list(_changes(self._run("diff-tree", *_PLAIN_DIFF, _NO_SUBMODULES, old, new)))
+
     def renames(self, commit: str) -> Mapping[str, str]:
         """Where each file has moved since then, staged or committed, by paths from the top."""
         raw = self._run("diff-index", "--cached", *_PLAIN_DIFF, _NO_SUBMODULES, commit, "--")
@@ -168,8 +178,11 @@ class Repository:
 
 def configured_user(folder: Path) -> str | None:
     """The address, or else the name, that git would put on a commit made there."""
-    values = (_git(folder, "config", key).stdout for key in ("user.email", "user.name"))
-    return next(filter(None, (value.decode(errors="replace").strip() for value in values)), None)
+    return configured(folder, "user.email") or configured(folder, "user.name") or None
+
+
+def configured(folder: Path, key: str) -> str:
+    return _git(folder, "config", key).stdout.decode(errors="replace").strip()
 
 
 def is_blob(data: bytes, id_: str) -> bool:

@@ -29,6 +29,7 @@ class Reviewer:
     token: str
     hosts: Collection[str]
     """The server's own names, with its port."""
+    key: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)

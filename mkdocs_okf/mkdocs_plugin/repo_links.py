@@ -10,11 +10,14 @@ import yaml
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.paths import way_to
-from mkdocs_okf.edit.sign_off_request import WORKFLOW, SignOffRequest
+from mkdocs_okf.edit.sign_off_request import UNCHANGED, WORKFLOW, SignOffRequest
 from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.verdicts import Freshness
+
+_USUAL_NEXT_CHECK = "90d"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +80,9 @@ class RepoLinks:
             return SignOff(digest, command=shlex.join(words))
         if not self._takes_issues(root):
             return None
-        request = SignOffRequest(concept.id, bundle.digest(concept))
+        is_stale = view.entry.standing.freshness in (Freshness.STALE, Freshness.UNREADABLE)
+        next_check = _USUAL_NEXT_CHECK if is_stale else UNCHANGED
+        request = SignOffRequest(concept.id, bundle.digest(concept), next_check)
         title = fill_plain(self._issue["title"], title=view.entry.title[:200])
         query = urlencode({"title": title, "body": f"{self._issue['body']}\n\n{request.text}\n"})
         return SignOff(request.digest, url=f"{self._url}/issues/new?{query}")

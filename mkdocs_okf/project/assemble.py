@@ -7,15 +7,25 @@ from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.conflicts import report_conflict
-from mkdocs_okf.bundle.digest import digests
+from mkdocs_okf.bundle.digest import V3, digests
 from mkdocs_okf.bundle.document import Reader
 from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links.findings import link_finding
 from mkdocs_okf.bundle.links.host_files import HostFiles
 from mkdocs_okf.bundle.links.resolver import Resolver
-from mkdocs_okf.bundle.model import Computation, Document, Kind, Link, Role, TargetKind
+from mkdocs_okf.bundle.model import (
+    Computation,
+    Document,
+    Kind,
+    Link,
+    Role,
+    TargetKind,
+    Verification,
+)
 from mkdocs_okf.bundle.moves import MOVES_FILE, read_moves
+from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE, read_reviewers
+from mkdocs_okf.bundle.proof.reviews import Proof, with_claims_apart
 from mkdocs_okf.project.inventory import Inventory
 
 
@@ -26,11 +36,10 @@ def assemble(
     host: HostFiles,
     reader: Reader,
 ) -> Bundle:
-    assets = frozenset(inventory.assets)
+    assets, findings = frozenset(inventory.assets), list(inventory.findings)
     resolver = Resolver(root.name, documents, assets, host)
     links = {path: resolver.links(document) for path, document in documents.items()}
     computations = {}
-    findings = list(inventory.findings)
     for path, document in documents.items():
         findings += document.findings
         if document.kind is not Kind.ORDINARY:
@@ -41,14 +50,27 @@ def assemble(
                 computations[path] = computation
             _check_contract(document, report)
     moves = read_moves(root, Report(MOVES_FILE, findings))
-    bundle = Bundle(root, documents, assets, links, computations, tuple(findings), resolver, reader)
-    bundle = replace(bundle, moves=moves)
+    reviewers = read_reviewers(root, Report(REVIEWERS_FILE, findings))
+    counted, proofs = dict(documents), dict[Verification, Proof]()
+    if reviewers:
+        for path, document in documents.items():
+            counted[path], found = with_claims_apart(document, reviewers, Report(path, findings))
+            proofs |= found
+    bundle = Bundle(root, counted, assets, links, computations, tuple(findings), resolver, reader)
+    bundle = replace(bundle, moves=moves, reviewers=reviewers, proofs=proofs)
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()
-        if (versions := {each.version for each in concept.meta.verified if each.digest})
+        if (versions := _digest_versions(bundle, concept))
     }
     return replace(bundle, digests=signed)
+
+
+def _digest_versions(bundle: Bundle, concept: Document) -> set[str]:
+    """Those that its verifications use. The list of reviewers binds earlier ones by version 3."""
+    verified = concept.meta.verified
+    versions = {each.version for each in verified if each.digest}
+    return versions | {V3} if any(map(bundle.is_from_before_list, verified)) else versions
 
 
 def _computation(

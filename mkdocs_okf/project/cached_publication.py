@@ -92,9 +92,12 @@ class PublicationCache:
         inputs_hash, publication = self._hash_inputs(self._texts(), others), judged.publication
         if is_current() and not judged.watch.git.is_unreadable:
             publication = replace(publication, version=key_of(self._key, inputs_hash, period))
+            files = judged.snapshot.documents
             stored = replace(
                 publication,
-                documents={path: publication.documents[path] for path in publication.reworded},
+                documents={
+                    p: each for p, each in publication.documents.items() if each is not files[p]
+                },
                 links={},
                 resolver=publication.resolver.with_documents({}),
                 excluded=nothing_excluded,
@@ -121,6 +124,7 @@ class PublicationCache:
         files = sorted({file for names in sources for file in names.values()})
         return key_of(
             (listed.inventory, sorted(listed.host.paths), bundle.findings, bundle.moves),
+            bundle.reviewers,
             (tree.top, sources, _state_of_git(git, listed), git.why_not),
             *texts.values(),
             *(key_of(bundle.tree.data(path)) for path in others.linked_files),

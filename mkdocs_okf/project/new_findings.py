@@ -8,22 +8,26 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_okf.bundle.bundle import Bundle, History
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import Dependency
-from mkdocs_okf.bundle.digest import V3, digests
 from mkdocs_okf.bundle.files import Excluded
-from mkdocs_okf.bundle.findings import Finding, apply_rules, finding, quoted
+from mkdocs_okf.bundle.findings import Finding, Level, UnreadableError, apply_rules, quoted
 from mkdocs_okf.bundle.paths import without_suffix
+from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE, Reviewers, parse_reviewers
 from mkdocs_okf.history.export import export
 from mkdocs_okf.history.git import Repository
+from mkdocs_okf.history.old_files import OldFiles
 from mkdocs_okf.history.on_demand import PastOnDemand
-from mkdocs_okf.history.reviews import read_history, shows_other_files
+from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.project.examine import with_rendered
 from mkdocs_okf.project.inventory import take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.snapshot import Snapshot
 from mkdocs_okf.project.written_pages import build_old_site
+from mkdocs_okf.trust.changed_trust import ChangedTrust, StandsBehind, Version
 from mkdocs_okf.trust.check import all_findings, change_finding
+from mkdocs_okf.trust.lapses import Lapse
+from mkdocs_okf.trust.policy import owners_of
 from mkdocs_okf.trust.supersedes import with_superseded_retired
 from mkdocs_okf.trust.verdicts import Tier, judge
 
@@ -34,6 +38,7 @@ def introduced(
     rules: Mapping[str, str],
     excluded: Excluded,
     find_more: Callable[[Bundle], Iterable[Finding]],
+    stands_behind: StandsBehind | None = None,
 ) -> list[Finding]:
     """Both versions are judged at one time, so that its passing is never blamed on a change.
 
@@ -49,26 +54,54 @@ def introduced(
         if old.startswith(inside)
     }
     with _as_it_was(judged.snapshot, repository, commit, excluded) as past:
-        findings = list(_unreviewed_changes(past, bundle, now, moved))
         git = PastOnDemand(past, is_on=judged.settings.history, as_of=(repository, commit))
         past = replace(past, history=read_history(git, past, in_parallel=True))
         past = _with_old_pages(past, judged, repository, commit)
-    verdicts = judge(past, now)
-    reviewed = {
-        c.path for c in past.concepts.values() if verdicts[c.id].tier is Tier.HUMAN_REVIEWED
-    }
-    past = with_superseded_retired(past, reviewed)
+        verdicts = judge(past, now)
+        reviewed = {
+            c.path for c in past.concepts.values() if verdicts[c.id].tier is Tier.HUMAN_REVIEWED
+        }
+        past = with_superseded_retired(past, reviewed)
+        old, new = Version(past, judge(past, now)), Version(bundle, judged.verdicts)
+        reviewers = _reviewers_at(repository, ref)
+        findings = list(ChangedTrust(old, new, moved, reviewers, stands_behind, now).findings())
     earlier = set(_of_earlier_changes(judged, past, commit))
     known = Counter(
         (moved.get(found.file, found.file), found.name, found.message)
-        for found in all_findings(past, judge(past, now), {}, find_more(past))
+        for found in all_findings(past, old.verdicts, {}, find_more(past))
     )
     for found in all_findings(bundle, judged.verdicts, {}, find_more(bundle)):
         key = found.file, found.name, found.message  # not the line, which any edit above moves
         known[key] -= 1
         if (known[key] < 0 and found not in earlier) or found.name == "unread-history":
-            findings.append(found)
+            findings.append(_as_introduced(found, judged))
     return sorted(apply_rules(findings, rules))
+
+
+def _as_introduced(found: Finding, judged: JudgedBundle) -> Finding:
+    """An edit may outdate a review, and then waits for a new one. No change may add a claim."""
+    if found.name == "unproven-review":
+        return replace(found, level=Level.ERROR)
+    verdict = judged.verdicts.get(without_suffix(found.file))
+    if found.name != "review-outdated" or not (verdict and verdict.lapsed_review):
+        return found
+    review, lapse = verdict.lapsed_review
+    if lapse not in (Lapse.CHANGED, Lapse.EDITED, Lapse.SAME_DAY):
+        return found
+    owners = " or ".join(map(quoted, owners_of(found.file, judged.bundle.documents)))
+    waits = f"its owner, {owners}" if owners else "a new one, and has no owner"
+    message = f"This outdates the review by {quoted(review.by)}, so the page waits for {waits}."
+    return replace(found, level=Level.NOTE, message=message)
+
+
+def _reviewers_at(repository: Repository, ref: str) -> Reviewers | None:
+    """At the tip, which may have ended a key since the branch parted from it."""
+    with OldFiles(repository, {}) as old:
+        data = old.file(repository.commit(ref) or ref, repository.name_of(REVIEWERS_FILE))
+    try:
+        return None if data is None else parse_reviewers(data)
+    except UnreadableError:
+        return Reviewers(is_readable=False)
 
 
 def _with_old_pages(
@@ -125,32 +158,3 @@ def _as_it_was(
         inventory = take_inventory(root, excluded, follows_links=False)
         unread = Snapshot(root, inventory, present.reader, present.host)
         yield unread.read(None, present.documents, int, in_parallel=False).bundle()
-
-
-def _unreviewed_changes(
-    past: Bundle, bundle: Bundle, now: datetime, moved: Mapping[str, str]
-) -> Iterator[Finding]:
-    """Those that the files alone don't show, as other tools and shallow clones read them."""
-    verdicts = judge(replace(bundle, history=History()), now)
-    for old in past.concepts.values():
-        new = bundle.concepts.get(without_suffix(moved.get(old.path, old.path)))
-        if new is None or new.is_deprecated:
-            continue
-        if new is old and not shows_other_files(new):
-            continue
-        current = verdicts[new.id].current
-        # A machine's new check does not renew the human review that the tier rests on.
-        deciding = [each for each in current if each.is_human] or current
-        earlier = {each.key for each in old.meta.verified}
-        is_carried_over = all(not v.digest and v.key in earlier for v in deciding)
-        if (
-            deciding
-            and is_carried_over
-            and digests(past, old, {V3}).isdisjoint(digests(bundle, new, {V3}))
-        ):
-            message = (
-                f"The content changed, yet by its date the review by {quoted(deciding[0].by)} "
-                "still counts; move `generated.at` past it, or sign off again with `okf verify`."
-            )
-            line = (new.meta.generated_at or deciding[0].at).line
-            yield finding("unreviewed-change", new.path, line, message)

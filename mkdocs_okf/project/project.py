@@ -15,6 +15,7 @@ from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import parent, way_to
+from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE
 from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.garbage_collection import collecting_seldom
@@ -148,10 +149,18 @@ class Project:
         return self.rendered(judged) if history and judged.needs_rendering else judged
 
     def judged_files(
-        self, now: datetime | None = None, *, history: bool = True, step: Step = lambda *_: None
+        self,
+        now: datetime | None = None,
+        *,
+        history: bool = True,
+        step: Step = lambda *_: None,
+        with_excluded: bool = False,
     ) -> JudgedBundle:
         """As `judged`, but under an overlay a review of a rendered page is left unchecked."""
-        snapshot, now = self.scan(step), resolve_now(now or self.settings.now)
+        snapshot, now = (
+            self.scan(step, with_excluded=with_excluded),
+            resolve_now(now or self.settings.now),
+        )
         _require_pages(snapshot)
         settings = self.settings if history else replace(self.settings, history=False)
         with collecting_seldom():
@@ -181,7 +190,11 @@ class Project:
         self._published = None
         # A commit changes no file of the bundle, and yet what git knows of them.
         top = checkout_of(self.root)
-        others = [*self.config_files, *([top / ".git/logs/HEAD"] if top else [])]
+        others = [
+            *self.config_files,
+            self.root / REVIEWERS_FILE,
+            *([top / ".git/logs/HEAD"] if top else []),
+        ]
         stamps = settled_stamps(self.root, map(str, others))
         self.follow_settings()
         judged = self.judged_files()

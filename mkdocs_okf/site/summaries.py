@@ -32,6 +32,7 @@ class TrustSummary:
     stale_after: datetime | None = None
     all_warnings: tuple[PageWarning, ...] = ()
     """With those that the clock will bring, and without their causes."""
+    proven: bool = False
 
     @classmethod
     def of(cls, document: Document, publication: Publication) -> "TrustSummary":
@@ -43,6 +44,7 @@ class TrustSummary:
             freshness(document, now),
             stale_from(document),
             tuple(PageWarning(each.name, each.holds, each.since) for each in warnings),
+            bool(verdict and verdict.proven),
         )
 
     @classmethod
@@ -64,6 +66,7 @@ class TrustSummary:
         return {
             "status": self.status,
             "tier": self.tier,
+            "proven": self.proven,
             "warnings": warnings,
             "review_outdated": "outdated" in warnings,
             "freshness": self.freshness,

@@ -20,6 +20,7 @@ from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
 from mkdocs_okf.site.plan import SitePlan
 from mkdocs_okf.site.summaries import TrustSummary
 from mkdocs_okf.site.text import Text, fill, fill_plain
+from mkdocs_okf.site.views.banner import how_confirmed
 from mkdocs_okf.site.views.changes import shown_changes
 from mkdocs_okf.site.views.view import View
 
@@ -60,6 +61,7 @@ class Templates:
         self._env.globals.update(
             text=text,
             marks=self.marks,
+            how_confirmed=how_confirmed,
             urls=urls,
             tag_urls={tag: site.tags.urls[usual] for tag, usual in spellings.tags.items()},
             type_urls={name: site.types.urls[usual] for name, usual in spellings.types.items()},

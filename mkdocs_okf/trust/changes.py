@@ -8,7 +8,9 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.covered_keys import on_one_line
 from mkdocs_okf.bundle.dependencies import Dependency, SourceChange
 from mkdocs_okf.bundle.digest import Shown
+from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document
+from mkdocs_okf.bundle.proof.reviews import with_claims_apart
 from mkdocs_okf.history.git import HistoryError
 from mkdocs_okf.history.signed_version import OldPage, page_at, signed_version
 from mkdocs_okf.sources.as_checked import FileDiff, commit_as_checked, file_diffs
@@ -195,4 +197,6 @@ class Changes:
             raise HistoryError(_WAS_HIDDEN)
 
     def _is_hidden(self, old: Document) -> bool:
+        if reviewers := self._bundle.reviewers:
+            old, _ = with_claims_apart(old, reviewers, Report(old.path))
         return hidden_reason(old, tier_from(old.meta.verified), self._policy) is not None

@@ -18,6 +18,7 @@ _LAPSES = {
     Lapse.SAME_DAY: "has no time of day, so it may be older than `generated.at`",
     Lapse.FUTURE: "is dated in the future",
     Lapse.UNDATED: "can't be placed in time, since a date is unreadable",
+    Lapse.POSTPONED: "was signed with an earlier `stale_after`",
     Lapse.UNKNOWN_DIGEST: "carries a digest of an unknown version",
 }
 _TROUBLES = {

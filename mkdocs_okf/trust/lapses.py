@@ -1,5 +1,6 @@
 """Which of a concept's verifications still count, and why the others don't."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from enum import Enum
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V3, VERSIONS
 from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.proof.reviews import id_of
 
 CLOCK_SKEW = timedelta(days=1)
 ALWAYS = datetime.min.replace(tzinfo=UTC)
@@ -23,6 +25,8 @@ class Lapse(Enum):
     FUTURE = "future"
     UNDATED = "undated"
     UNKNOWN_DIGEST = "unknown_digest"
+    POSTPONED = "postponed"
+    """The page's next check is later than the one that was signed."""
     NO_HISTORY = "no_history"
     """It has no digest, and this clone lacks its commit."""
     NOT_RENDERED = "not_rendered"
@@ -77,7 +81,11 @@ def lapses(
 
 def last_check(bundle: Bundle, concept: Document, now: datetime) -> Verification | None:
     """The newest verification that counts: a person's, or else a machine's."""
-    current = (each for each, lapse in lapses(bundle, concept, now) if lapse is None)
+    return deciding(each for each, lapse in lapses(bundle, concept, now) if lapse is None)
+
+
+def deciding(current: Iterable[Verification]) -> Verification | None:
+    """Of some that are listed newest first."""
     return max(current, key=lambda each: each.is_human, default=None)
 
 
@@ -96,6 +104,7 @@ def _lapse(
 ) -> Lapse | None:
     at, generated = verification.at.instant, concept.meta.generated_at
     by_content = _lapse_by_content(bundle, concept, verification)
+    by_content = by_content or _lapse_by_list(bundle, concept, verification)
     needs_no_date = generated is None or (generated.is_misplaced and verification.digest)
     written = generated.instant if generated and not needs_no_date else ALWAYS
     if at is None or written is None:
@@ -123,3 +132,18 @@ def _lapse_by_content(
     if verification.version == V3 and bundle.is_overlay and concept.path not in bundle.rendered:
         return Lapse.NOT_RENDERED
     return Lapse.EDITED if verification.version in VERSIONS else Lapse.UNKNOWN_DIGEST
+
+
+def _lapse_by_list(bundle: Bundle, concept: Document, review: Verification) -> Lapse | None:
+    if review in bundle.proofs:
+        return Lapse.POSTPONED if is_postponed(review.stale_after, concept) else None
+    if bundle.reviewers and review.is_human:
+        recorded = bundle.reviewers.earlier.get(id_of(review), ())
+        return None if any(bundle.has_digest(concept, each) for each in recorded) else Lapse.EDITED
+    return None
+
+
+def is_postponed(due: datetime | None, concept: Document) -> bool:
+    """Whether a next check that was due then is now later, unreadable or gone."""
+    now_due = concept.meta.stale_after.instant if concept.meta.stale_after else None
+    return due is not None and (now_due is None or now_due.replace(microsecond=0) > due)

@@ -141,9 +141,7 @@ class Publication:
         return Embeds(page, self.resolver.resolve, self.documents.get)
 
     def owners(self, path: str) -> tuple[str, ...]:
-        """The page's own, or else those of the nearest index above it that has any."""
-        pages = (self.documents.get(each) for each in (path, *map(index_of, ancestors(path))))
-        return next((page.meta.owners for page in pages if page and page.meta.owners), ())
+        return owners_of(path, self.documents)
 
     @cached_property
     def linked(self) -> Mapping[str, Sequence[str]]:
@@ -169,6 +167,12 @@ class Publication:
         """The concepts and plain pages that refer to each document, if any do."""
         linked = self.linked.items()
         return reversed_edges({p: others for p, others in linked if self.documents[p].is_content})
+
+
+def owners_of(path: str, documents: Mapping[str, Document]) -> tuple[str, ...]:
+    """The page's own, or else those of the nearest index above it that has any."""
+    pages = (documents.get(each) for each in (path, *map(index_of, ancestors(path))))
+    return next((page.meta.owners for page in pages if page and page.meta.owners), ())
 
 
 def hidden_reason(document: Document, tier: Tier, policy: Policy) -> HiddenReason | None:

@@ -8,9 +8,10 @@ from enum import StrEnum
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import SourceChange
 from mkdocs_okf.bundle.model import Disagreement, Document, Verification
+from mkdocs_okf.bundle.proof.reviews import Proof
 from mkdocs_okf.sources.reliance import direct_reliance, pages_under
 from mkdocs_okf.trust.disagreements import is_adopted
-from mkdocs_okf.trust.lapses import CLOCK_SKEW, Cover, Lapse, cover_of, lapses
+from mkdocs_okf.trust.lapses import CLOCK_SKEW, Cover, Lapse, cover_of, deciding, lapses
 from mkdocs_okf.trust.upstream import changed_further_up, travelled
 from mkdocs_okf.trust.warnings import WARNINGS, Cause, PageWarning
 
@@ -60,12 +61,19 @@ class Verdict:
     disagreements: tuple[Disagreement, ...] = ()
     """Those on which no person has taken a side."""
     is_written_in_future: bool = False
+    proofs: Mapping[Verification, Proof] | None = None
+    """Of those in `current` that have one. None if the bundle has no list of reviewers."""
     all_warnings: tuple[PageWarning, ...] = ()
     """With those that the clock will bring, in the table's order."""
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.all_warnings if each.holds)
+
+    @property
+    def proven(self) -> bool:
+        """Whether a listed key has signed a review that counts."""
+        return bool(self.proofs)
 
     def causes_of(self, name: str) -> list[Cause]:
         """The first few from which a warning has come."""
@@ -81,7 +89,7 @@ class Verdict:
     @property
     def last_check(self) -> Verification | None:
         """The one that changes in its sources are measured from."""
-        return max(self.current, key=lambda each: each.is_human, default=None)
+        return deciding(self.current)
 
     @property
     def last_review(self) -> Verification | None:
@@ -132,6 +140,7 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
     changes = tuple(each for each in bundle.source_changes.get(concept.path, ()) if not each.via)
     written = concept.meta.generated_at and concept.meta.generated_at.instant
     covers = {cover_of(bundle, concept, each) for each in reviews or current}
+    proofs = {each: bundle.proofs[each] for each in reviews if each in bundle.proofs}
     return Verdict(
         tier=tier,
         freshness=freshness(concept, now),
@@ -141,6 +150,7 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
         relies_on=tuple(relies_on),
         cover=next((each for each in Cover if each in covers), Cover.PAGE),
         source_changes=changes,
+        proofs=proofs if bundle.reviewers else None,
         is_written_in_future=bool(written and written - now > CLOCK_SKEW),
         changed_words=_words_in(changes) if reviews else _words_since(bundle, concept, review),
         disagreements=tuple(

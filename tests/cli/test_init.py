@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.loopback import dead_url
 from tests.producer.shop import Shop
 from tests.sites import concept
 
@@ -48,9 +49,15 @@ def test_the_workflows_commands_check_a_change_and_build_the_site(okf, kb, repo,
     okf(f"init ../kb --ci {host} --install-from {URL}")
     os.chdir(top)
     repo.commit()
-    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    repo.git("remote", "add", "--fetch", "origin", ".")
     kb.write({"b.md": concept("[x](gone.md)")})
-    checked = run_job(host, "check", GITHUB_BASE_REF="main", CI_MERGE_REQUEST_DIFF_BASE_SHA="main")
+    pull = {"number": 1, "html_url": "", "user": None, "head": {"sha": ""}}
+    Path("event").write_text(json.dumps({"pull_request": pull}))
+    github = {"BASE": "main", "GITHUB_EVENT_PATH": "event", "GH_TOKEN": "t"}
+    gitlab = {"GITLAB_USER_LOGIN": "a", "GITLAB_USER_EMAIL": "a@example.org"}
+    gitlab["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
+    with dead_url() as url:
+        checked = run_job(host, "check", GITHUB_API_URL=url, **github, **gitlab)
     assert (checked.returncode, "kb/b.md" in checked.stdout) == (1, True)
     assert "kb/b.md:4: " in checked.stdout
     address = {"OKF_SITE_URL" if host == "github" else "CI_PAGES_URL": "https://example.org/kb"}
@@ -62,7 +69,7 @@ def test_the_workflows_commands_check_a_change_and_build_the_site(okf, kb, repo,
 def test_github_publishes_on_pushes_and_daily_from_a_file_of_its_own(okf):
     okf(f"init kb --ci github --install-from {URL}")
     triggers = workflow("github")[True]  # YAML 1.1 reads `on` so
-    assert triggers.keys() == {"push", "pull_request", "workflow_dispatch"}
+    assert triggers.keys() == {"push", "pull_request", "pull_request_review", "workflow_dispatch"}
     daily = yaml.safe_load(Path(".github/workflows/okf-daily.yml").read_text())
     assert daily[True]["schedule"][0]["cron"].endswith(" * * *")
     assert daily["jobs"]["start"]["steps"][0]["run"].startswith("gh workflow run okf.yml")
@@ -76,7 +83,9 @@ def test_every_job_fetches_the_history(okf):
     assert (depths, workflow("gitlab")["variables"]["GIT_DEPTH"]) == ({0}, "0")
 
 
-def test_the_workflows_pass_their_schemas_and_an_audit(okf):
+@pytest.mark.parametrize("overlay", [False, True])
+def test_the_workflows_pass_their_schemas_and_an_audit(okf, overlay):
+    Path("mkdocs.yml").write_text(f"docs_dir: kb\nplugins: [okf: {{overlay: {overlay}}}]")
     for host in FILES:
         okf(f"init kb --ci {host} --install-from {URL} --produce", "sql $DATABASE_URL")
     files = sorted(map(str, Path(".github/workflows").iterdir()))
@@ -136,14 +145,14 @@ def test_a_properdocs_config_is_noticed(okf):
     ("given", "written"),
     [
         (f"{URL}@v1", f"{URL}@v1"),
-        ("https://me:secret@git.example.org/okf.git?token=secret", URL),
+        ("https://me:s3cret@git.example.org/okf.git?token=s3cret", URL),
         ("git@git.example.org:team/okf.git", "git+ssh://git@git.example.org/team/okf.git"),
         ("https://example.org/okf.whl", "https://example.org/okf.whl"),
         ("kb", "./kb"),
     ],
 )
 def test_the_install_source_is_a_url_without_credentials_or_a_path(okf, given, written):
-    assert "secret" not in okf(f"init kb --ci github --install-from {given}")
+    assert "s3cret" not in okf(f"init kb --ci github --install-from {given}")
     assert workflow("github")["env"]["OKF_INSTALL_FROM"] == written
 
 
@@ -217,7 +226,7 @@ def test_the_workflows_install_what_the_site_needs(okf):
     Path("kb/requirements.txt").write_text("mkdocs-glightbox")
     assert "is public" in okf(f"init kb --ci github --install-from {URL}")
     files = (file.read_text() for file in Path(".github/workflows").iterdir())
-    (line,) = {line for text in files for line in text.splitlines() if "pip install" in line}
+    (line,) = {line for text in files for line in text.splitlines() if "n -m pip install" in line}
     wanted = (
         "-r ./kb/requirements.txt mkdocs-macros-plugin mkdocstrings mkdocstrings-python merman=="
     )

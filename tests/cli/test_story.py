@@ -40,7 +40,7 @@ def test_write_verify_edit_review_verify_and_deprecate(kb, repo):
 
     kb.edit("refunds.md", "14 days", "30 days")
     repo.commit()
-    assert "warning: review-outdated" in okf("check kb --since HEAD~ --fail-on warning", status=1)
+    assert "note: review-outdated" in okf("check kb --since HEAD~ --fail-on warning")
     page = published()
     assert page.banner.get("data-tier") == "unverified"
     assert "has been edited since" in page.text("[data-okf-banner]")

@@ -13,6 +13,7 @@ import pytest
 from mkdocs_okf import judge, load_bundle
 from tests.dataplex.server import GROUP, CatalogServer, error
 from tests.loopback import DROP, dead_url
+from tests.proof.keys import new_key
 from tests.sites import concept
 
 REPOSITORY = Path(__file__).parents[2]
@@ -66,6 +67,19 @@ def test_a_round_trip_keeps_every_file_and_review(okf, kb, push, pull):
     assert tiers("copy") == tiers("kb")
     assert tiers("copy")["订单 #1"] == ("human-reviewed", False)
     assert "Wrote 0 files" in pull("copy")
+
+
+def test_a_copy_has_no_list_of_reviewers_and_counts_no_claim(okf, kb, push, pull, server):
+    kb.write({"a.md": concept("A."), "put-off.md": concept(stale_after="2090-01-01")})
+    okf("reviewers add kb human:lead", (key := new_key("lead")) + ".pub")
+    okf(f"verify kb . --by human:lead --key {key}")
+    kb.edit("put-off.md", "stale_after: '2090", "stale_after: '2099")
+    kb.write({"claim.md": concept(verified=REVIEW)})
+    push()
+    pull("copy")
+    assert tiers("copy") == tiers("kb")
+    assert [tier for tier, _ in tiers("kb").values()].count("human-reviewed") == 1
+    assert "verified" not in server.aspect("claim", "okf")
 
 
 def test_an_entry_has_its_verdict_its_keys_and_links_that_lead_somewhere(kb, push, server):

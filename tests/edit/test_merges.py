@@ -10,7 +10,7 @@ from mkdocs_okf import judge, load_bundle
 from mkdocs_okf.bundle.log_days import tidied
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.frontmatter import append_line
-from mkdocs_okf.edit.verify import verify
+from mkdocs_okf.edit.verify import plan_sign_off, stage_sign_offs
 from mkdocs_okf.edit.writer import writing
 from tests.sites import Site, concept
 
@@ -20,7 +20,10 @@ NEW = "- {by: b, at: c}"
 def sign(id_, by, day):
     with writing(Path("kb"), datetime(2026, 3, day, tzinfo=UTC)) as writer:
         bundle = load_bundle("kb")
-        verify(writer, bundle, bundle.concepts[id_], judge(bundle)[id_], by, watch=None)
+        plan = plan_sign_off(
+            writer, bundle, bundle.concepts[id_], judge(bundle)[id_], by, watch=None
+        )
+        stage_sign_offs(writer, bundle, [plan])
         writer.commit()
 
 

@@ -38,6 +38,7 @@ def test_okf_json(build):
         "tags": ["t"],
         "status": "deprecated",
         "tier": "unverified",
+        "proven": False,
         "warnings": ["deprecated", "stale"],
         "review_outdated": False,
         "source_changed": False,

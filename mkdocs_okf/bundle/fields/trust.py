@@ -10,9 +10,12 @@ from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.findings import Report, quoted
 from mkdocs_okf.bundle.frontmatter.keys import (
     DIGEST,
+    SIGNATURE,
+    SIGNED_STALE_AFTER,
     SOURCE_MARKS,
     TOP_KEYS,
     UPSTREAM_MARKS,
+    VIA,
     in_any_style,
     warier,
 )
@@ -132,9 +135,15 @@ def read_verified(fields: FieldReader) -> tuple[tuple[Verification, ...], tuple[
     verified = []
     for entry in fields.entries("verified", "by", "at"):
         by, at = _actor(entry), entry.timestamp("at")
-        hashes = [entry.nodes.pop(key, None) for key in (DIGEST, SOURCE_MARKS, UPSTREAM_MARKS)]
+        keys = DIGEST, SOURCE_MARKS, UPSTREAM_MARKS, SIGNATURE, VIA
+        nodes = [entry.nodes.pop(key, None) for key in keys]
+        digest, sources, upstream, signature, via = (
+            spelled(node) if node else None for node in nodes
+        )
+        due = entry.timestamp(SIGNED_STALE_AFTER)
         if by and at:
-            verified.append(Verification(by, at, *(spelled(h) if h else None for h in hashes)))
+            signed = signature, due.instant if due else None, via
+            verified.append(Verification(by, at, digest, sources, upstream, *signed))
         else:
             incomplete.append(None)
     return tuple(verified), tuple(incomplete)

@@ -22,6 +22,8 @@ DISAGREES = "source_disagrees"
 FAILED_TESTS = "x-okf-failed-tests"
 DIGEST, SOURCE_MARKS, UPSTREAM_MARKS = "x-okf-digest", "x-okf-sources", "x-okf-upstream"
 """What an entry of `verified` remembers."""
+SIGNATURE, SIGNED_STALE_AFTER, VIA = "signature", "x-okf-stale-after", "x-okf-via"
+"""What a signed one has besides."""
 
 TOP_KEYS = frozenset(
     {
@@ -34,7 +36,9 @@ TOP_KEYS = frozenset(
 )
 INNER_KEYS: Mapping[str, frozenset[str]] = {
     "generated": frozenset({"by", "at"}),
-    "verified": frozenset({"by", "at", DIGEST, SOURCE_MARKS, UPSTREAM_MARKS}),
+    "verified": frozenset(
+        {"by", "at", DIGEST, SOURCE_MARKS, UPSTREAM_MARKS, SIGNATURE, SIGNED_STALE_AFTER, VIA}
+    ),
     "sources": frozenset(
         {"resource", "id", "title", "author", "usage_count", "last_modified", "usage_window"}
     ),

@@ -10,13 +10,14 @@ import click
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Level, printable, quoted, validate_rules
 from mkdocs_okf.bundle.paths import way_to
-from mkdocs_okf.cli.arguments import read_instant
+from mkdocs_okf.cli.arguments import read_actor, read_instant
 from mkdocs_okf.cli.project_options import announced, config_options, open_project, tracked_option
 from mkdocs_okf.cli.terminal import counted, print_json, say, shown
 from mkdocs_okf.computations.check import code_findings
 from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.history.git import HistoryError, checkout_of
 from mkdocs_okf.project.new_findings import introduced
+from mkdocs_okf.trust.changed_trust import StandsBehind
 from mkdocs_okf.trust.check import all_findings
 from mkdocs_okf.trust.conformance import CLAUSES, LATEST_RELEASE, nonconformities
 
@@ -54,6 +55,17 @@ _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "cyan"}
     metavar="GIT_REF",
     help="Report only what was introduced since this branch parted from GIT_REF.",
 )
+@click.option(
+    "--written-by",
+    metavar="ACTOR",
+    multiple=True,
+    help="With --since and no list of reviewers, fail on a new review by any other person.",
+)
+@click.option(
+    "--github-event",
+    metavar="FILE",
+    help="For a workflow: likewise, for those who opened or approved the pull request.",
+)
 @config_options
 @click.option(
     "--conformance",
@@ -69,6 +81,8 @@ def check(
     rules: tuple[str, ...],
     now: str | None,
     since: str | None,
+    written_by: tuple[str, ...],
+    github_event: str | None,
     conformance: bool,
     tracked: bool,
     verbose: bool,
@@ -77,6 +91,8 @@ def check(
     project, given = open_project(bundle, tracked=tracked), _read_rules(rules)
     if conformance and (since or rules):
         raise UsageError("--conformance judges by the specification; leave out --since and --rule.")
+    if (written_by or github_event) and since is None:
+        raise UsageError("--written-by and --github-event are about a change; add --since.")
     clock = None if now is None else read_instant("--now", now)
     judged = announced(project.judged(clock, history=not conformance))
     loaded, levels = judged.bundle, {**project.settings.rules, **given}
@@ -86,7 +102,8 @@ def check(
         findings = all_findings(loaded, judged.verdicts, levels, code_findings(loaded))
     else:
         try:
-            findings = introduced(judged, since, levels, project.leaves_out, code_findings)
+            people = _people_behind(written_by, github_event)
+            findings = introduced(judged, since, levels, project.leaves_out, code_findings, people)
         except HistoryError as error:
             raise UsageError(f"--since: {error}") from error
     if format_ == "json":
@@ -102,6 +119,21 @@ def check(
         say(f"The bundle {verb} to OKF {loaded.version or LATEST_RELEASE}{declared}.")
     if fails:
         raise SystemExit(1)
+
+
+def _people_behind(actors: Sequence[str], event_file: str | None) -> StandsBehind | None:
+    named = {read_actor(each, "--written-by").casefold() for each in actors}
+    if event_file is None:
+        return (lambda actor: actor.casefold() in named) if named else None
+    from mkdocs_okf.github.api import GitHub  # slow to import
+    from mkdocs_okf.github.events import PullRequestChanged, read_event
+    from mkdocs_okf.github.permissions import stands_behind
+
+    event = read_event(event_file)
+    if not isinstance(event, PullRequestChanged):
+        raise UsageError(f"'{event_file}' is no pull request's event; run the check on one.")
+    github = GitHub(event.repository)
+    return lambda actor: actor.casefold() in named or stands_behind(github, event.pull, actor)
 
 
 def _conformance_findings(bundle: Bundle) -> list[Finding]:

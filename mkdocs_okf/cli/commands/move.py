@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -15,6 +16,7 @@ from mkdocs_okf.cli.project_options import announced, config_options, open_proje
 from mkdocs_okf.cli.terminal import counted, fail_with_all, say
 from mkdocs_okf.edit.move import require_still_excluded, stage_indexes, stage_move
 from mkdocs_okf.errors import UsageError
+from mkdocs_okf.project.judged import JudgedBundle
 
 
 @click.command()
@@ -48,9 +50,20 @@ def move(bundle: str, old: str, new: str, dry_run: bool) -> None:
         if project.mount.is_overlay:
             say(f"If the site's navigation names {wanted.old}, change it there too.")
             return
-        refused = stage_indexes(writer, project.scan().bundle(), wanted, project.leaves_out)
+        moved = project.scan().bundle()
+        for id_ in _unproven_by(wanted, judged, moved):
+            say(f"That outdates the signed review of {id_}; sign it off again.")
+        refused = stage_indexes(writer, moved, wanted, project.leaves_out)
         writer.commit()
     fail_with_all(refused)
+
+
+def _unproven_by(move: Move, before: JudgedBundle, after: Bundle) -> Iterator[str]:
+    """The ids of the pages. Any other review would get the new digest."""
+    for id_, verdict in before.verdicts.items():
+        page = after.documents.get(move.after(before.bundle.concepts[id_].path))
+        if page and verdict.proofs and not any(after.matches(page, r) for r in verdict.proofs):
+            yield page.id
 
 
 def _read_move(bundle: Bundle, old: str, new: str) -> Move:

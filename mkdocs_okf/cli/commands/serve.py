@@ -11,6 +11,7 @@ from mkdocs.commands.serve import serve as mkdocs_serve
 
 from mkdocs_okf.cli.arguments import git_user, read_actor
 from mkdocs_okf.cli.default_site import site_to_run, verbose_option, write_config
+from mkdocs_okf.cli.editing import key_option
 from mkdocs_okf.cli.project_options import config_options
 from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.mkdocs_plugin.modes import OkfCommand, Reviewer, run_by
@@ -31,6 +32,7 @@ from mkdocs_okf.project.project import Project
     "--review", is_flag=True, help="Show what changed, and let the browser sign pages off."
 )
 @click.option("--by", metavar="ACTOR", help="With --review, who signs. Default: git's user.")
+@key_option
 @config_options
 @verbose_option
 def serve(
@@ -38,17 +40,19 @@ def serve(
     dev_addr: str,
     review: bool,
     by: str | None,
+    key: Path | None,
     verbose: bool,
 ) -> None:
     """Serve BUNDLE as a site, and reload it on each change. No config file is needed.
 
     With --config, it serves that whole site, with all its bundles.
     """
-    if by is not None and not review:
-        raise UsageError("--by says who signs; add --review.")
+    if (by is not None or key) and not review:
+        raise UsageError(f"{'--key' if key else '--by'} says who signs; add --review.")
     with site_to_run(bundle, verbose=verbose) as (file, project):
         folder = project.root if project else file.resolve().parent
-        reviewer = _reviewer(dev_addr, git_user(folder) if by is None else by) if review else None
+        actor = git_user(folder) if review and by is None else by
+        reviewer = None if actor is None else _reviewer(dev_addr, actor, key)
         before_rebuild = partial(_follow, file, project) if project else None
         try:
             with run_by(OkfCommand(project, before_rebuild, reviewer)):
@@ -66,7 +70,7 @@ def _follow(file: Path, project: Project) -> None:
     write_config(file, project)
 
 
-def _reviewer(address: str, by: str) -> Reviewer:
+def _reviewer(address: str, by: str, key: Path | None) -> Reviewer:
     host, _, port = address.rpartition(":")
     if not _is_loopback(host):
         raise UsageError(
@@ -74,7 +78,7 @@ def _reviewer(address: str, by: str) -> Reviewer:
         )
     names = {host, "localhost", "127.0.0.1", "[::1]"}
     hosts = {f"{name}:{port}" for name in names} | (names if port == "80" else set())
-    return Reviewer(read_actor(by), secrets.token_urlsafe(24), hosts)
+    return Reviewer(read_actor(by), secrets.token_urlsafe(24), hosts, key)
 
 
 def _is_loopback(host: str) -> bool:

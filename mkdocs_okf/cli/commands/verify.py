@@ -1,9 +1,7 @@
 """`okf verify`"""
 
 import os
-import re
 import sys
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import click
@@ -14,19 +12,25 @@ from mkdocs_okf.cli.arguments import (
     find_concepts,
     git_user,
     read_actor,
-    read_instant,
+    read_due,
     with_pages_as_concepts,
 )
-from mkdocs_okf.cli.editing import changing, dry_run_option, show_dry_run
+from mkdocs_okf.cli.editing import (
+    changing,
+    dry_run_option,
+    key_option,
+    show_dry_run,
+    tell_of_sign_off,
+)
 from mkdocs_okf.cli.project_options import announced, config_options, open_project
 from mkdocs_okf.cli.terminal import fail_with_all, say
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.sign_off_request import SignOffRequest, read_event
-from mkdocs_okf.edit.verify import verify as sign_off
-from mkdocs_okf.errors import UsageError, UserError
-from mkdocs_okf.trust.verdicts import Freshness, judge
+from mkdocs_okf.edit.signing import key_for
+from mkdocs_okf.edit.verify import plan_sign_off, stage_sign_offs
+from mkdocs_okf.errors import UsageError
+from mkdocs_okf.trust.verdicts import judge
 
-_DAYS = re.compile(r"([0-9]{1,5})d")
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -37,6 +41,7 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
     metavar="ACTOR",
     help="Who signs: human:ID, or process:ID for a job. On a terminal, git's user by default.",
 )
+@key_option
 @click.option(
     "--stale-after",
     metavar="WHEN",
@@ -51,7 +56,19 @@ _DAYS = re.compile(r"([0-9]{1,5})d")
 @click.option(
     "--github-event",
     metavar="FILE",
-    help="For a workflow: take the concept, its digest and who signs from an issue's event.",
+    help="For a workflow: sign what an issue asks for, or what a pushed pull request had approved.",
+)
+@click.option(
+    "--save-pages",
+    metavar="FILE",
+    type=_FILE,
+    help="For a workflow's job that has no key: only render an overlay's pages into FILE.",
+)
+@click.option(
+    "--load-pages",
+    metavar="FILE",
+    type=_FILE,
+    help="For the job that has it: take them from FILE, and run none of the site's code.",
 )
 @config_options
 @dry_run_option
@@ -59,10 +76,13 @@ def verify(
     bundle: str,
     concepts: tuple[str, ...],
     by: str | None,
+    key: Path | None,
     stale_after: str | None,
     no_log: bool,
     if_digest: str | None,
     github_event: str | None,
+    save_pages: Path | None,
+    load_pages: Path | None,
     dry_run: bool,
 ) -> None:
     """Sign off each concept as it now is. Any later change of meaning outdates the sign-off.
@@ -71,19 +91,29 @@ def verify(
     deprecated. If one can't be signed off, none is.
     """
     project = open_project(bundle)
+    due = None if stale_after is None else read_due("--stale-after", stale_after)
     if github_event:
         if concepts or by or if_digest:
             raise UsageError(
-                "The issue says what to sign; leave out the concept, --by and --if-digest."
+                "The event says what to sign; leave out the concept, --by and --if-digest."
             )
-        request, by = _read_event(github_event)
-        concepts, if_digest = (f"/{request.concept_id}",), request.digest
-    elif not concepts:
+        from mkdocs_okf.cli.workflow_sign_off import WorkflowSignOff  # slow to import
+
+        job = WorkflowSignOff(project, github_event, key, due, is_logged=not no_log)
+        if save_pages:
+            job.save_pages(save_pages)
+        elif dry_run:
+            show_dry_run(bundle, job.sign(load_pages, dry_run=True))
+        else:
+            job.sign(load_pages, dry_run=False)
+        return
+    if save_pages or load_pages:
+        raise UsageError("--save-pages and --load-pages are for a workflow; add --github-event.")
+    if not concepts:
         raise UsageError("Name a concept or a folder to sign off.")
     if if_digest is not None and len(concepts) > 1:
         raise UsageError("--if-digest is for one concept; name only that.")
     actor = read_actor(_person_at_the_terminal(project.root) if by is None else by)
-    due = None if stale_after is None else _due(stale_after)
     with changing(project, dry_run=dry_run) as writer:
         judged = announced(project.rendered(project.judged_files()))
         loaded = with_pages_as_concepts(judged.bundle, concepts)
@@ -91,50 +121,40 @@ def verify(
             named, refusals = find_concepts(loaded, concepts)
         else:
             named, refusals = [find_concept(loaded, concepts[0])], []
-        verdicts, signed = judge(loaded, writer.now), {}
+        verdicts, sign_offs = judge(loaded, writer.now), []
         for each in named:
             try:
-                signed[each.id] = sign_off(
-                    writer,
-                    loaded,
-                    each,
-                    verdicts[each.id],
-                    actor,
-                    due,
-                    watch=judged.watch,
-                    is_logged=not no_log,
-                    if_digest=if_digest,
+                sign_offs.append(
+                    plan_sign_off(
+                        writer,
+                        loaded,
+                        each,
+                        verdicts[each.id],
+                        actor,
+                        due,
+                        watch=judged.watch,
+                        is_logged=not no_log,
+                        if_digest=if_digest,
+                    )
                 )
             except RefusedError as error:
                 refusals.append(error)
         fail_with_all(refusals)
+        signer = key or key_for(actor, loaded.reviewers, loaded.root, writer.now)
+        listed = loaded.reviewers.of(actor, writer.now) if loaded.reviewers else ()
+        if any(each.key.is_security_key for each in listed) and not dry_run:
+            click.echo("If your security key blinks, touch it, once for each page.", err=True)
+        changes = stage_sign_offs(writer, loaded, sign_offs, None if dry_run else signer)
         drafts = writer.commit()
     if dry_run:
         show_dry_run(bundle, drafts)
         return
-    for concept in named:
-        if signed[concept.id]:
-            say(f"Signed off {concept.id} as {actor}.")
-        else:
-            say(f"No change: {actor} has already signed off this version of {concept.id} today.")
-        for kept in verdicts[concept.id].disagreements if actor.startswith(HUMAN) else ():
-            say(f"That keeps the page's version of {kept.part}, though the source disagrees.")
-        if due is None and verdicts[concept.id].freshness in (
-            Freshness.STALE,
-            Freshness.UNREADABLE,
-        ):
-            say(f"{concept.id} is still stale; add --stale-after to set its next check.")
+    for sign_off, is_changed in zip(sign_offs, changes, strict=True):
+        tell_of_sign_off(sign_off, is_changed, "add --stale-after to set its next check")
     if not actor.startswith(HUMAN):
         say(f"That gives only the tier machine-confirmed, since {actor} is not `human:ID`.")
-
-
-def _read_event(file: str) -> tuple[SignOffRequest, str]:
-    try:
-        return read_event(Path(file).read_bytes())
-    except OSError as error:
-        raise UsageError(f"'{file}' can't be read ({error.strerror}); check the path.") from error
-    except ValueError as error:
-        raise UserError(error) from error
+    elif key and loaded.reviewers is None:
+        say("The signature proves nothing until `okf reviewers add` lists its key.")
 
 
 def _person_at_the_terminal(root: Path) -> str:
@@ -145,14 +165,3 @@ def _person_at_the_terminal(root: Path) -> str:
             "--by human:ID, or --by process:ID for a job."
         )
     return git_user(root)
-
-
-def _due(text: str) -> datetime:
-    now = datetime.now(UTC)
-    if days := _DAYS.fullmatch(text.strip()):
-        due = now.replace(hour=0, minute=0, second=0) + timedelta(days=int(days[1]))
-    else:
-        due = read_instant("--stale-after", text, "YYYY-MM-DD, or as days such as 90d")
-    if due <= now:
-        raise UsageError(f"--stale-after is '{text}', which has passed; give a later day.")
-    return due.replace(microsecond=0)

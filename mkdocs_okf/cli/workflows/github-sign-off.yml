@@ -1,11 +1,15 @@
-# Signs off a page when someone who may write to the repository opens the issue that the site's
-# "Sign off" button prepares. Delete this file, and the button goes.
-# The issue's text is untrusted, so only `okf` reads it, from the event's file.
-name: Sign off a page
+# Records a sign-off when someone who may write to the repository opens the issue that the site's
+# "Sign off" button prepares, and when a pull request that they approved is merged.
+# Delete this file, and the button goes.
+#
+# The key is a secret of the environment okf-sign-off, which only the default branch may use. The
+# job that has it runs none of the site's code. An issue's text is untrusted, so only `okf` reads it.
+name: Sign off
 
 on:
   issues:
     types: [opened]
+  push:
 
 permissions: {}
 
@@ -15,21 +19,63 @@ env:
   OKF_CONFIG: @CONFIG@
 
 jobs:
-  sign-off:
-    if: "contains(github.event.issue.body, 'okf-sign-off: 1')"
+@OVERLAY
+  render:
+    if: >-
+      github.event_name == 'issues' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
+      github.event_name == 'push' &&
+      github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: @INSTALL@
+      - name: Render the pages, as they are and as they were approved
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh auth setup-git
+          okf verify "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH" \
+            --save-pages "$RUNNER_TEMP/pages.json"
+      - uses: actions/upload-artifact@v5
+        with:
+          name: pages
+          path: ${{ runner.temp }}/pages.json
+          retention-days: 1
+
+@END
+  sign-off:
+@OVERLAY
+    needs: render
+@END
+    if: >-
+      !cancelled() && (
+      github.event_name == 'issues' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
+      github.event_name == 'push' &&
+      github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
+    runs-on: ubuntu-latest
+    environment: okf-sign-off
     permissions:
       actions: write  # to publish the site
       contents: write
       issues: write
-      pull-requests: write  # if the branch is protected
+      pull-requests: write  # if the branch is protected, and the key may not push to it
     env:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
       AUTHOR: ${{ github.event.issue.user.login }}
       ISSUE: ${{ github.event.issue.number }}
     steps:
-      - name: Check that the author may write to the repository
+      - name: Check that the issue's author may write to the repository
+        if: github.event_name == 'issues'
         run: |
           may=$(gh api "repos/$GH_REPO/collaborators/$AUTHOR/permission" --jq .permission || true)
           if [ "$may" != admin ] && [ "$may" != write ]; then
@@ -43,32 +89,57 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: @INSTALL@
+      - run: python -I -m pip install "$OKF_INSTALL_FROM"
+@OVERLAY
+      - uses: actions/download-artifact@v6
+        with:
+          name: pages
+          path: ${{ runner.temp }}/pages
+@END
       - name: Sign off
-        run: >-
-          okf verify "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH"
-          --no-log > "$RUNNER_TEMP/result" 2>&1
+        env:
+          OKF_SIGNING_KEY: ${{ secrets.OKF_SIGNING_KEY }}
+          GH_TOKEN: ${{ secrets.OKF_TEAMS_TOKEN || github.token }}
+        run: |
+          set -o pipefail
+          gh auth setup-git
+          if [ -n "$OKF_SIGNING_KEY" ]; then
+            (umask 077 && printf '%s\n' "$OKF_SIGNING_KEY" | tr -d '\r' > "$RUNNER_TEMP/key")
+            set -- --key "$RUNNER_TEMP/key"
+          fi
+          okf verify "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH" \
+            --load-pages "$RUNNER_TEMP/pages/pages.json" --no-log "$@" 2>&1 | tee "$RUNNER_TEMP/result"
       - name: Commit and publish
         run: |
           git diff --quiet && exit 0
-          gh auth setup-git
+          title="Record the approvals of ${GITHUB_SHA:0:7}" branch="okf-sign-off-${GITHUB_SHA:0:7}"
+          [ -z "$ISSUE" ] || title="Sign off a page as $AUTHOR (#$ISSUE)" branch="okf-sign-off-$ISSUE"
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git commit --quiet --all --message "Sign off a page as $AUTHOR (#$ISSUE)"
+          git commit --quiet --all --message "$title"
+          push_with_key() {  # as a deploy key, which a ruleset can let through
+            [ -f "$RUNNER_TEMP/key" ] || return 1
+            gh api meta --jq '.ssh_keys[] | "* " + .' > "$RUNNER_TEMP/hosts"
+            GIT_SSH_COMMAND='ssh -i "$RUNNER_TEMP/key" -o UserKnownHostsFile="$RUNNER_TEMP/hosts"' \
+              git push "git@${GITHUB_SERVER_URL#*//}:$GH_REPO.git" "HEAD:$GITHUB_REF_NAME"
+          }
           for attempt in 1 2 3; do
             if git push origin "HEAD:$GITHUB_REF_NAME"; then
-              echo "It is committed, and the site is being published." >> "$RUNNER_TEMP/result"
-              gh workflow run okf.yml --ref "$GITHUB_REF_NAME"
-              exit 0
+              gh workflow run okf.yml --ref "$GITHUB_REF_NAME"  # the token's push starts no workflow
+            elif ! push_with_key; then
+              git pull --rebase origin "$GITHUB_REF_NAME" && continue
+              git rebase --abort
+              break
             fi
-            git pull --rebase origin "$GITHUB_REF_NAME" || { git rebase --abort; break; }
+            echo "It is committed, and the site is being published." >> "$RUNNER_TEMP/result"
+            exit 0
           done
-          git push origin "HEAD:refs/heads/okf-sign-off-$ISSUE"
-          echo "It counts once the branch okf-sign-off-$ISSUE is merged." >> "$RUNNER_TEMP/result"
-          gh pr create --head "okf-sign-off-$ISSUE" --base "$GITHUB_REF_NAME" \
-            --title "Sign off a page as $AUTHOR" --body "From #$ISSUE." >> "$RUNNER_TEMP/result"
+          git push origin "HEAD:refs/heads/$branch"
+          echo "It counts once the branch $branch is merged." >> "$RUNNER_TEMP/result"
+          gh pr create --head "$branch" --base "$GITHUB_REF_NAME" --title "$title" \
+            --body "This workflow may not push to $GITHUB_REF_NAME." >> "$RUNNER_TEMP/result"
       - name: Close the issue with the result
-        if: always()
+        if: always() && github.event_name == 'issues'
         env:
           STATUS: ${{ job.status }}
         run: |

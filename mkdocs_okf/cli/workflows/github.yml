@@ -5,6 +5,7 @@ name: Knowledge site
 
 on:
   pull_request:
+  pull_request_review:  # an approval can be what the check waits for
   push:
   workflow_dispatch:  # okf-daily.yml starts it this way
 
@@ -18,8 +19,11 @@ env:
 
 jobs:
   check:
-    if: github.event_name == 'pull_request'
+    if: github.event.pull_request
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -32,10 +36,15 @@ jobs:
       - name: Check what this pull request introduces
         run: >-
           okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
-          --since "origin/$GITHUB_BASE_REF" --fail-on warning --format github
+          --since "origin/$BASE" --github-event "$GITHUB_EVENT_PATH" --fail-on warning --format github
+        env:
+          BASE: ${{ github.event.pull_request.base.ref }}
+          GH_TOKEN: ${{ github.token }}
 
   build:
-    if: github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    if: >-
+      !github.event.pull_request &&
+      github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-latest
     permissions:
       contents: read

@@ -17,9 +17,10 @@ check:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
+    - git fetch origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"  # its list of reviewers judges proofs
     - >-
-      okf check "$OKF_BUNDLE" --config "$OKF_CONFIG"
-      --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --fail-on warning
+      okf check "$OKF_BUNDLE" --config "$OKF_CONFIG" --since FETCH_HEAD --fail-on warning
+      --written-by "human:$GITLAB_USER_LOGIN" --written-by "human:$GITLAB_USER_EMAIL"
 
 pages:
   stage: deploy

@@ -4,7 +4,7 @@ from mkdocs_okf.bundle.paths import index_of
 from mkdocs_okf.edit.deprecate import deprecate
 from mkdocs_okf.edit.index import END, START, update_indexes
 from mkdocs_okf.edit.log import Note
-from mkdocs_okf.edit.verify import verify
+from mkdocs_okf.edit.verify import plan_sign_off, stage_sign_offs
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.learn.history import Feedback, Lesson, Round, Study, Version
 from mkdocs_okf.learn.state import State
@@ -71,7 +71,9 @@ def stage_entry(writer: Writer, wiki: Wiki, state: State, number: int) -> None:
 def _admit(writer: Writer, wiki: Wiki, new: str, old: str, *, is_new: bool) -> None:
     if is_new:  # a page that was there already may hold edits, which no gate has seen
         bundle, skill = wiki.bundle(), wiki.pages[new]
-        verify(writer, bundle, skill, judge(bundle, writer.now)[skill.id], PROCESS, watch=None)
+        verdict = judge(bundle, writer.now)[skill.id]
+        sign_off = plan_sign_off(writer, bundle, skill, verdict, PROCESS, watch=None)
+        stage_sign_offs(writer, bundle, [sign_off])
         wiki.remember(writer.read(wiki.pages[new].path).document)
     if old in wiki.pages:
         deprecate(writer, wiki.bundle(), wiki.pages[old], wiki.pages[new])

@@ -3,6 +3,7 @@
 import posixpath
 import time
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -14,6 +15,7 @@ from mkdocs.structure.files import set_exclusions
 from mkdocs.structure.nav import get_navigation
 
 from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE
 from mkdocs_okf.mkdocs_plugin import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import log
@@ -180,8 +182,10 @@ class IncrementalBuilder:
         return stamps_outside((str(mount.root) for mount in self._site.build.snapshots), ())
 
     def _source_files(self) -> list[str]:
-        """Those that pages rest on, and that are no part of their bundles."""
-        return [str(file) for each in self._site.build.bundles for file in each.watch.watched_files]
+        """Those that verdicts rest on, and that are no part of their bundles."""
+        bundles = self._site.build.bundles
+        lists = (each.mount.root / REVIEWERS_FILE for each in bundles)
+        return list(map(str, chain(lists, *(each.watch.watched_files for each in bundles))))
 
     def _config_files(self) -> list[str]:
         return [str(file) for file in self._state.projects[0].config_files]

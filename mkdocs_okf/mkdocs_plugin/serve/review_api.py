@@ -51,7 +51,7 @@ class ReviewApi:
 
     def __init__(self, reviewer: Reviewer, site: Site, mount_path: str) -> None:
         self._reviewer, self._site, self._prefix = reviewer, site, mount_path + _PATH
-        self._session = ReviewSession(reviewer.by, site.project_at)
+        self._session = ReviewSession(reviewer.by, reviewer.key, site.project_at)
 
     def __call__(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         def start_unframed(status: str, headers: list[tuple[str, str]]) -> object:

@@ -15,7 +15,8 @@ from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.owner import set_owner
-from mkdocs_okf.edit.verify import verify
+from mkdocs_okf.edit.signing import key_for
+from mkdocs_okf.edit.verify import plan_sign_off, stage_sign_offs
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.project import Project
@@ -30,8 +31,8 @@ class ConceptFile:
 class ReviewSession:
     """Each action says whether it changed a file, or raises RefusedError."""
 
-    def __init__(self, by: str, project_at: Callable[[Path], Project]) -> None:
-        self.by, self._project_at = by, project_at
+    def __init__(self, by: str, key: Path | None, project_at: Callable[[Path], Project]) -> None:
+        self.by, self._key, self._project_at = by, key, project_at
         self._done: defaultdict[ConceptFile, list[list[Draft]]] = defaultdict(list)
 
     def sign_off(
@@ -46,7 +47,7 @@ class ReviewSession:
             judged = judged.with_rendered(served) if judged.mount.is_overlay else judged
             today = writer.now.replace(hour=0, minute=0, second=0, microsecond=0)
             due = today + timedelta(days_to_next_check) if days_to_next_check else None
-            return verify(
+            sign_off = plan_sign_off(
                 writer,
                 judged.bundle,
                 concept,
@@ -57,6 +58,8 @@ class ReviewSession:
                 is_logged=False,
                 if_digest=digest,
             )
+            key = self._key or key_for(self.by, judged.bundle.reviewers, file.root, writer.now)
+            return any(stage_sign_offs(writer, judged.bundle, [sign_off], key))
 
     def retire(self, file: ConceptFile, successor_id: str | None, reason: str) -> bool:
         with self._editing(file) as (writer, judged, concept):

@@ -1,16 +1,20 @@
 """What the trust banner of one page has to say."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.dependencies import FURTHER_STEPS
-from mkdocs_okf.bundle.model import Document, Target, TargetKind
+from mkdocs_okf.bundle.model import Document, Target, TargetKind, Verification
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.trust.verdicts import Verdict
 from mkdocs_okf.trust.warnings import Cause, PageWarning
+
+_ON_FORGE = re.compile(r"https?://[\w.:/-]+/(?P<place>pull|issues)/(?P<number>\d+)", re.A)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,26 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
         causes={cause: shown_cause(bundle, cause) for cause in causes},
         disagreements=tuple((_plain(e.part), _plain(e.source)) for e in verdict.disagreements),
     )
+
+
+class HowConfirmed(NamedTuple):
+    """`phrase` and `place` are keys of the banner's words, if there is more to say."""
+
+    phrase: str | None = None
+    url: str | None = None
+    place: str | None = None
+    number: str | None = None
+
+
+def how_confirmed(check: Verification, verdict: Verdict) -> HowConfirmed:
+    if verdict.proofs is None or not check.is_human:
+        return HowConfirmed()
+    if check not in verdict.proofs:
+        return HowConfirmed("earlier")
+    if found := _ON_FORGE.fullmatch(check.via or ""):
+        phrase = "approved" if found["place"] == "pull" else "given"
+        return HowConfirmed(phrase, check.via, found["place"], found["number"])
+    return HowConfirmed(verdict.proofs[check].value)
 
 
 def _plain(markdown: str) -> str:

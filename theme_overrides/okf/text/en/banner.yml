@@ -8,6 +8,17 @@ written:
   by: Written by {actor}.
   at: Written on {date}.
 confirmed: Confirmed by {actor} on {date}.
+proof:
+  own_key: Confirmed by {actor} on {date}, and signed with their SSH key.
+  security_key: Confirmed by {actor} on {date}, and signed with their security key.
+  shared_key: Confirmed by {actor} on {date}, and signed with a key that may sign for others.
+  approved: Confirmed by {actor} on {date}, by approving {place}.
+  given: Confirmed by {actor} on {date}, in {place}.
+  earlier: Confirmed by {actor} on {date}, before reviews had to be signed.
+place:
+  pull: "pull request #{number}"
+  issues: "issue #{number}"
+claimed: The file claims a review by {actor}, but that is not proven, so it does not count.
 more_confirmations: {one: "And by {count} other.", other: "And by {count} others."}
 unconfirmed: No one has confirmed it yet.
 unconfirmed_version: No one has confirmed this version.
@@ -40,6 +51,7 @@ outdated:
   future: The review by {actor} is dated {date}, which is in the future.
   undated: Nobody can tell whether the review by {actor} came before or after the last change.
   unknown_digest: The review by {actor} on {date} carries a digest that this site can't check.
+  postponed: It was reviewed by {actor} on {date}, and its next check has been put off since.
   no_history: The review by {actor} on {date} has no digest, and this site was built without the history that would show whether the page has changed since.
   not_rendered: The review by {actor} on {date} has not been checked against this page.
 cover:

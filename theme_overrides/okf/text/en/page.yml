@@ -89,7 +89,7 @@ actions:
 sign_off_command: To sign off this version, run this at the top of a clone of the repository, then commit and push.
 sign_off_issue:
   title: 'Sign off "{title}"'
-  body: I have read this version of the page, and it is right. Create this issue to sign it off, and leave the lines below as they are.
+  body: I have read this version of the page, and it is right. Create this issue to sign it off. You may set the next check to a date, or to days such as 90d; leave the other lines as they are.
 report:
   title: 'Problem with "{title}"'
   body: "File: {file}\nPage: {url}\n\nWhat is wrong:\n"
