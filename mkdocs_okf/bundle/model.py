@@ -1,4 +1,7 @@
-"""The immutable model of a bundle's documents and the links between them."""
+"""The immutable model of a bundle's documents and the links between them.
+
+The classes that every file has go without slots, which make a pickle slow to write and to load.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -232,7 +235,7 @@ class Computation:
     """It is an indented block, or a file that only a fallback finds."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Metadata:
     """Typed frontmatter. A file that is no concept has only the fields down to `extra`."""
 
@@ -290,7 +293,7 @@ class Metadata:
             yield from filter(None, (contract.computation, contract.executor, contract.attester))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Outline:
     """What a body holds that matters beyond its own page."""
 
@@ -338,7 +341,7 @@ class MeaningV2:
     images: tuple[Reference, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """One Markdown file. It depends on that file's path and text, and on its reader, alone."""
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.model import Reference
 from mkdocs_okf.markdown.tokens import Token
 
 
-@dataclass(frozen=True, slots=True)
-class Destination:
+class Destination(NamedTuple):
     """Where a link or image leads. With no `url`, it is shown as marked text."""
 
     url: str | None
