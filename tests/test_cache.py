@@ -32,6 +32,7 @@ OPTIONS = {
     "min_trust": ("unverified", "unverified", "human-reviewed"),
     "exclude": ("team/", ""),
     "dialects": (True, False),
+    "unreviewed_edits": ("hold", "hold", "show"),
     "history": (True, True, False),
 }
 

@@ -51,7 +51,17 @@ plugins:
 HOOK = "import re\ndef on_post_page(output, **_): return re.sub('(?s)INTERNAL.*?END', '', output)"
 
 CHANGE_OR_CHECK_FILES = {
-    *("init", "check", "verify", "deprecate", "move", "index", "catalog pull"),
+    *(
+        "init",
+        "check",
+        "verify",
+        "dispute",
+        "restore",
+        "deprecate",
+        "move",
+        "index",
+        "catalog pull",
+    ),
     *("reviewers add", "reviewers list", "reviewers remove"),
     *("produce sql", "produce bigquery", "produce dbt", "produce web"),
 }
@@ -73,10 +83,15 @@ TOOLS = {
     "search": [{"query": "secret"}, {"query": "text"}, {"query": "quokks"}],
     "get_concept": [{"id": id_} for id_ in ASKED_FOR],
     "get_neighbors": [{"id": id_} for id_ in ASKED_FOR],
+    "get_changes": [{"id": id_} for id_ in ASKED_FOR],
+    "get_queue": [{}],
     "list_concepts": [{}, {"folder": "inbox"}],
     "check": [{}, *({"id": id_} for id_ in ASKED_FOR)],
     "run": [{"id": id_} for id_ in ASKED_FOR],
     "attest": [{"id": id_, "receipt": {}} for id_ in ASKED_FOR],
+    "dispute": [{"id": id_, "reason": "R"} for id_ in ASKED_FOR],
+    "edit_concept": [{"id": id_, "old": "e", "new": "E", "reason": "R"} for id_ in ASKED_FOR],
+    "write_concept": [{"id": id_, "markdown": concept(), "reason": "R"} for id_ in ASKED_FOR],
 }
 
 
@@ -195,12 +210,13 @@ def test_no_command_gives_it_out_of_an_overlay(kb, repo, monkeypatch):
 @pytest.mark.parametrize("overlay", [False, True])
 def test_no_tool_gives_it_out(kb, repo, overlay):
     write_site(kb, repo, overlay=overlay)
-    with connected(
-        "--db=shop.db", "--allow-stale", *(["--config=mkdocs.yml"] if overlay else [])
-    ) as agent:
-        assert agent.tools.keys() == TOOLS.keys()
-        answers = [str(agent.call(tool, **each)) for tool, uses in TOOLS.items() for each in uses]
+    config = ["--config=mkdocs.yml"] if overlay else []
+    with connected("--db=shop.db", "--allow-stale", "--write", "--by=helper/1", *config) as agent:
+        assert TOOLS.keys() ^ agent.tools.keys() == (
+            {"edit_concept", "write_concept"} if overlay else set()
+        )
         assert "receipt" in agent.call("run", id="sum")
+        answers = [str(agent.call(tool, **each)) for tool in agent.tools for each in TOOLS[tool]]
     assert [answer for answer in answers if WORD in answer.lower()] == []
 
 

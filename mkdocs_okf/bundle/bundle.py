@@ -66,6 +66,11 @@ class Bundle:
     rendered: Mapping[str, Content] = field(default_factory=dict)
     """The bodies of an overlay's pages, as far as MkDocs has made them."""
     moves: tuple[Move, ...] = ()
+    code_owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    held: Mapping[str, int | None] = field(default_factory=dict)
+    """The pages that are their signed versions, each with how many words its edit changes."""
+    held_files: Mapping[str, bytes] = field(default_factory=dict)
+    """Their images and code, which stand in for the files."""
     reviewers: Reviewers | None = None
     proofs: Mapping[Verification, Proof] = field(default_factory=dict)
     history: History = field(default_factory=History)
@@ -97,6 +102,8 @@ class Bundle:
     def _data(self, path: str) -> bytes | None:
         if path in self._code:  # as it was read, and so as it is shown and run
             return self._code[path].encode()
+        if path in self.held_files:
+            return self.held_files[path]
         if path in self.assets or path in self.documents:
             return read_bytes(self.root / path)
         host = self.resolver.host

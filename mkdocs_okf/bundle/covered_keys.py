@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS, in_any_style
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, Value
 
 _BOOKKEEPING = frozenset(
@@ -15,8 +15,28 @@ _OUR_PREFIX = "x-okf-"
 
 
 def covered_keys(root: Pairs) -> dict[str, Value]:
+    return without_disputes(covered_by_v2(root))
+
+
+def is_covered(key: str) -> bool:
+    others = map(in_any_style, (*_BOOKKEEPING, *_MORE_BOOKKEEPING, *DISPUTE_KEYS))
+    return in_any_style(key) not in others and not key.startswith(_OUR_PREFIX)
+
+
+def covered_by_v2(root: Pairs) -> dict[str, Value]:
     keys = without_bookkeeping(root).items()
     return {key: value for key, value in keys if in_any_style(key) not in _MORE_BOOKKEEPING}
+
+
+def without_disputes(keys: dict[str, Value]) -> dict[str, Value]:
+    return {key: value for key, value in keys.items() if in_any_style(key) not in DISPUTE_KEYS}
+
+
+def words_in_keys(keys: Mapping[str, Value]) -> str:
+    """What a reviewer reads of them, besides the type and the title."""
+    return "\n".join(
+        on_one_line(value) for key, value in keys.items() if key not in ("type", "title")
+    )
 
 
 def without_bookkeeping(root: Pairs) -> dict[str, Value]:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.content import content_in, content_of, hash_of
+from mkdocs_okf.bundle.covered_keys import without_disputes
 from mkdocs_okf.bundle.embeds import Embeds, Excerpt
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.links.resolver import is_external
@@ -48,6 +49,8 @@ def digests(bundle: Bundle, concept: Document, versions: Set[str] = VERSIONS) ->
     """All that stand for the concept's file as it is, in those versions."""
     old = ((V1, digest_v1), (V2, digest_v2))
     found = {made(bundle.tree, concept) for version, made in old if version in versions}
+    if concept.meta.disputes:  # which those versions would take for a change
+        found |= {made(bundle.tree, concept, without_disputes) for v, made in old if v in versions}
     return found | Shown(bundle.tree, concept).digests(bundle.moves) if V3 in versions else found
 
 

@@ -9,11 +9,12 @@ from typing import cast
 
 from mkdocs_okf.bundle.conflicts import report_conflict
 from mkdocs_okf.bundle.content import content_in
-from mkdocs_okf.bundle.covered_keys import covered_keys
+from mkdocs_okf.bundle.covered_keys import covered_keys, words_in_keys
 from mkdocs_okf.bundle.fields.metadata import read_metadata
 from mkdocs_okf.bundle.fields.trust import has_trust_key
 from mkdocs_okf.bundle.files import as_text, read_limited
 from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS
 from mkdocs_okf.bundle.frontmatter.placement import Parts, find_parts, read_frontmatter
 from mkdocs_okf.bundle.frontmatter.privacy import is_private
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Pairs, Scalar
@@ -23,7 +24,9 @@ from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.markdown.syntax import ReadBody, Syntax, read_body
+from mkdocs_okf.markdown.words import count_words
 
+_OF_ONE_PAGE = ("verified", *DISPUTE_KEYS)
 _RESERVED = {"index.md": Kind.INDEX, "log.md": Kind.LOG}
 
 
@@ -102,6 +105,8 @@ class Reader:
         stream, problems = read_body(parts.body, self.syntax)
         body = ReadBody(list(stream), problems)
         outline = self._outline(parts, body, meta, report)
+        covered = covered_keys(keys)
+        outline = replace(outline, words=outline.words + count_words(words_in_keys(covered)))
         report_conflict(text, report)
         document = Document(
             path=report.file,
@@ -114,7 +119,7 @@ class Reader:
             outline=outline,
             fault=fault,
             findings=() if kind is Kind.ORDINARY else tuple(report.findings),
-            covered=covered_keys(keys),
+            covered=covered,
             irregular_text=None if parts.is_regular else text,
             syntax=self.syntax,
         )
@@ -148,9 +153,9 @@ class OverlayReader(Reader):
     """What Material's `meta` plugin gives to the pages below each folder."""
 
     def _keys(self, path: str, own: Pairs) -> Pairs:
-        """The nearest value wins. A review is of one page, so none is handed down."""
+        """The nearest value wins. A review or a dispute is of one page, so none is handed down."""
         above = filter(None, map(self.folder_keys.get, reversed(list(ancestors(path)))))
-        pairs = [pair for keys in above for pair in keys.pairs if pair[0].text != "verified"]
+        pairs = [pair for keys in above for pair in keys.pairs if pair[0].text not in _OF_ONE_PAGE]
         return Pairs(tuple({k.text: (k, v) for k, v in (*pairs, *own.pairs)}.values()), own.line)
 
     def _kind(self, path: str, frontmatter: Pairs | None) -> Kind:

@@ -24,6 +24,7 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "trust-removed": Level.ERROR,
     "unreadable-file": Level.ERROR,
     "broken-link": Level.WARNING,
+    "edit-not-held": Level.WARNING,
     "future-date": Level.WARNING,
     "future-verification": Level.WARNING,
     "incomplete-contract": Level.WARNING,
@@ -48,6 +49,7 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "bad-diagram": Level.NOTE,
     "broken-anchor": Level.NOTE,
     "comma-in-tags": Level.NOTE,
+    "disputed": Level.NOTE,
     "failed-test": Level.NOTE,
     "loose-date": Level.NOTE,
     "loose-frontmatter": Level.NOTE,
@@ -116,6 +118,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def with_tabs(line: str) -> str:
+    """`printable`, but for its tabs."""
+    return "\t".join(map(printable, line.split("\t")))
 
 
 def validate_rules(rules: Mapping[str, str]) -> None:

@@ -162,6 +162,27 @@ class Verification:
 
 
 @dataclass(frozen=True, slots=True)
+class Dispute:
+    """Someone's word that a page is wrong. Its texts are untrusted, and may be empty."""
+
+    by: str | None
+    at: Timestamp | None
+    reason: str
+    quote: str
+    line: int
+
+    @property
+    def gist(self) -> tuple[str | None, str | None, str]:
+        """What tells it from others in any version of the file."""
+        return self.by, self.at.text if self.at else None, self.reason
+
+    @property
+    def is_by_person(self) -> bool:
+        """Unless it names a program, a process or a team."""
+        return not self.by or self.by.startswith(HUMAN) or not is_well_formed(self.by)
+
+
+@dataclass(frozen=True, slots=True)
 class UsageWindow:
     start: Timestamp | None
     end: Timestamp | None
@@ -268,6 +289,7 @@ class Metadata:
     """People's reviews that a bundle's list of reviewers keeps out of `verified`."""
     incomplete_verifiers: tuple[str | None, ...] = ()
     """For each entry of `verified` that lacks a date, who made it. None if it doesn't say."""
+    disputes: tuple[Dispute, ...] = ()
     sources: tuple[Source, ...] = ()
     rejections: tuple[Rejection, ...] = ()
     contract: Contract | None = None
@@ -308,6 +330,7 @@ class Outline:
     diagrams: tuple[tuple[int, str], ...] = ()
     """The line and the code of each."""
     words: int = 0
+    """How many a reviewer has to read, with those in the frontmatter."""
     knows_anchors: bool = True
     """False for a page that we don't render."""
 

@@ -1,12 +1,12 @@
 """Digests v1 and v2, which earlier releases stored. SPEC.md defines them, and they are frozen."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from urllib.parse import quote, unquote
 
 from mkdocs_okf.bundle.content import hash_of
-from mkdocs_okf.bundle.covered_keys import covered_keys, trimmed, without_bookkeeping
+from mkdocs_okf.bundle.covered_keys import covered_by_v2, trimmed, without_bookkeeping
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import normalise
@@ -32,7 +32,11 @@ _PATH = re.compile(r"\.{0,2}/.*|.*\.md(?:#.*)?", re.I)
 _UNSAFE_IN_URL = re.compile(r"[^\w;/?:@&=+$,.!~*'()#%-]|%(?![0-9A-Fa-f]{2})", re.A)
 
 
-def digest_v1(tree: Tree, concept: Document) -> str:
+Keys = dict[str, Value]
+
+
+def digest_v1(tree: Tree, concept: Document, kept: Callable[[Keys], Keys] = dict) -> str:
+    """`kept` may leave out keys that were added after the review."""
     parts, report, code = split(concept.text), Report(concept.path), tree.computation(concept)
     try:
         frontmatter = without_bookkeeping(normalise(parse_frontmatter(parts, report), report))
@@ -41,13 +45,14 @@ def digest_v1(tree: Tree, concept: Document) -> str:
     content = {
         "body": trimmed(parts.body),
         "computation": None if code is None else trimmed(code),
-        "frontmatter": frontmatter,
+        "frontmatter": kept(frontmatter),
     }
     return V1 + hash_of(content)
 
 
-def digest_v2(tree: Tree, concept: Document) -> str:
-    meaning, code = concept.meaning_v2 or meaning_v2(concept), tree.computation(concept)
+def digest_v2(tree: Tree, concept: Document, kept: Callable[[Keys], Keys] | None = None) -> str:
+    meaning = meaning_v2(concept, kept) if kept else concept.meaning_v2 or meaning_v2(concept)
+    code = tree.computation(concept)
     targets = (tree.resolve(concept.path, image) for image in meaning.images)
     paths = (each.path for each in targets if each.kind is TargetKind.ASSET)
     images = (image_hash(path, tree.data(path)) for path in paths)
@@ -59,13 +64,13 @@ def digest_v2(tree: Tree, concept: Document) -> str:
     return V2 + hash_of(content)
 
 
-def meaning_v2(concept: Document) -> MeaningV2:
+def meaning_v2(concept: Document, kept: Callable[[Keys], Keys] = dict) -> MeaningV2:
     """Of the file alone, without any keys that its folder gives it."""
     own = read_frontmatter(find_parts(concept.text), Report(concept.path))
     reduced = canonical(concept.body, partial(_target, concept.folder))
     fields = {
         key: _with_rooted_paths(key, value, concept.folder)
-        for key, value in covered_keys(own).items()
+        for key, value in kept(covered_by_v2(own)).items()
     }
     written = fields.pop("title") if isinstance(fields.get("title"), str) else None
     title = written or _heading(reduced.items) or without_suffix(concept.path.rpartition("/")[2])

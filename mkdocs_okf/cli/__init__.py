@@ -14,6 +14,8 @@ _COMMANDS = {
     "check": "List what is wrong with a bundle, or what a change introduced.",
     "review": "Show what needs a review, or what changed since a sign-off.",
     "verify": "Sign off concepts as they now are.",
+    "dispute": "Say that a concept is wrong.",
+    "restore": "Put back the version of a concept that was last signed off.",
     "reviewers": "List the SSH keys that may sign reviews, so that a review is proven.",
     "deprecate": "Retire a concept.",
     "move": "Move a page or a folder, and keep its links and reviews.",

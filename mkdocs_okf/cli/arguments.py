@@ -32,12 +32,12 @@ def paths_for(root: Path, name: str) -> tuple[str, str | None]:
 
 def with_pages_as_concepts(bundle: Bundle, names: Iterable[str]) -> Bundle:
     """Under `overlay`, a page's first sign-off is its first trust key."""
-    found = (
-        bundle.path_of(path) for name in names for path in paths_for(bundle.root, name) if path
-    )
-    pages = (bundle.documents[path] for path in found if path)
+    paths = {path for name in names for path in paths_for(bundle.root, name) if path is not None}
+    named = {bundle.path_of(path) for path in paths}
     promoted = {
-        each.path: replace(each, kind=Kind.CONCEPT) for each in pages if each.kind is Kind.ORDINARY
+        path: replace(page, kind=Kind.CONCEPT)
+        for path, page in bundle.documents.items()
+        if page.kind is Kind.ORDINARY and (path in named or not paths.isdisjoint(ancestors(path)))
     }
     return replace(bundle, documents={**bundle.documents, **promoted})
 

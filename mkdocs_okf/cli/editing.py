@@ -51,6 +51,8 @@ def tell_of_sign_off(sign_off: SignOff, is_changed: bool, if_stale: str) -> None
         say(f"No change: {review.by} has already signed off this version of {id_} today.")
     for kept in verdict.disagreements if review.is_human else ():
         say(f"That keeps the page's version of {kept.part}, though the source disagrees.")
+    if sign_off.draft.document.is_draft:
+        say(f"{id_} is still a draft; `okf verify --stable` ends that.")
     if not sign_off.stale_after and verdict.freshness in (Freshness.STALE, Freshness.UNREADABLE):
         say(f"{id_} is still stale; {if_stale}.")
 

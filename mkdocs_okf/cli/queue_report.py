@@ -3,26 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from mkdocs_okf.bundle.actors import is_named
-from mkdocs_okf.bundle.findings import Level
+from mkdocs_okf.bundle.findings import Level, quoted
 from mkdocs_okf.bundle.paths import without_suffix
 from mkdocs_okf.cli.terminal import counted, print_json, say
 from mkdocs_okf.errors import UsageError
-from mkdocs_okf.export.verdict import verdict_keys
+from mkdocs_okf.export.verdict import dispute_keys, verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.trust.causes import causes_in_words
-from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
+from mkdocs_okf.trust.disputes import open_disputes
+from mkdocs_okf.trust.queue import ReviewItem, fitting, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import stale_from
 
 _SHOWN = 15
 
 
 class QueueReport:
-    def __init__(self, judged: JudgedBundle, owner: str | None) -> None:
+    def __init__(self, judged: JudgedBundle, owner: str | None, minutes: int | None) -> None:
         self._publication = publication = judged.publication
         self._owner, self._now = owner, judged.now
         self._require_known_owner()
         self._items = [item for item in review_items(publication) if self._owns(item.owners)]
         self._waiting = [item for item in self._items if item.reasons(judged.now)]
+        self._listed = fitting(self._waiting, minutes) if minutes else self._waiting
+        self._minutes = minutes
         self._deleted = [
             page
             for page in (judged.changes.deleted() if judged.changes else ())
@@ -44,17 +47,24 @@ class QueueReport:
         )
 
     def as_text(self, *, verbose: bool) -> None:
-        sections = {
-            "Waiting for a review": [self._line(item) for item in self._waiting],
-            "Signed pages that were deleted": [
-                f"{page.id}  {page.title}" for page in self._deleted
-            ],
-            "Most wanted pages": [
-                f"{path}  (wanted by {counted(len(origins), 'page')})"
-                for path, origins in self._wanted
-            ],
-            "File errors": list(map(str, self._errors)),
-        }
+        if self._minutes:
+            lines = list(map(self._line, self._listed))
+            _show_section(f"For the next {counted(self._minutes, 'minute')}", lines, len(lines))
+        sections = (
+            {}
+            if self._minutes
+            else {
+                "Waiting for a review": [self._line(item) for item in self._waiting],
+                "Signed pages that were deleted": [
+                    f"{page.id}  {page.title}" for page in self._deleted
+                ],
+                "Most wanted pages": [
+                    f"{path}  (wanted by {counted(len(origins), 'page')})"
+                    for path, origins in self._wanted
+                ],
+                "File errors": list(map(str, self._errors)),
+            }
+        )
         for title, lines in sections.items():
             if lines:
                 _show_section(title, lines, len(lines) if verbose else _SHOWN)
@@ -67,7 +77,7 @@ class QueueReport:
 
     def as_json(self) -> None:
         print_json(
-            concepts=[self._row(item) for item in self._waiting],
+            concepts=[self._row(item) for item in self._listed],
             deleted=[{"id": page.id, "title": page.title} for page in self._deleted],
             wanted=[
                 {"path": path, "linked_from": list(map(without_suffix, origins))}
@@ -79,8 +89,11 @@ class QueueReport:
         return self._owner is None or any(is_named(each, self._owner) for each in owners)
 
     def _require_known_owner(self) -> None:
+        if self._owner is None:
+            return
+        publication = self._publication
         known = sorted(
-            {each for page in self._publication.documents.values() for each in page.meta.owners}
+            {each for path in publication.documents for each in publication.owners(path)}
         )
         if not self._owns(known):
             remedy = (
@@ -97,6 +110,7 @@ class QueueReport:
             "reasons": item.reasons(self._now),
             "changed_sources": self._changed_sources(item),
             "relies_on_deprecated": list(map(without_suffix, item.to_replace)),
+            "disputes": dispute_keys(item.concept, self._now),
             "words": item.words,
             "dependants": item.dependants,
         }
@@ -121,6 +135,11 @@ class QueueReport:
     def _in_words(self, reason: str, item: ReviewItem) -> Iterator[str]:
         due = stale_from(item.concept)
         match reason:
+            case "disputed":
+                for each in open_disputes(item.concept, self._now):
+                    yield f"disputed by {each.by or 'someone'}: {quoted(each.reason)}"
+            case "edit_held":
+                yield "an edit is held"
             case "outdated":
                 yield "review outdated"
             case "stale":

@@ -4,19 +4,13 @@ import difflib
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import click
 
-from mkdocs_okf.bundle.findings import printable
+from mkdocs_okf.bundle.findings import printable, with_tabs
 from mkdocs_okf.errors import UsageError
-from mkdocs_okf.markdown.words import Edit, changed_lines, word_diff
 
-_WORD_MARKS = {
-    Edit.KEPT: ("{}", None),
-    Edit.DELETED: ("[-{}-]", "red"),
-    Edit.INSERTED: ("{{+{}+}}", "green"),
-}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 format_option = click.option(
@@ -45,14 +39,14 @@ def print_json(**data: object) -> None:
     click.echo(json.dumps({"format": 1, **data}, indent=2))
 
 
-def say(line: str = "", *, colour: str | None = None, bold: bool | None = None) -> None:
-    click.echo(click.style(_safe(line), fg=colour, bold=bold))
-
-
-def _safe(line: str) -> str:
+def say_styled(text: str) -> None:
+    """For text that has its colours, and no other control."""
     encoding = sys.stdout.encoding or "utf-8"  # a pipe on Windows can't hold every character
-    text = "\t".join(map(printable, line.split("\t")))
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def say(line: str = "", *, colour: str | None = None, bold: bool | None = None) -> None:
+    say_styled(click.style(with_tabs(line), fg=colour, bold=bold))
 
 
 def counted(number: int, noun: str) -> str:
@@ -71,21 +65,6 @@ def show_diff(name: str, old: str | None, new: str) -> None:
     before = "/dev/null" if old is None else name
     for line in difflib.unified_diff(_lines(old or ""), _lines(new), before, name, lineterm=""):
         say(line, colour=_DIFF_COLOURS.get(line[:1]))
-
-
-def line_diff_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
-    """With colours, and with the marks of `git diff`."""
-    for line in list(difflib.unified_diff(old, new, lineterm="", n=2))[3:]:
-        marked = click.style(_safe(line), fg=_DIFF_COLOURS.get(line[:1]))
-        yield "  …" if line.startswith("@@") else f"  {marked}"
-
-
-def word_diff_lines(old: str, new: str, *, is_code: bool = False) -> Iterator[str]:
-    """With colours, and with the marks of `git diff --word-diff`."""
-    for line in changed_lines(word_diff(old, new, is_code=is_code), context=1):
-        parts = ((*_WORD_MARKS[edit], _safe(text)) for edit, text in line or ())
-        marked = "".join(click.style(form.format(text), fg=colour) for form, colour, text in parts)
-        yield "  …" if line is None else f"  {marked}"
 
 
 def _lines(text: str) -> Sequence[str]:

@@ -31,6 +31,7 @@ _NEXT_STEPS = {
     "github": (
         'In the repository\'s settings, set the source of Pages to "GitHub Actions".',
         'Set `repo_url` in the site\'s config, and each page gets a "Sign off" button.',
+        "Create the label okf-dispute. With it, you accept a reader's report as a dispute.",
         "A site on GitHub Pages is public, even if the repository is private: anyone can read it, "
         "unless GitHub Enterprise Cloud restricts it.",
     ),

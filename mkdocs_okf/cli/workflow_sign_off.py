@@ -19,7 +19,7 @@ from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.github.api import GitHub
 from mkdocs_okf.github.approvals import approvals_in
-from mkdocs_okf.github.events import IssueOpened, PullRequestChanged, Pushed, read_event
+from mkdocs_okf.github.events import IssueOpened, PullRequestChanged, Pushed, Reported, read_event
 from mkdocs_okf.github.permissions import Permissions
 from mkdocs_okf.history.git import Repository
 from mkdocs_okf.project.judged import JudgedBundle
@@ -41,6 +41,8 @@ class WorkflowSignOff:
         event = read_event(event_file)
         if isinstance(event, PullRequestChanged):
             raise UsageError("An approval counts after the merge; run this on the push.")
+        if isinstance(event, Reported):
+            raise UsageError("This issue reports a problem; give it to `okf dispute`.")
         self._project, self._event, self._key = project, event, key
         self._due, self._is_logged = due, is_logged
         self._has_list = (project.root / REVIEWERS_FILE).exists()

@@ -64,11 +64,12 @@ class WantedEntries:
             text = self._without_git(_without_comments(page))
             yield from carrying(self._entry(page, template), path, text.encode())
         for path in sorted(self._mounted.assets):
-            if (file := self._bundle.root / path).stat().st_size > MAX_ASSET_BYTES:
+            held, file = self._publication.held_files.get(path), self._bundle.root / path
+            if (len(held) if held else file.stat().st_size) > MAX_ASSET_BYTES:
                 notice(f"{path}: It is larger than {MAX_ASSET_BYTES / 1e6:g} MB, and was left out.")
             else:
                 about = Entry(entry_id(path), path.rpartition("/")[2][:500])
-                yield from carrying(about, path, file.read_bytes())
+                yield from carrying(about, path, held or file.read_bytes())
 
     def _entry(self, page: Document, template: Template) -> Entry:
         summary, meta = self._mounted.entries[page.path], page.meta

@@ -11,7 +11,6 @@ from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.frontmatter import set_value
 from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.markup import escaped, link_to
-from mkdocs_okf.edit.verify import as_loaded
 from mkdocs_okf.edit.writer import Writer
 
 
@@ -25,7 +24,7 @@ def deprecate(
     """Stage the retirement. False if the concept says all this already."""
     named = bundle.superseded_by.get(concept.path)
     _refuse_cycle(bundle, concept, successor.path if successor else named)
-    draft = as_loaded(writer, concept)
+    draft = writer.as_loaded(concept)
     if not draft.document.is_deprecated:  # another page's `supersedes` is not enough
         draft = set_value(draft, ["status"], DEPRECATED)
     if successor and (successor.path != named or not draft.document.meta.superseded_by):

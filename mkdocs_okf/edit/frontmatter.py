@@ -37,6 +37,36 @@ def get_value(draft: Draft, key: str) -> Value:
     return values.get(spelling_of(key, values), "")
 
 
+def top_level_values(draft: Draft) -> Mapping[str, Value]:
+    return _read(draft)[1]
+
+
+def span_of(draft: Draft, key: str) -> tuple[int, int] | None:
+    """Where a top-level key and its value stand in the text."""
+    pair = _read(draft)[0].pair(key)
+    return (pair[0].start, pair[1].end) if pair else None
+
+
+def copy_key(draft: Draft, other: Draft, key: str) -> Draft:
+    """A top-level key as another file spells it, or none if that has none."""
+    (root, before), (other_root, values) = _read(draft), _read(other)
+    source, pair = other_root.pair(key), root.pair(key)
+    if source is None:
+        return remove_key(draft, key)
+    value = values[source[0].text]
+    if pair and before[pair[0].text] == value:
+        return draft
+    is_plain = root.is_block and other_root.is_block and _column(other.text, source[0].start) == 0
+    if not is_plain or _column(draft.text, root.children[0].start):
+        return set_value(draft, [key], value)
+    lines = other.text[source[0].end : other.text.index("\n", source[1].end - 1) + 1]
+    if pair:
+        splice = Splice(pair[0].end, draft.text.index("\n", pair[1].end - 1) + 1, lines)
+    else:
+        splice = _below(draft.text, root, other.text[source[0].start : source[0].end] + lines)
+    return _checked(draft, key, _with(before, [key], value), [splice])
+
+
 def set_value(draft: Draft, keys: Sequence[str], value: Value) -> Draft:
     """`keys` lead from the top level down to the value, as ("generated", "at") does."""
     root, before = _read(draft)

@@ -9,6 +9,7 @@ from mkdocs_okf.bundle.digest import IN_BUNDLE, V3, Shown
 from mkdocs_okf.bundle.files import Excluded
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.links.resolver import Resolver
+from mkdocs_okf.bundle.links.spellings import new_spellings, spellings
 from mkdocs_okf.bundle.model import Document, Fault, Kind, Reference, Target, TargetKind
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.old_digests import digest_v2
@@ -18,7 +19,6 @@ from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import START, generated_list, update_indexes
-from mkdocs_okf.edit.link_targets import new_spellings, spellings
 from mkdocs_okf.edit.markup import code, link
 from mkdocs_okf.edit.verify import with_digest
 from mkdocs_okf.edit.writer import Writer

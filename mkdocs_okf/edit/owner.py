@@ -5,22 +5,26 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.old_digests import V1, digest_v2
 from mkdocs_okf.edit.frontmatter import get_value, remove_key, set_value
 from mkdocs_okf.edit.log import UNLOGGED
-from mkdocs_okf.edit.verify import as_loaded, with_digest
+from mkdocs_okf.edit.verify import with_digest
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.trust.verdicts import Verdict
 
 
 def set_owner(
-    writer: Writer, bundle: Bundle, concept: Document, verdict: Verdict, owner: str
+    writer: Writer, bundle: Bundle, concept: Document, verdict: Verdict, owners: tuple[str, ...]
 ) -> bool:
-    """Stage the change. With no `owner`, the concept takes its folder's again."""
-    draft = as_loaded(writer, concept)
-    if concept.meta.owners == ((owner,) if owner else ()):
+    """Stage the change. With no `owners`, the concept takes its folder's again."""
+    draft = writer.as_loaded(concept)
+    if concept.meta.owners == owners:
         return False
-    key, other = ("owners", "owner") if get_value(draft, "owners") else ("owner", "owners")
+    is_list = bool(owners[1:] or get_value(draft, "owners"))
+    key, other = ("owners", "owner") if is_list else ("owner", "owners")
     draft = remove_key(draft, other)
-    value = (owner,) if key == "owners" else owner
-    draft = set_value(draft, [key], value) if owner else remove_key(draft, key)
+    draft = (
+        set_value(draft, [key], owners if is_list else owners[0])
+        if owners
+        else remove_key(draft, key)
+    )
     # Digest v1 covers the owner, so a review that has one would lapse.
     in_v1 = [each for each in verdict.current if each.version == V1]
     return writer.stage(with_digest(draft, in_v1, digest_v2(bundle.tree, concept)), UNLOGGED)

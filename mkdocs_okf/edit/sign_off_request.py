@@ -1,4 +1,4 @@
-"""A request to sign off, as a published site writes it into an issue and a workflow reads it."""
+"""A sign-off or a report, as a published site writes it into an issue and a workflow reads it."""
 
 import re
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 WORKFLOW = ".github/workflows/okf-sign-off.yml"
 UNCHANGED = "unchanged"
+ACCEPTING_LABEL = "okf-dispute"
 
 _MARK = "okf-sign-off: 1"
 _REQUEST = re.compile(
@@ -13,6 +14,7 @@ _REQUEST = re.compile(
     rf"digest: (?P<digest>v\d:[0-9a-f]{{64}})\r?$(?:\nnext check:(?P<next>.*))?",
     re.M | re.A,
 )
+_REPORT = re.compile(r"<!-- okf-report: 1 (?P<concept>[\w./%~-]+) -->", re.A)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,19 @@ def requests_in(text: str) -> list[SignOffRequest]:
         SignOffRequest(unquote(each["concept"]), each["digest"], _typed(each["next"] or ""))
         for each in _REQUEST.finditer(text)
     ]
+
+
+def report_mark(concept_id: str) -> str:
+    return f"<!-- okf-report: 1 {quote(concept_id).replace('--', '-%2D')} -->"
+
+
+def report_in(text: str) -> tuple[str, str] | None:
+    """The page's id, and what its reader wrote below the lines that the site had prepared."""
+    if not (found := _REPORT.search(text)):
+        return None
+    below = re.split(r"\n\s*\n", text[found.end() :], maxsplit=1)[-1].strip()
+    question, _, answer = below.partition("\n")
+    return unquote(found["concept"]), answer if question.strip().endswith(":") else below
 
 
 def _typed(text: str) -> str:

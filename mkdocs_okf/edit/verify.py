@@ -21,15 +21,18 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.proof.reviewers import Reviewers
 from mkdocs_okf.bundle.proof.reviews import NotProvenError, message_of, prove
+from mkdocs_okf.bundle.status import DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import Timestamp, rfc_3339
+from mkdocs_okf.edit.dispute import without_disputes
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
-from mkdocs_okf.edit.frontmatter import append_line, set_in_items, set_value
+from mkdocs_okf.edit.frontmatter import append_line, remove_key, set_in_items, set_value
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.signing import SigningKey, require_readable, sign
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.sources.watch import SourceWatch
+from mkdocs_okf.trust.disputes import is_after
 from mkdocs_okf.trust.lapses import Cover, cover_of
 from mkdocs_okf.trust.verdicts import Verdict, stale_from
 
@@ -68,17 +71,22 @@ def plan_sign_off(
     is_logged: bool = True,
     if_digest: str | None = None,
     via: str | None = None,
+    makes_stable: bool = False,
 ) -> SignOff:
     """With `watch`, it remembers what the concept rests on. Raises RefusedError."""
-    draft = as_loaded(writer, concept)
+    draft = writer.as_loaded(concept)
     _refuse_conflict_in_code(bundle, concept)
     at, content = time_of_signing(concept, writer.now), digest(bundle, concept)
     state = watch.state(concept.path, content) if watch else content
     if if_digest is not None and if_digest.strip().lower() != state:
         what = "It" if state == content else "It, or something that it rests on,"
         raise ChangedError(concept.path, f"{what} has changed since you read it; read it again.")
-    while any(each.key == (by, at) for each in (*concept.meta.verified, *concept.meta.claims)):
-        at += _SECOND  # git tells two sign-offs apart by their times
+    taken = {
+        each.at.instant for each in (*concept.meta.verified, *concept.meta.claims) if each.by == by
+    }
+    taken |= {each.at.instant for each in concept.meta.disputes if each.at}
+    while at in taken or at + _SECOND in taken:
+        at += _SECOND  # only its time tells it from another, or puts it after a dispute
     due = stale_after or stale_from(concept)
     review = Verification(
         by,
@@ -94,6 +102,13 @@ def plan_sign_off(
         detail += f", and is due for a check on {stale_after.date()}"
     if not draft.document.head:  # as a page may be under `overlay`
         draft = draft.spliced(Splice(0, 0, "---\nverified:\n---\n"))
+    if review.is_human:  # one with no date, or a wrong one, would stay open for good
+        draft = without_disputes(
+            draft, [d for d in concept.meta.disputes if not is_after(review, d)]
+        )
+    if makes_stable and concept.is_draft:
+        draft = _made_stable(draft)
+        detail += ", and is no longer a draft"
     # Earlier ones that cover less would keep the tier up through an edit that outdates this one.
     # Giving them its digest only narrows what they claim. A job leaves people's alone.
     unbound = [
@@ -128,6 +143,15 @@ def stage_sign_offs(
     return changes
 
 
+def _made_stable(draft: Draft) -> Draft:
+    draft = set_value(remove_key(draft, DRAFT), ["status"], STABLE)
+    if draft.document.is_draft:
+        raise RefusedError(
+            draft.path, "Another key makes it a draft; see `okf check`, and mend it."
+        )
+    return draft
+
+
 def _entry(review: Verification) -> dict[str, str]:
     entry = {"by": review.by, "at": review.at.text, DIGEST: review.digest}
     entry |= {SOURCE_MARKS: review.sources, UPSTREAM_MARKS: review.upstream}
@@ -147,15 +171,6 @@ def _require_proven(review: Verification, reviewers: Reviewers, path: str) -> No
             "add this one with `okf reviewers add`."
         )
         raise RefusedError(path, message) from error
-
-
-def as_loaded(writer: Writer, concept: Document) -> Draft:
-    """The concept's draft, provided that the file still is what the bundle was judged on."""
-    draft = writer.read(concept.path)
-    found = Draft.of(draft.path, draft.original) if concept.irregular_text else draft
-    if (found.document.head, found.document.body) != (concept.head, concept.body):
-        raise RefusedError(concept.path, "It is being edited; save it, then run this again.")
-    return draft
 
 
 def _refuse_conflict_in_code(bundle: Bundle, concept: Document) -> None:
@@ -211,5 +226,5 @@ def _is_repeat(verdict: Verdict, review: Verification) -> bool:
 
     needs_proof = review.is_human and verdict.proofs is not None
     earlier = (verdict.proofs or ()) if needs_proof else verdict.current
-    is_answer = not {"source-changed", "relies-on-changed"}.isdisjoint(verdict.warnings)
+    is_answer = not {"disputed", "source-changed", "relies-on-changed"}.isdisjoint(verdict.warnings)
     return not is_answer and gist(review) in map(gist, earlier)

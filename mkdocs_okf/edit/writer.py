@@ -20,7 +20,7 @@ from mkdocs_okf.edit.frontmatter import require_readable, set_value
 from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.edit.log import UNLOGGED, Note, in_order, merging_by_union, recorded, unrecorded
 from mkdocs_okf.edit.misplaced import with_frontmatter_in_place
-from mkdocs_okf.trust.lapses import CLOCK_SKEW
+from mkdocs_okf.trust.disputes import CLOCK_SKEW
 
 
 class Writer:
@@ -47,6 +47,14 @@ class Writer:
         require_readable(draft)
         return draft
 
+    def as_loaded(self, concept: Document) -> Draft:
+        """The concept's draft, provided that the file still is what the bundle was judged on."""
+        draft = self.read(concept.path)
+        found = Draft.of(draft.path, draft.original) if concept.irregular_text else draft
+        if (found.document.head, found.document.body) != (concept.head, concept.body):
+            raise RefusedError(concept.path, "It is being edited; save it, then run this again.")
+        return draft
+
     @property
     def has_log(self) -> bool:
         """Or will have, after the next commit."""
@@ -55,11 +63,18 @@ class Writer:
     def staged(self, path: str) -> Draft | None:
         return self._staged.get(path)
 
-    def stage(self, draft: Draft, note: Note | None = None, *, author: str | None = None) -> bool:
+    def stage(
+        self,
+        draft: Draft,
+        note: Note | None = None,
+        *,
+        author: str | None = None,
+        keeps_date: bool = False,
+    ) -> bool:
         """Queue a draft for the next commit, and say whether it changes anything.
 
         A concept needs a `note` for the log. If its meaning changes it needs an `author` too,
-        who becomes `generated.by`.
+        who becomes `generated.by`, unless it is an earlier version that `keeps_date`.
         """
         disk.locate(self.root, draft.path)
         before = self._staged.get(draft.path) or self._as_read(draft.path, draft.original)
@@ -71,7 +86,7 @@ class Writer:
             if note is None:
                 raise ValueError(f"The change to {draft.path} needs a note for the log.")
             is_new = before.document.kind is not Kind.CONCEPT
-            if is_new or _differ_in_meaning(before.document, draft.document):
+            if not keeps_date and (is_new or _differ_in_meaning(before.document, draft.document)):
                 draft = self._regenerated(draft, author)
         if note and note is not UNLOGGED and self._keeps_log and not draft.document.meta.is_private:
             self._entries.append((draft.path, note.entry(draft.document)))

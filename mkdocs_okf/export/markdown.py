@@ -90,6 +90,22 @@ class ConceptMarkdown:
         """What the banner says besides the verdict, a sentence each."""
         words, meta = self._text["banner"], self._concept.meta
         notices = banner(self._bundle, self._concept)
+        for each in notices.disputes:
+            said, who = (
+                words["disputed"],
+                as_text(each.by) if each.by else words["disputed"]["someone"],
+            )
+            opening = fill_plain(
+                said["dated" if each.at else "undated"],
+                actor=who,
+                date=each.at and as_text(each.at.text),
+            )
+            about = fill_plain(said["about"], quote=as_text(each.quote)) if each.quote else ""
+            yield " ".join(
+                filter(None, (opening, each.reason and f"“{as_text(each.reason)}”", about))
+            )
+        if "edit-held" in self._entry.standing.warnings:
+            yield words["edit_held"]
         if notices.successor:
             successor = ResolvedLink(notices.successor.url, entry=notices.successor)
             link = self._linker.link(successor, notices.successor.title)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mkdocs_okf.edit.sign_off_request import SignOffRequest, requests_in
+from mkdocs_okf.edit.sign_off_request import ACCEPTING_LABEL, SignOffRequest, report_in, requests_in
 from mkdocs_okf.errors import UsageError, UserError
 from mkdocs_okf.github.api import PullRequest
 
@@ -19,6 +19,16 @@ class IssueOpened:
     url: str | None
     login: str
     request: SignOffRequest
+
+
+@dataclass(frozen=True, slots=True)
+class Reported:
+    repository: str
+    number: int
+    login: str | None
+    """Of the person who opened the issue, or who gave it the label that accepts it."""
+    concept_id: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +46,7 @@ class PullRequestChanged:
     pull: PullRequest
 
 
-def read_event(file: str) -> IssueOpened | Pushed | PullRequestChanged:
+def read_event(file: str) -> IssueOpened | Reported | Pushed | PullRequestChanged:
     """Raises UserError."""
     try:
         event = json.loads(Path(file).read_bytes())
@@ -44,6 +54,8 @@ def read_event(file: str) -> IssueOpened | Pushed | PullRequestChanged:
         name = str(repository.get("full_name", ""))
         if "pull_request" in event:
             return PullRequestChanged(name, PullRequest.of(event["pull_request"]))
+        if "issue" in event and (report := report_in(event["issue"]["body"] or "")):
+            return _report(name, event, *report)
         if "issue" in event:
             return _issue(name, event["issue"])
         if event["ref"] != f"refs/heads/{repository['default_branch']}":
@@ -67,3 +79,12 @@ def _issue(repository: str, issue: Any) -> IssueOpened:
             'The issue does not name one page and its digest; use "Sign off" on the page.'
         )
     return IssueOpened(repository, issue.get("html_url"), login, requests[0])
+
+
+def _report(repository: str, event: Any, concept_id: str, reason: str) -> Reported:
+    issue, label = event["issue"], event.get("label")
+    user = event["sender"] if label else issue["user"]
+    stands_by = user["type"] == "User" and (not label or label["name"] == ACCEPTING_LABEL)
+    login = user["login"] if stands_by and _LOGIN.fullmatch(user["login"]) else None
+    reason = reason.strip() or str(issue["title"])
+    return Reported(repository, int(issue["number"]), login, concept_id, reason)

@@ -1,33 +1,11 @@
 """Who may review a file: someone who may write to the repository, and owns it if anyone does."""
 
-from pathspec import GitIgnoreSpec
-
 from mkdocs_okf.bundle.actors import HUMAN
+from mkdocs_okf.bundle.code_owners import PLACES, CodeOwners
 from mkdocs_okf.bundle.files import text_of
-from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.github.api import GitHub, PullRequest
 from mkdocs_okf.history.git import Repository
 from mkdocs_okf.history.old_files import OldFiles
-
-_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
-_ESCAPED_SPACE = "\\ "
-
-
-class CodeOwners:
-    def __init__(self, text: str) -> None:
-        self._rules = []
-        for line in text.replace(_ESCAPED_SPACE, "\0").split("\n"):
-            pattern, *owners = line.partition(" #")[0].split() or ["#"]
-            if pattern[0] not in "#!" and "[" not in pattern:  # GitHub skips what it doesn't have
-                spec = GitIgnoreSpec.from_lines([pattern.replace("\0", " ").rstrip("\\")])
-                self._rules.append((spec, pattern.endswith("/*"), owners))
-
-    def of(self, name: str) -> list[str]:
-        """Those of the last line that matches. Unlike in git, `docs/*` takes in no subfolder."""
-        for spec, is_shallow, owners in reversed(self._rules):
-            if spec.match_file(name) and not (is_shallow and spec.match_file(parent(name))):
-                return owners
-        return []
 
 
 class Permissions:
@@ -36,7 +14,7 @@ class Permissions:
     def __init__(self, github: GitHub, repository: Repository, commit: str) -> None:
         self._github, self._repository, self._commit = github, repository, commit
         with OldFiles(repository, {}) as old:
-            files = (old.file(commit, name) for name in _PLACES)
+            files = (old.file(commit, name) for name in PLACES)
             data = next((each for each in files if each is not None), b"")
         self._owners = CodeOwners(text_of(data) or "")
 

@@ -70,6 +70,11 @@ class Past:
         top = self.repository.top / self._submodules.get(commit, "")
         return Repository(top, "").time_of(commit)
 
+    def author_of(self, commit: str) -> str | None:
+        top = self.repository.top / self._submodules.get(commit, "")
+        said = Repository(top, "").ask("rev-list", "--max-count=1", "--format=%an", commit)
+        return said and said.partition("\n")[2]
+
     def commits(self, paths: Iterable[str]) -> list[str]:
         """Those that changed any of the files, the latest first."""
         names = (name for path in paths for name in self._names(path))

@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.bundle import Bundle, History
+from mkdocs_okf.bundle.covered_keys import without_disputes, words_in_keys
 from mkdocs_okf.bundle.digest import Shown
 from mkdocs_okf.bundle.fields.reader import FieldReader
 from mkdocs_okf.bundle.fields.trust import read_verified
@@ -82,8 +83,8 @@ class PageComparer:
         edited, intact, unchecked, words = set(), set(), set(), {}
         reviews = _reviews_to_bind(self._bundle, concept)
         for review, version, text in first_versions(self._past, concept, reviews, self._old):
-            if review.is_human and text != concept.text:
-                words[review] = count_changed_words(find_parts(text).body, concept.body)
+            if review.is_human and (text != concept.text or concept.meta.contract):
+                words[review] = self._changed_words(concept, version, text)
             if not _needs_git(self._bundle, concept, review):
                 continue
             if self.differs(concept, version.commit, version.path, text) or (
@@ -119,11 +120,21 @@ class PageComparer:
             found = version.commit
         return found
 
+    def _changed_words(self, concept: Document, version: Version, text: str) -> int:
+        """In its body, its frontmatter and its computation's file."""
+        then = self._bundle.reader.parse(version.path, text.encode())
+        trees = self._past.tree_at(version.commit, self._old), self._bundle.tree
+        old, new = (
+            "\n".join((page.body, words_in_keys(page.covered), tree.computation(page) or ""))
+            for tree, page in zip(trees, (then, concept), strict=True)
+        )
+        return count_changed_words(old, new)
+
     def _may_show_otherwise(self, concept: Document, path: str, text: str) -> bool:
         """Whether its title came from another file name, or MkDocs may show what we would hide."""
         if self._bundle.is_overlay and text != concept.text:
             then = self._bundle.reader.parse(path, text.encode())
-            return meaning_v2(then).hash != meaning_v2(concept).hash
+            return len({meaning_v2(each, without_disputes).hash for each in (then, concept)}) > 1
         paths = (concept.path, *former_paths(concept.path, self._bundle.moves))
         return not concept.has_own_title and basename(path) not in map(basename, paths)
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.bundle import Bundle
-from mkdocs_okf.bundle.digest import V3, Shown
-from mkdocs_okf.bundle.model import Document, Verification
+from mkdocs_okf.bundle.digest import IN_BUNDLE, V3, Shown
+from mkdocs_okf.bundle.links.spellings import new_spellings, spellings
+from mkdocs_okf.bundle.model import Document, Reference, Verification
 from mkdocs_okf.bundle.old_digests import V1, digest_v1, digest_v2
+from mkdocs_okf.bundle.tree import Tree
 from mkdocs_okf.history.git import HistoryError
 from mkdocs_okf.history.old_files import OldFiles
 from mkdocs_okf.history.on_demand import NOT_COMMITTED
@@ -42,6 +44,27 @@ def signed_version(past: Past, bundle: Bundle, concept: Document, review: Verifi
     if found:
         return found
     raise HistoryError(_SHALLOW if past.cut_off else NOT_COMMITTED)
+
+
+def relinked_text(past: Past, then: Tree, old: Document, page: Document, bundle: Bundle) -> str:
+    """An old version, with its links spelled as they must be after the moves since."""
+
+    def leads_to(reference: Reference, path: str) -> bool:
+        target = bundle.resolver.resolve(page.path, reference)
+        return target.path == path and target.kind in IN_BUNDLE and not target.loose
+
+    text = old.text
+    places = {(start, end): reference for reference, start, end in spellings(old, text)}
+    for (start, end), reference in sorted(places.items(), reverse=True):
+        target = then.resolve(old.path, reference)
+        path = past.present_path(target.path)
+        if target.kind in IN_BUNDLE and (path, page.folder) != (target.path, old.folder):
+            forms = new_spellings(reference, target, path, old.folder, page.folder)
+            leading = (
+                f for f in (reference.text, *forms) if leads_to(reference._replace(text=f), path)
+            )
+            text = text[:start] + next(leading, text[start:end]) + text[end:]
+    return text
 
 
 def first_to_hold(

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from mkdocs_okf.mcp.server import BundleServer, result
 from mkdocs_okf.query import lists
+from mkdocs_okf.query.queue import changes, queue
 from mkdocs_okf.query.show import show
 
 MOST_RESULTS = 20
@@ -16,7 +17,9 @@ TierName = Literal["unverified", "machine-confirmed", "human-reviewed"]
 Freshness = Literal["stale", "not-stale"]
 
 
-def add_reading_tools(server: BundleServer) -> None:
+def add_reading_tools(server: BundleServer, *, shows_edits: bool) -> None:
+    """`shows_edits` is for an agent that may mend an edit which readers don't get yet."""
+
     @server.tool
     def search(
         query: str,
@@ -43,6 +46,9 @@ def add_reading_tools(server: BundleServer) -> None:
         A long text is cut: pass `next_offset` as `offset`, or ask for one of `other_sections`.
         """
         with server.bundle() as published:
+            path = published.find(id)[0].path
+            if path not in server.judged.bundle.held:
+                server.note_as_read(path)
             return result(show(published, id, offset=offset))
 
     @server.tool
@@ -71,3 +77,19 @@ def add_reading_tools(server: BundleServer) -> None:
         """List the problems of one page or of all, such as broken links and outdated reviews."""
         with server.bundle() as published:
             return result(lists.findings(published, server.judged, id, offset))
+
+    @server.tool
+    def get_queue(owner: str | None = None, offset: Offset = 0) -> CallToolResult:
+        """List the pages that wait for a person, the most pressing first, with any dispute."""
+        with server.bundle() as published:
+            return result(queue(published, owner, offset))
+
+    @server.tool
+    def get_changes(id: str) -> CallToolResult:
+        """Show what changed in a page and its sources since its review, as [-old-] {+new+}."""
+        with server.bundle() as published:
+            judged = server.judged
+            if shows_edits and (path := published.find(id)[0].path) in judged.bundle.held:
+                judged = server.latest.showing(path)
+                server.note_as_read(path)
+            return result(changes(published, judged, id))

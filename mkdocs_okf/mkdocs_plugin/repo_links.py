@@ -10,7 +10,7 @@ import yaml
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_okf.bundle.paths import way_to
-from mkdocs_okf.edit.sign_off_request import UNCHANGED, WORKFLOW, SignOffRequest
+from mkdocs_okf.edit.sign_off_request import UNCHANGED, WORKFLOW, SignOffRequest, report_mark
 from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.text import Text, fill_plain
@@ -53,6 +53,13 @@ class RepoLinks:
         if "gitlab" in self._url.lower():
             query = {"issue[title]": title, "issue[description]": body}
             return f"{self._url}/-/issues/new?{urlencode(query)}"
+        bundle = view.bundle
+        if (
+            bundle
+            and view.path in bundle.publication.verdicts
+            and self._takes_issues(bundle.mount.root)
+        ):
+            body = f"{report_mark(view.document.id)}\n{body}"
         return f"{self._url}/issues/new?{urlencode({'title': title, 'body': body})}"
 
     def sign_off(self, view: View, signs_as: str | None) -> SignOff | None:
@@ -62,7 +69,8 @@ class RepoLinks:
         if signs_as:
             return SignOff(bundle.digest(concept), by=signs_as)
         root = bundle.mount.root
-        if not self._url or concept.is_deprecated or self._way_to(root) is None:
+        is_held = "edit-held" in view.entry.standing.warnings  # this is not the version to sign
+        if not self._url or concept.is_deprecated or is_held or self._way_to(root) is None:
             return None
         if "github" not in urlsplit(self._url).netloc.lower():
             top = checkout_of(root) or root.parent

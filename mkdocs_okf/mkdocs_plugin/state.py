@@ -100,7 +100,9 @@ class PluginState:
         bundles = [project.judged_files(now, step=step) for project in self.projects]
         if self.command.reviewer or self.command.shows_everything:
             return [b.for_reviewer(with_private=self.command.shows_everything) for b in bundles]
-        return bundles
+        return [
+            project.for_readers(each) for project, each in zip(self.projects, bundles, strict=True)
+        ]
 
     def _must_render_first(self, docs: JudgedBundle, config: MkDocsConfig) -> bool:
         """Whether an overlay's verdicts are needed before its pages are written.

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_okf.bundle.bundle import Bundle
+from mkdocs_okf.bundle.code_owners import PLACES, code_owners
 from mkdocs_okf.bundle.conflicts import report_conflict
 from mkdocs_okf.bundle.digest import V3, digests
-from mkdocs_okf.bundle.document import Reader
-from mkdocs_okf.bundle.files import read_text
+from mkdocs_okf.bundle.document import OverlayReader, Reader
+from mkdocs_okf.bundle.files import as_text, read_limited
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.links.findings import link_finding
 from mkdocs_okf.bundle.links.host_files import HostFiles
@@ -26,7 +27,9 @@ from mkdocs_okf.bundle.model import (
 from mkdocs_okf.bundle.moves import MOVES_FILE, read_moves
 from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE, read_reviewers
 from mkdocs_okf.bundle.proof.reviews import Proof, with_claims_apart
+from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.project.inventory import Inventory
+from mkdocs_okf.trust.policy import owners_of
 
 
 def assemble(
@@ -35,8 +38,10 @@ def assemble(
     documents: Mapping[str, Document],
     host: HostFiles,
     reader: Reader,
+    held_files: Mapping[str, bytes],
 ) -> Bundle:
-    assets, findings = frozenset(inventory.assets), list(inventory.findings)
+    assets, findings = frozenset((*inventory.assets, *held_files)), list(inventory.findings)
+    documents = _with_enrolled(documents) if isinstance(reader, OverlayReader) else documents
     resolver = Resolver(root.name, documents, assets, host)
     links = {path: resolver.links(document) for path, document in documents.items()}
     computations = {}
@@ -46,7 +51,7 @@ def assemble(
             findings += filter(None, (link_finding(path, link) for link in links[path]))
         if document.meta.contract:
             report = Report(path, findings)
-            if computation := _computation(root, document, links[path], report):
+            if computation := _computation(root, document, links[path], report, held_files):
                 computations[path] = computation
             _check_contract(document, report)
     moves = read_moves(root, Report(MOVES_FILE, findings))
@@ -58,12 +63,30 @@ def assemble(
             proofs |= found
     bundle = Bundle(root, counted, assets, links, computations, tuple(findings), resolver, reader)
     bundle = replace(bundle, moves=moves, reviewers=reviewers, proofs=proofs)
+    owners = code_owners(top, root, documents) if (top := checkout_of(root)) else {}
+    bundle = replace(bundle, code_owners=owners, held_files=held_files)
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()
         if (versions := _digest_versions(bundle, concept))
     }
     return replace(bundle, digests=signed)
+
+
+def other_files(root: Path) -> list[Path]:
+    """Those that `assemble` reads besides the bundle's own. They need not exist."""
+    top = checkout_of(root)
+    return [root / REVIEWERS_FILE, *(top / place for place in PLACES if top)]
+
+
+def _with_enrolled(documents: Mapping[str, Document]) -> dict[str, Document]:
+    """Under an overlay, an index that names an owner makes concepts of the pages below it."""
+    return {
+        path: replace(page, kind=Kind.CONCEPT)
+        if page.kind is Kind.ORDINARY and owners_of(path, documents)
+        else page
+        for path, page in documents.items()
+    }
 
 
 def _digest_versions(bundle: Bundle, concept: Document) -> set[str]:
@@ -74,7 +97,11 @@ def _digest_versions(bundle: Bundle, concept: Document) -> set[str]:
 
 
 def _computation(
-    root: Path, document: Document, links: tuple[Link, ...], report: Report
+    root: Path,
+    document: Document,
+    links: tuple[Link, ...],
+    report: Report,
+    held: Mapping[str, bytes],
 ) -> Computation | None:
     named = next((link for link in links if link.reference.role is Role.COMPUTATION), None)
     if named is None:
@@ -88,7 +115,7 @@ def _computation(
         report.add("missing-computation", line, message)
         return None
     try:
-        code = read_text(root / file, Report(file, report.findings))
+        code = as_text(held.get(file) or read_limited(root / file), Report(file, report.findings))
     except UnreadableError as error:
         report.add("missing-computation", line, f"'{file}' is unusable. {error.message}")
         return None

@@ -73,8 +73,8 @@ class PublicationCache:
                 else reader.unreadable(Report(path), data)
             )
 
-        files = _OnDemand(texts, parse)
-        pages = _OnDemand(entry.paths, lambda path: stored.documents.get(path) or files[path])
+        files = _OnDemand(texts, lambda path: stored.documents.get(path) or parse(path))
+        pages = _OnDemand(entry.paths, files.__getitem__)
         resolver = stored.resolver.with_documents(files)
         publication = replace(
             stored,
@@ -125,6 +125,7 @@ class PublicationCache:
         return key_of(
             (listed.inventory, sorted(listed.host.paths), bundle.findings, bundle.moves),
             bundle.reviewers,
+            *(key_of(read_bytes(file)) for file in listed.other_files),
             (tree.top, sources, _state_of_git(git, listed), git.why_not),
             *texts.values(),
             *(key_of(bundle.tree.data(path)) for path in others.linked_files),
@@ -133,10 +134,11 @@ class PublicationCache:
 
 
 def _other_inputs(judged: JudgedBundle) -> _OtherInputs:
-    bundle = judged.bundle
+    bundle, versions = judged.bundle, [judged, *filter(None, [judged.with_edits])]
     linked = {
-        bundle.tree.resolve(path, reference).path
-        for path, links in bundle.links.items()
+        each.bundle.tree.resolve(path, reference).path
+        for each in versions
+        for path, links in each.bundle.links.items()
         for reference, target in links
         if target.kind is TargetKind.ASSET or target.kind is TargetKind.HOST
     }

@@ -17,7 +17,8 @@ from mkdocs_okf.project.settings import Settings
 from mkdocs_okf.sources.changes import find_changes
 from mkdocs_okf.sources.naming import REPO_SCHEME
 from mkdocs_okf.sources.watch import SourceWatch
-from mkdocs_okf.trust.lapses import CLOCK_SKEW, last_check
+from mkdocs_okf.trust.disputes import CLOCK_SKEW
+from mkdocs_okf.trust.lapses import last_check
 from mkdocs_okf.trust.supersedes import with_superseded_retired
 
 

@@ -44,6 +44,8 @@ class JudgedBundle:
     all_pages: Mapping[str, WrittenPage] | None = None
     """Those that it has if it hides nothing. They are only for a reviewer."""
     is_for_reviewer: bool = False
+    with_edits: "JudgedBundle | None" = None
+    """The files as they are, if this holds edits back."""
 
     @property
     def needs_rendering(self) -> bool:
@@ -56,6 +58,10 @@ class JudgedBundle:
         bundle = with_rendered(self.watch.bundle, bodies)
         bundle = examined(bundle, self.watch, self.now, in_parallel=False)
         return replace(self, bundle=bundle, verdicts=judge(bundle, self.now))
+
+    def showing(self, path: str) -> "JudgedBundle":
+        """With a page that is hidden only because its edit has lowered its tier."""
+        return replace(self, policy=replace(self.policy, exempt=frozenset({path})))
 
     def for_reviewer(self, *, with_private: bool = False) -> "JudgedBundle":
         """With the pages that the site hides, which are those that most need a review."""

@@ -26,7 +26,7 @@ from mkdocs_okf.project.snapshot import Snapshot
 from mkdocs_okf.project.written_pages import build_old_site
 from mkdocs_okf.trust.changed_trust import ChangedTrust, StandsBehind, Version
 from mkdocs_okf.trust.check import all_findings, change_finding
-from mkdocs_okf.trust.lapses import Lapse
+from mkdocs_okf.trust.lapses import EDITS
 from mkdocs_okf.trust.policy import owners_of
 from mkdocs_okf.trust.supersedes import with_superseded_retired
 from mkdocs_okf.trust.verdicts import Tier, judge
@@ -86,9 +86,11 @@ def _as_introduced(found: Finding, judged: JudgedBundle) -> Finding:
     if found.name != "review-outdated" or not (verdict and verdict.lapsed_review):
         return found
     review, lapse = verdict.lapsed_review
-    if lapse not in (Lapse.CHANGED, Lapse.EDITED, Lapse.SAME_DAY):
+    if lapse not in EDITS:
         return found
-    owners = " or ".join(map(quoted, owners_of(found.file, judged.bundle.documents)))
+    bundle = judged.bundle
+    named = owners_of(found.file, bundle.documents) or bundle.code_owners.get(found.file, ())
+    owners = " or ".join(map(quoted, named))
     waits = f"its owner, {owners}" if owners else "a new one, and has no owner"
     message = f"This outdates the review by {quoted(review.by)}, so the page waits for {waits}."
     return replace(found, level=Level.NOTE, message=message)

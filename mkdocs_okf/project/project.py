@@ -15,7 +15,6 @@ from mkdocs_okf.bundle.files import BundleError, Excluded, bundle_root, nothing_
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import parent, way_to
-from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE
 from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.edit.writer import Writer, writing
 from mkdocs_okf.garbage_collection import collecting_seldom
@@ -23,6 +22,7 @@ from mkdocs_okf.history.git import checkout_of
 from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.history.reviews import read_history
 from mkdocs_okf.markdown.syntax import Syntax
+from mkdocs_okf.project.assemble import other_files
 from mkdocs_okf.project.cached_publication import PublicationCache, Published
 from mkdocs_okf.project.config_file import (
     config_name,
@@ -33,6 +33,7 @@ from mkdocs_okf.project.config_file import (
 )
 from mkdocs_okf.project.examine import examined, watch_of
 from mkdocs_okf.project.exclusions import excluded_by_patterns, other_folders
+from mkdocs_okf.project.held_edits import with_edits_held
 from mkdocs_okf.project.inventory import Inventory, take_inventory
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.project.mounts import Mount
@@ -164,12 +165,16 @@ class Project:
         _require_pages(snapshot)
         settings = self.settings if history else replace(self.settings, history=False)
         with collecting_seldom():
-            watch = watch_of(snapshot.bundle(), settings, in_parallel=self.in_parallel)
-            bundle = examined(watch.bundle, watch, now, in_parallel=self.in_parallel)
-        verdicts = judge(bundle, now)
-        return JudgedBundle(
-            self.mount, self.settings, self.policy, snapshot, watch, bundle, verdicts, now
+            return self._judged(snapshot, settings, now, snapshot.bundle())
+
+    def for_readers(self, judged: JudgedBundle) -> JudgedBundle:
+        """With the signed version in place of each edited page, if the site holds edits."""
+        if not self.settings.holds_edits:
+            return judged
+        held = with_edits_held(
+            judged, partial(self._judged, judged.snapshot, self.settings, judged.now)
         )
+        return replace(held, with_edits=judged)
 
     def rendered(self, judged: JudgedBundle, folder: Path | None = None) -> JudgedBundle:
         """With every page of an overlay as MkDocs renders it in that folder, hidden ones too."""
@@ -192,12 +197,12 @@ class Project:
         top = checkout_of(self.root)
         others = [
             *self.config_files,
-            self.root / REVIEWERS_FILE,
+            *other_files(self.root),
             *([top / ".git/logs/HEAD"] if top else []),
         ]
         stamps = settled_stamps(self.root, map(str, others))
         self.follow_settings()
-        judged = self.judged_files()
+        judged = self.for_readers(self.judged_files())
         stamps |= settled_stamps(self.root, map(str, judged.watch.watched_files))
         if self.mount.is_overlay:
             stamps |= settled_stamps(self.root, self._meta_files(judged.snapshot.inventory))
@@ -233,6 +238,16 @@ class Project:
                 yield writer
         finally:
             self.in_parallel, self.cache = usual
+
+    def _judged(
+        self, snapshot: Snapshot, settings: Settings, now: datetime, bundle: Bundle
+    ) -> JudgedBundle:
+        watch = watch_of(bundle, settings, in_parallel=self.in_parallel)
+        bundle = examined(watch.bundle, watch, now, in_parallel=self.in_parallel)
+        verdicts = judge(bundle, now)
+        return JudgedBundle(
+            self.mount, self.settings, self.policy, snapshot, watch, bundle, verdicts, now
+        )
 
     def _is_outdated(self, known: JudgedBundle) -> bool:
         is_timely = known.period.holds(resolve_now(self.settings.now))

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _OPTIONS = (
     *("bundles", "deprecated", "dialects", "drafts", "exclude", "history", "min_trust", "now"),
-    *("overlay", "rules", "search", "show_changes"),
+    *("overlay", "rules", "search", "show_changes", "unreviewed_edits"),
 )
 _SHAPES = {bool: "true or false", str: "text", list: "a list", dict: "a mapping"}
 
@@ -34,6 +34,7 @@ class Settings:
     search: bool = True
     history: bool = True
     show_changes: bool = False
+    holds_edits: bool = False
     rules: Mapping[str, str] = field(default_factory=dict)
     now: datetime | None = None
 
@@ -69,7 +70,7 @@ class Settings:
 
     def agrees_with(self, other: "Settings", root: Path) -> bool:
         """Whether both sites read, judge and hide the same in that folder."""
-        names = ("policy", "dialects", "history", "show_changes", "rules", "now")
+        names = ("policy", "dialects", "history", "show_changes", "holds_edits", "rules", "now")
         patterns = ("exclude", "exclude_docs", "draft_docs")
         overlays = {m.is_overlay for each in (self, other) for m in each.mounts_at(root)}
         return (
@@ -111,6 +112,7 @@ def read_settings(
         search=_value(options, "search", not all(mount.is_overlay for mount in mounts)),
         history=_value(options, "history", True),
         show_changes=_value(options, "show_changes", False),
+        holds_edits=_choice(options, "unreviewed_edits", "show", "hold") == "hold",
         rules=_rules(options),
         now=_now(options.get("now")),
         file=file,

@@ -10,7 +10,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.document import Reader
 from mkdocs_okf.bundle.links.host_files import HostFiles
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.project.assemble import assemble
+from mkdocs_okf.project.assemble import assemble, other_files
 from mkdocs_okf.project.inventory import Inventory
 from mkdocs_okf.workers import parallel_map
 
@@ -58,10 +58,17 @@ class Snapshot:
         current |= {p: known[p] if new == known.get(p) else new for p, new in fresh.items()}
         return replace(self, documents={p: current[p] for p in files.markdown}, stamps=stamps)
 
-    def bundle(self, documents: Mapping[str, Document] | None = None) -> Bundle:
+    @property
+    def other_files(self) -> list[Path]:
+        """Those beside its pages that its bundle depends on."""
+        return other_files(self.root)
+
+    def bundle(
+        self, documents: Mapping[str, Document] | None = None, held_files: Mapping[str, bytes] = {}
+    ) -> Bundle:
         """`documents` stand in for the files, as those that a writer has staged do."""
         documents = self.documents if documents is None else dict(documents)
-        return assemble(self.root, self.inventory, documents, self.host, self.reader)
+        return assemble(self.root, self.inventory, documents, self.host, self.reader, held_files)
 
 
 def settled_stamps(root: Path, paths: Iterable[str]) -> dict[str, Stamp | None]:

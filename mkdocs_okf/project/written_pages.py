@@ -85,7 +85,8 @@ def as_written(source: Document, page: WrittenPage, bundle: Bundle) -> Document:
         sources=tuple(filter(is_shown, source.meta.sources)),
     )
     if not page.additions:
-        meta = replace(meta, relations=(), contract=None)
+        disputes = tuple(replace(each, reason="", quote="") for each in meta.disputes)
+        meta = replace(meta, relations=(), contract=None, disputes=disputes)
     return replace(
         bare, title=page.title, meta=meta, body=text.body, outline=text.outline, syntax=text.syntax
     )

@@ -27,7 +27,7 @@ def list_concepts(
         "total": len(concepts),
         "folders": dict(folders.most_common(PAGE_SIZE)),
         "concepts": [_brief(published, each) for each in concepts[offset : offset + PAGE_SIZE]],
-        "next_offset": _next(offset, concepts),
+        "next_offset": next_offset(offset, concepts),
     }
 
 
@@ -69,7 +69,7 @@ def findings(
             f"{each.level}: {clipped(str(each), 400)}"
             for each in found[offset : offset + PAGE_SIZE]
         ],
-        "next_offset": _next(offset, found),
+        "next_offset": next_offset(offset, found),
     }
 
 
@@ -79,5 +79,5 @@ def _brief(published: PublishedBundle, page: Document) -> Answer:
     return {key: about[key] for key in keys}
 
 
-def _next(offset: int, items: Sequence[object]) -> int | None:
+def next_offset(offset: int, items: Sequence[object]) -> int | None:
     return offset + PAGE_SIZE if offset + PAGE_SIZE < len(items) else None

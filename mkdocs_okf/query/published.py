@@ -11,7 +11,7 @@ from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.paths import index_of, nfc, paths_by_name, without_suffix
 from mkdocs_okf.cache import Cache, key_of
 from mkdocs_okf.errors import UsageError
-from mkdocs_okf.export.verdict import in_words, verdict_keys
+from mkdocs_okf.export.verdict import dispute_keys, in_words, verdict_keys
 from mkdocs_okf.project.mounts import Mount
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink, Surroundings
 from mkdocs_okf.site.spellings import Spellings
@@ -89,6 +89,7 @@ class PublishedBundle:
             **verdict_keys(page, publication),
             "status": clipped(page.status, 60),
             "superseded_by": successor.id if successor else None,
+            **({"disputes": said} if (said := dispute_keys(page, publication.now)) else {}),
         }
 
     def passing(self, paths: Iterable[str], filters: Mapping[str, str | None]) -> list[str]:

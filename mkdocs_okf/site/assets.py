@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_okf.bundle.files import read_text
+from mkdocs_okf.bundle.files import as_text, read_limited
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.site.svg import inert_svg
 
@@ -41,20 +41,25 @@ def is_image(path: str) -> bool:
     return _suffix(path) in _IMAGES
 
 
-def read_asset(file: Path, *, trusted: bool) -> Copy | SourceCode:
-    """A `trusted` file is one that mkdocs.yml names. Raises OSError if it can't be read."""
+def read_asset(file: Path, held: bytes | None = None, *, trusted: bool) -> Copy | SourceCode:
+    """A `trusted` file is one that mkdocs.yml names. Raises OSError if it can't be read.
+
+    `held` are bytes to publish in place of the file's.
+    """
     suffix = _suffix(file.name)
     if suffix == ".svg":
-        return Copy(file, content=inert_svg(file.read_bytes()))
-    file.open("rb").close()
+        data = file.read_bytes() if held is None else held
+        return Copy(file, content=inert_svg(data))
+    if held is None:
+        file.open("rb").close()
     if trusted or suffix in _PASSIVE:
-        return Copy(file)
+        return Copy(file, content=held)
     try:
-        text = read_text(file, Report(file.name))
+        text = as_text(read_limited(file) if held is None else held, Report(file.name))
     except UnreadableError:
-        return Copy(file, ".bin")
+        return Copy(file, ".bin", held)
     if len(text) > _MAX_SOURCE_CHARACTERS:
-        return Copy(file, ".txt")
+        return Copy(file, ".txt", held)
     return SourceCode(text, suffix.lstrip("."))
 
 

@@ -112,7 +112,8 @@ class MountedBundle:
         unreadable = []
         for path in () if self.mount.is_overlay else sorted(self.publication.assets):
             try:
-                asset = read_asset(self.mount.root / path, trusted=path in trusted)
+                held = self.publication.held_files.get(path)
+                asset = read_asset(self.mount.root / path, held, trusted=path in trusted)
             except OSError as error:
                 message = f"It can't be opened ({error.strerror}); check its permissions."
                 unreadable.append(finding("unreadable-file", path, 1, message))

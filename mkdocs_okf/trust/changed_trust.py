@@ -13,6 +13,7 @@ from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE, Reviewers
 from mkdocs_okf.bundle.proof.reviews import NotProvenError, id_of, prove, unproven
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT
 from mkdocs_okf.history.reviews import shows_other_files
+from mkdocs_okf.trust.disputes import open_disputes
 from mkdocs_okf.trust.lapses import Lapse, is_postponed
 from mkdocs_okf.trust.policy import owners_of
 from mkdocs_okf.trust.verdicts import Verdict, judge, stale_from
@@ -134,8 +135,11 @@ class ChangedTrust:
         reviews = (each for each in (*before.current, before.last_review) if each and each.is_human)
         for by in dict.fromkeys(each.by for each in reviews if each.key not in kept):
             yield f"The review by {quoted(by)} is deleted"
-        if any(each not in _disputes(page) for each in _disputes(old)):
-            yield "A dispute is deleted"
+        still_open = {each.gist for each in open_disputes(page, self._now)}
+        for each in open_disputes(old, self._now):
+            is_withdrawn = each.by and self._stands_behind and self._stands_behind(each.by)
+            if each.gist not in still_open and not is_withdrawn:
+                yield "A dispute is deleted or closed"
         owners = owners_of(page.path, self._new.bundle.documents)
         for owner in owners_of(old.path, self._old.bundle.documents):
             if owner not in owners:
@@ -198,8 +202,3 @@ def _failing(name: str, page: Document, review: Verification, message: str) -> F
 
 def _same_but_for_its_line(review: Verification) -> Callable[[Verification], bool]:
     return lambda other: replace(other, at=review.at) == review
-
-
-def _disputes(page: Document) -> list[object]:
-    values = filter(None, map(page.meta.extra.get, ("disputed", "refuted")))
-    return [item for each in values for item in (each if isinstance(each, tuple) else [each])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.covered_keys import on_one_line
@@ -12,7 +12,8 @@ from mkdocs_okf.bundle.findings import Report
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.proof.reviews import with_claims_apart
 from mkdocs_okf.history.git import HistoryError
-from mkdocs_okf.history.signed_version import OldPage, page_at, signed_version
+from mkdocs_okf.history.reviews import PageComparer
+from mkdocs_okf.history.signed_version import OldPage, page_at, relinked_text, signed_version
 from mkdocs_okf.sources.as_checked import FileDiff, commit_as_checked, file_diffs
 from mkdocs_okf.sources.watch import SourceWatch
 from mkdocs_okf.trust.policy import Policy, Publication, hidden_reason
@@ -40,6 +41,8 @@ class Change:
     embeds: Sequence["Change"] = ()
     """In the pages that it embeds."""
     keeps_meaning: bool = False
+    author: tuple[str | None, datetime | None] | None = None
+    """Who made it last, and when. Both are None for a change that only the disk has."""
 
     @property
     def fields(self) -> list[tuple[str, str, str]]:
@@ -156,9 +159,13 @@ class Changes:
         then, now, present = old.shown, Shown(self._bundle.tree, page), self._past().present_path
         images = {present(path): each for path, each in then.images.items()}
         embedded = {present(path): each for path, each in then.embedded.items()}
+        with self._past().reading() as files:
+            tree = self._past().tree_at(old.commit, files)
+            text = relinked_text(self._past(), tree, old.document, page, self._bundle)
         return Change(
             page,
-            old.document,
+            self._bundle.reader.parse(old.document.path, text.encode()),
+            author=self._author(page, old.document),
             code=self._code(page, old.computation),
             images=[
                 path
@@ -172,6 +179,21 @@ class Changes:
                 if path in self._publication.documents and path != page.path
             ],
             keeps_meaning=then.digest() in now.digests(self._bundle.moves),
+        )
+
+    def _author(self, page: Document, old: Document) -> tuple[str | None, datetime | None] | None:
+        """As the page says, or else as git does, which only a reviewer is told."""
+        written, before = page.meta.generated_at, old.meta.generated_at
+        if written and written.instant and written.instant != (before and before.instant):
+            return page.meta.generated_by, written.instant
+        if not self.is_for_reviewer or (page.body, page.covered) == (old.body, old.covered):
+            return None
+        with self._past().reading() as files:
+            commit = PageComparer(self._past(), self._bundle, files).last_change(page)
+        return (
+            (self._past().author_of(commit), self._past().time_of(commit))
+            if commit
+            else (None, None)
         )
 
     def _is_secret_image(self, path: str) -> bool:

@@ -23,6 +23,7 @@ _LAPSES = {
 }
 _TROUBLES = {
     "relies-on-deprecated": "is deprecated; rely on its successor",
+    "relies-on-disputed": "is disputed; mend that",
     "relies-on-failing": "has failed a test; mend that",
     "relies-on-stale": "is stale; refresh that",
 }
@@ -61,6 +62,9 @@ def _report_verdict(bundle: Bundle, concept: Document, verdict: Verdict, report:
             report.add("future-verification", verification.at.line, message)
     if concept.is_deprecated:
         return  # nobody needs to review or refresh what is retired
+    for dispute in concept.meta.disputes[-1:] if "disputed" in verdict.warnings else ():
+        message = f"It is disputed: {quoted(dispute.reason)}. Mend it, and have it signed off."
+        report.add("disputed", dispute.line, message)
     if verdict.review_outdated and verdict.lapsed_review:
         review, lapse = verdict.lapsed_review
         message = f"The review by {quoted(review.by)} {_LAPSES[lapse]}; have it reviewed again."

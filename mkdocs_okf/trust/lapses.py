@@ -1,7 +1,7 @@
 """Which of a concept's verifications still count, and why the others don't."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from enum import Enum
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import V3, VERSIONS
 from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.proof.reviews import id_of
+from mkdocs_okf.trust.disputes import CLOCK_SKEW, is_cancelled
 
-CLOCK_SKEW = timedelta(days=1)
 ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
@@ -25,6 +25,7 @@ class Lapse(Enum):
     FUTURE = "future"
     UNDATED = "undated"
     UNKNOWN_DIGEST = "unknown_digest"
+    DISPUTED = "disputed"
     POSTPONED = "postponed"
     """The page's next check is later than the one that was signed."""
     NO_HISTORY = "no_history"
@@ -35,6 +36,10 @@ class Lapse(Enum):
     @property
     def is_unchecked(self) -> bool:
         return self in (Lapse.NO_HISTORY, Lapse.NOT_RENDERED)
+
+
+EDITS = (Lapse.CHANGED, Lapse.EDITED, Lapse.SAME_DAY)
+"""The lapses that say that the page is another version."""
 
 
 class Cover(Enum):
@@ -112,7 +117,7 @@ def _lapse(
     if at - now > CLOCK_SKEW:
         return Lapse.FUTURE
     if at >= written:
-        return by_content
+        return by_content or (Lapse.DISPUTED if is_cancelled(verification, concept) else None)
     is_unordered = at.date() == written.date() and not verification.at.has_time_of_day
     return Lapse.SAME_DAY if is_unordered and by_content is not Lapse.EDITED else Lapse.CHANGED
 

@@ -37,6 +37,8 @@ class Policy:
     min_trust: Tier = Tier.UNVERIFIED
     excluded: Excluded = field(default=nothing_excluded, repr=False)
     """Such a file is never read, but a log or git may still tell of it."""
+    exempt: frozenset[str] = frozenset()
+    """The paths that `min_trust` does not hide."""
     hide_private: bool = True
     """No setting turns this off. It is for what a reviewer asks for at a terminal."""
 
@@ -81,6 +83,9 @@ class Publication:
     """The paths of the documents whose text is not their file's."""
     files: Mapping[str, Mapping[Reference, Dependency]]
     """The sources of each page that are files which no other link leads to."""
+    code_owners: Mapping[str, tuple[str, ...]]
+    held_files: Mapping[str, bytes]
+    """The bytes of the assets that are not as their files."""
     unwritten: frozenset[str] = frozenset()
     """The paths of the documents that have no file."""
     version: str | None = None
@@ -141,7 +146,8 @@ class Publication:
         return Embeds(page, self.resolver.resolve, self.documents.get)
 
     def owners(self, path: str) -> tuple[str, ...]:
-        return owners_of(path, self.documents)
+        """Failing its own and its folder's, those that CODEOWNERS gives its file."""
+        return owners_of(path, self.documents) or self.code_owners.get(path, ())
 
     @cached_property
     def linked(self) -> Mapping[str, Sequence[str]]:
@@ -186,5 +192,6 @@ def hidden_reason(document: Document, tier: Tier, policy: Policy) -> HiddenReaso
         return HiddenReason.DEPRECATED
     if document.is_draft and policy.hide_drafts:
         return HiddenReason.DRAFT
-    is_too_low = document.is_content and tier.rank < policy.min_trust.rank
+    is_exempt = not document.is_content or document.path in policy.exempt
+    is_too_low = not is_exempt and tier.rank < policy.min_trust.rank
     return HiddenReason.LOW_TRUST if is_too_low else None

@@ -104,6 +104,8 @@ def publish(
         resolver=resolver,
         excluded=policy.excluded,
         reworded=frozenset(reworded),
+        code_owners=bundle.code_owners,
+        held_files=bundle.held_files,
         files={
             path: {
                 named: each for named, each in sources.items() if _is_beside(bundle, named, each)

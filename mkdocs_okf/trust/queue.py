@@ -1,11 +1,12 @@
 """Which concepts need a person's attention, and why."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from mkdocs_okf.bundle.model import Document, TargetKind, Verification
+from mkdocs_okf.markdown.words import count_words
 from mkdocs_okf.sources.reliance import Reachability, reversed_edges
 from mkdocs_okf.trust.lapses import ALWAYS
 from mkdocs_okf.trust.policy import Publication
@@ -17,7 +18,9 @@ NOTICE = timedelta(days=30)
 
 DUE, NEVER_REVIEWED = "due", "never_reviewed"
 """The reasons for a review that are no warning. The table of warnings has the others."""
-_LESS_URGENT = {DUE: 1, NEVER_REVIEWED: 2}
+_URGENCY = {"disputed": -1, DUE: 1, NEVER_REVIEWED: 2}
+_WORDS_A_MINUTE = 200
+_MINUTES_TO_DECIDE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class ReviewItem:
     owners: tuple[str, ...]
     changed_words: int
     """In the page or its sources, since the review. All of them, where git can't say."""
+    code_words: int
+    """In the file of its computation."""
     needs_whole_reading: bool
     to_replace: tuple[str, ...]
     """The paths of the first few deprecated concepts that it relies on, if they are published."""
@@ -56,11 +61,17 @@ class ReviewItem:
     @property
     def words(self) -> int:
         """How many a reviewer has to read."""
-        return self.concept.outline.words if self.needs_whole_reading else self.changed_words
+        whole = self.concept.outline.words + self.code_words
+        return whole if self.needs_whole_reading else self.changed_words
+
+    @property
+    def minutes(self) -> float:
+        """`queue/tasks.js` reckons the same."""
+        return self.words / _WORDS_A_MINUTE + _MINUTES_TO_DECIDE
 
     def urgency(self, now: datetime) -> int:
-        """Lower is sooner: a page with a warning, one that is due soon, one never reviewed."""
-        return min((_LESS_URGENT.get(reason, 0) for reason in self.reasons(now)), default=3)
+        """Lower is sooner: a dispute, any other warning, a check that is due soon, no review."""
+        return min((_URGENCY.get(reason, 0) for reason in self.reasons(now)), default=3)
 
     @property
     def reviewer(self) -> str | None:
@@ -70,7 +81,7 @@ class ReviewItem:
         return [period.reason for period in self.periods if period.holds(now)]
 
 
-def review_items(publication: Publication) -> list[ReviewItem]:
+def review_items(publication: Publication, *, shows_diffs: bool = True) -> list[ReviewItem]:
     """One for each concept that isn't deprecated, the most pressing first."""
     verdicts = publication.verdicts
     edges = reversed_edges({path: verdict.relies_on for path, verdict in verdicts.items()})
@@ -84,7 +95,10 @@ def review_items(publication: Publication) -> list[ReviewItem]:
             last_review=verdict.last_review,
             owners=publication.owners(path),
             changed_words=_changed_words(publication, concept, verdict),
-            needs_whole_reading=not _needs_only_the_change(verdict),
+            code_words=count_words(code.code)
+            if (code := publication.computations.get(path)) and code.file
+            else 0,
+            needs_whole_reading=not (shows_diffs and _needs_only_the_change(verdict)),
             to_replace=tuple(
                 cause.path
                 for cause in verdict.causes_of("relies-on-deprecated")
@@ -97,8 +111,18 @@ def review_items(publication: Publication) -> list[ReviewItem]:
     return sorted(items, key=lambda item: (item.urgency(publication.now), item.rank))
 
 
+def fitting(items: Iterable[ReviewItem], minutes: float) -> list[ReviewItem]:
+    """The most pressing that can be read in that time. One that is too long is passed over."""
+    chosen = []
+    for item in items:
+        if item.minutes <= minutes:
+            chosen.append(item)
+            minutes -= item.minutes
+    return chosen
+
+
 def _changed_words(publication: Publication, concept: Document, verdict: Verdict) -> int:
-    if not (verdict.review_outdated or verdict.source_changed):
+    if not (_is_edited(verdict) or verdict.source_changed):
         return 0
     sources = [each.source for each in verdict.source_changes]
     if verdict.changed_words is not None and all(sources):
@@ -110,8 +134,17 @@ def _changed_words(publication: Publication, concept: Document, verdict: Verdict
 def _needs_only_the_change(verdict: Verdict) -> bool:
     """A page that nobody has reviewed has to be read, whatever has changed under it."""
     has_diffs = verdict.source_changed and verdict.changed_words is not None
-    has_changed = verdict.review_outdated or (has_diffs and verdict.tier is Tier.HUMAN_REVIEWED)
-    return has_changed and verdict.freshness in (Freshness.FRESH, Freshness.NONE)
+    has_own_diff = _is_edited(verdict) and verdict.changed_words is not None
+    has_changed = has_own_diff or (has_diffs and verdict.tier is Tier.HUMAN_REVIEWED)
+    is_in_doubt = "disputed" in verdict.warnings or verdict.freshness not in (
+        Freshness.FRESH,
+        Freshness.NONE,
+    )
+    return has_changed and not is_in_doubt
+
+
+def _is_edited(verdict: Verdict) -> bool:
+    return verdict.review_outdated or "edit-held" in verdict.warnings
 
 
 def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:

@@ -11,7 +11,8 @@ from mkdocs_okf.bundle.model import Disagreement, Document, Verification
 from mkdocs_okf.bundle.proof.reviews import Proof
 from mkdocs_okf.sources.reliance import direct_reliance, pages_under
 from mkdocs_okf.trust.disagreements import is_adopted
-from mkdocs_okf.trust.lapses import CLOCK_SKEW, Cover, Lapse, cover_of, deciding, lapses
+from mkdocs_okf.trust.disputes import CLOCK_SKEW, open_disputes
+from mkdocs_okf.trust.lapses import Cover, Lapse, cover_of, deciding, lapses
 from mkdocs_okf.trust.upstream import changed_further_up, travelled
 from mkdocs_okf.trust.warnings import WARNINGS, Cause, PageWarning
 
@@ -140,11 +141,13 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
     changes = tuple(each for each in bundle.source_changes.get(concept.path, ()) if not each.via)
     written = concept.meta.generated_at and concept.meta.generated_at.instant
     covers = {cover_of(bundle, concept, each) for each in reviews or current}
+    is_unchecked = lapse is not None and lapse.is_unchecked
+    words = _words_in(changes) if reviews else _words_since(bundle, concept, review)
     proofs = {each: bundle.proofs[each] for each in reviews if each in bundle.proofs}
     return Verdict(
         tier=tier,
         freshness=freshness(concept, now),
-        review_outdated=not reviews and lapse is not None and not lapse.is_unchecked,
+        review_outdated=not reviews and lapse not in (None, Lapse.DISPUTED) and not is_unchecked,
         current=current,
         lapsed=lapsed,
         relies_on=tuple(relies_on),
@@ -152,7 +155,7 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
         source_changes=changes,
         proofs=proofs if bundle.reviewers else None,
         is_written_in_future=bool(written and written - now > CLOCK_SKEW),
-        changed_words=_words_in(changes) if reviews else _words_since(bundle, concept, review),
+        changed_words=bundle.held.get(concept.path, words),
         disagreements=tuple(
             each
             for each in concept.meta.disagreements
@@ -163,6 +166,8 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
 
 def page_warnings(page: Document, now: datetime) -> Iterator[PageWarning]:
     """Those that any page can have, even if it is no concept."""
+    if open_disputes(page, now):
+        yield PageWarning("disputed")
     if page.is_deprecated or page.is_draft:
         yield PageWarning(page.effective_status)
     if due := stale_from(page):
@@ -176,7 +181,8 @@ def _concept_warnings(bundle: Bundle, concept: Document, verdict: Verdict) -> It
         "source-disagrees": verdict.disagreements,
         "failing": concept.meta.failed_tests,
         "outdated": verdict.review_outdated,
-        "unchecked": verdict.lapsed_review and not verdict.review_outdated,
+        "unchecked": verdict.lapsed_review and verdict.lapsed_review[1].is_unchecked,
+        "edit-held": concept.path in bundle.held,
         "source-changed": verdict.source_changed,
     }
     yield from (PageWarning(name) for name, holds in rules.items() if holds)

@@ -34,6 +34,13 @@ class WarningKind:
 
 
 _TABLE = (
+    WarningKind(
+        "disputed",
+        "Disputed",
+        Severity.DANGER,
+        travels_as="relies-on-disputed",
+        queues_as="disputed",
+    ),
     WarningKind("deprecated", "Deprecated", Severity.DANGER, travels_as="relies-on-deprecated"),
     WarningKind("draft", "Draft"),
     WarningKind("stale", "Stale", travels_as="relies-on-stale", queues_as="stale"),
@@ -47,6 +54,7 @@ _TABLE = (
         text_key="tests_failed",
     ),
     WarningKind("outdated", "Review outdated", queues_as="outdated", text_key="review_outdated"),
+    WarningKind("edit-held", "An edit awaits review", Severity.NOTE, queues_as="edit_held"),
     WarningKind("unchecked", "Review unchecked"),
     WarningKind("source-changed", "A source changed", Severity.NOTE, queues_as="source_changed"),
     WarningKind(
@@ -55,6 +63,7 @@ _TABLE = (
         Severity.NOTE,
         queues_as="relies_on_deprecated",
     ),
+    WarningKind("relies-on-disputed", "Relies on something disputed"),
     WarningKind("relies-on-failing", "Relies on something that failed a test"),
     WarningKind(
         "relies-on-changed",

@@ -30,6 +30,12 @@ def server(okf, kb, repo):
 
 
 def press(page, name):
+    """On a phone, most buttons are behind More."""
+    expect(
+        page.locator(".okf-bar__signing:not([inert]), dialog, .okf-bar__outcome").first
+    ).to_be_visible()
+    if (more := page.locator(".okf-bar__more[aria-expanded=false]")).is_visible():
+        more.click()
     page.locator(".okf-bar, dialog").get_by_role("button", name=name, exact=True).last.click()
 
 
@@ -53,6 +59,8 @@ def test_the_loop(server, kb, new_page, axe, width, scheme):
     expect(page.locator("[data-okf-changes] ins")).to_have_text(["45", "30"])
     assert kb.read("fares.md") == unsigned
 
+    if width < 400:
+        bar.get_by_role("button", name="More").click()
     bar.get_by_label("Next check").select_option("90")
     press(page, "Sign off")
     expect(banner).to_have_attribute("data-tier", "human-reviewed")
@@ -87,7 +95,8 @@ def test_a_walk_through_the_queue_by_keyboard(server, page, repo):
         expect(page.locator("h1")).to_have_text(NAMES[number - 1])
         expect(bar.get_by_role("button", name="Sign off")).to_be_visible()
         page.keyboard.press(key)
-    expect(page.get_by_text("You went through 2 pages.")).to_be_visible()
+    expect(page.get_by_text("Signed off: Refunds, Parking.")).to_be_visible()
+    expect(page.get_by_text("Skipped: Fares.")).to_be_visible()
     expect(page.locator("[data-part=waiting] li > a")).to_have_text(["Fares"])
     press(page, "Undo")
     expect(bar).to_contain_text("Undid the last change to “Parking”.")
@@ -103,8 +112,66 @@ def test_setting_an_owner_and_a_page_without_the_token(server, page):
     )
     page.goto(server.review_url().replace("_okf/review", "fares"))
     press(page, "Set owner")
-    page.get_by_label("Owner", exact=True).fill("team:finance")
+    page.get_by_label("Owner", exact=True).fill("team: finance, lead")
     page.keyboard.press("Enter")
+    expect(page.locator(".okf-bar")).to_contain_text("Set the owner")
+    press(page, "Set owner")
+    expect(page.get_by_label("Owner", exact=True)).to_have_value("team:finance, human:lead")
+    page.keyboard.press("Escape")
     page.locator("[data-okf-banner]").get_by_role("link", name="the finance team").click()
     expect(page.locator(".okf-queue__plan")).to_be_visible()
     expect(page.locator("[data-part=waiting] li > a")).to_have_text(["Fares"])
+
+
+def test_editing_restoring_and_retiring_with_no_successor(server, page, kb, axe):
+    banner = page.locator("[data-okf-banner]")
+    page.goto(server.review_url().replace("_okf/review", "parking"))
+    press(page, "Edit")
+    box = page.get_by_label("Markdown")
+    typed = box.input_value().replace("30 days", "31 days")
+    assert axe(page) == []
+    box.fill(typed.replace("human:lead", "human:other"))
+    press(page, "Save")
+    expect(page.locator("dialog").get_by_role("alert")).to_contain_text("`verified`")
+    box.fill(typed)
+    press(page, "Save")
+    expect(page.locator("[data-okf-changes] ins")).to_have_text(["31"])
+    expect(page.locator("[data-okf-changes]")).to_contain_text("Changed by steward@example.org on")
+
+    edited = kb.read("parking.md")
+    press(page, "Restore")
+    expect(page.locator("dialog del").last).to_have_text("-It takes 31 days.")
+    assert axe(page) == []
+    press(page, "Restore")
+    expect(banner).to_have_attribute("data-tier", "human-reviewed")
+    press(page, "Undo")
+    expect(banner).to_have_attribute("data-tier", "unverified")
+    assert kb.read("parking.md") == edited
+
+    press(page, "Retire")
+    page.locator("dialog").get_by_role("button", name="Retire").click()
+    expect(banner).to_have_attribute("data-status", "deprecated")
+
+
+def test_a_walk_follows_a_move_makes_a_draft_stable_and_commits_only_its_files(
+    server, page, okf, kb, repo
+):
+    bar = page.locator(".okf-bar")
+    kb.edit("refunds.md", "type:", "status: draft\ntype:")
+    server.wait_for("refunds/", "Draft")
+    page.goto(server.review_url())
+    page.get_by_role("button", name="Start").click()
+    bar.get_by_label("Make it stable").check()
+    okf("move kb fares prices/fares")
+    repo.git("add", "kb/parking.md")
+    server.wait_for("prices/fares/", "Fares")
+    page.reload()
+    bar.get_by_label("Make it stable").check()
+    press(page, "Sign off")
+    expect(bar).to_contain_text("2 of 3")
+    assert page.url.endswith("/prices/fares/")
+    press(page, "Stop")
+    page.get_by_role("button", name="Commit this file").click()
+    expect(page.get_by_text("Committed it.")).to_be_visible()
+    assert repo.git("show", "--name-only", "--format=") == "kb/refunds.md\n"
+    assert "status: stable" in kb.read("refunds.md")

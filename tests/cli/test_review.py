@@ -175,3 +175,17 @@ def test_a_machines_check_is_no_sign_off(okf, kb):
     kb.write({"a.md": concept()})
     okf("verify kb a --by process:nightly")
     assert "machine-confirmed, stable\nThere is no diff, because no person" in okf("review kb a")
+
+
+def test_it_offers_what_matters_most_in_the_time_given(okf, kb):
+    long, stale = "word " * 1000, {"stale_after": "2020-01-01"}
+    kb.write({"long.md": concept(long, **stale), "short.md": concept(**stale), "new.md": concept()})
+    kb.write({"keys.md": concept(description=long)})
+
+    def offered(minutes):
+        answer = json.loads(okf(f"review kb --minutes {minutes} --format json"))
+        return [each["id"] for each in answer["concepts"]]
+
+    assert offered(1) == ["short", "new"]
+    assert set(offered(6)) == {"long", "short", "new"}
+    assert "keys" in offered(20)

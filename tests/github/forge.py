@@ -125,11 +125,21 @@ class Forge(JsonServer):
     def pull_event(self):
         return self._event({"pull_request": self.pulls[-1]})
 
-    def open_issue(self, body, login="lead", kind="User"):
-        """Returns the comment with which it is closed."""
-        user, url = {"login": login, "type": kind}, "https://github.com/team/kb/issues/7"
-        event = self._event({"issue": {"body": body, "user": user, "html_url": url}})
-        self.run("okf-sign-off.yml", "sign-off", event, AUTHOR=login, ISSUE="7")
+    @staticmethod
+    def user(login, kind="User"):
+        return {"login": login, "type": kind}
+
+    def open_issue(self, body, login="lead", kind="User", **more):
+        """Returns the comment that it is given. `more` makes it another event on that issue."""
+        issue = {"number": 7, "title": "Title", "body": body, "user": self.user(login, kind)}
+        issue["html_url"] = "https://github.com/team/kb/issues/7"
+        event, is_report = (
+            self._event({"issue": issue, **more}),
+            json.dumps("okf-report: 1" in body),
+        )
+        self.run(
+            "okf-sign-off.yml", "sign-off", event, AUTHOR=login, ISSUE="7", IS_REPORT=is_report
+        )
         return (self.temp / "comment").read_text()
 
     def run(self, file, job, event, folder=".", **variables):
@@ -159,6 +169,7 @@ class Forge(JsonServer):
                 (self.temp / "pages").mkdir()
                 shutil.move(self.temp / "pages.json", self.temp / "pages")
             is_skipped = "'issues'" in condition and not env["ISSUE"]
+            is_skipped |= "IS_REPORT != 'true'" in condition and env.get("IS_REPORT") == "true"
             if "pip install" in script or is_skipped or not (passes or "always()" in condition):
                 continue
             asked = {

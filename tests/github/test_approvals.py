@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mkdocs_okf import judge, load_bundle
-from mkdocs_okf.github.permissions import CodeOwners
+from mkdocs_okf.bundle.code_owners import CodeOwners
 from tests.loopback import DROP
 from tests.proof.keys import verdict
 from tests.sites import Site, concept, write_files

@@ -15,7 +15,15 @@ from mkdocs_okf.project import project, snapshot
 from mkdocs_okf.trust.verdicts import resolve_now
 from tests.sites import concept
 
-READING = ["check", "get_concept", "get_neighbors", "list_concepts", "search"]
+READING = [
+    "check",
+    "get_changes",
+    "get_concept",
+    "get_neighbors",
+    "get_queue",
+    "list_concepts",
+    "search",
+]
 FILES = {
     "t/sales.md": concept("One row a sale.", stale_after="2020-01-01"),
     "revenue.md": concept("Money.\n\n## Tax\n\nVAT is left out.", sources=["t/sales.md"]),

@@ -135,3 +135,23 @@ def test_a_sign_off_in_the_browser_takes_one_build(okf):
         server.wait_for_log("Detected file changes")
         assert "Human-reviewed" in server.get("")
         assert Path("builds").read_text() == "xx"
+
+
+def test_a_site_with_no_trust_key_has_a_way_in(okf):
+    pages = ("index", "a", "guide/index", "guide/deep/b", "notes/c", "notes/d", "wrong")
+    write_files(Path("docs"), {f"{name}.md": "# Title\n\nText.\n" for name in pages})
+    Path("docs/guide/index.md").write_text("---\nowner: team:docs\n---\n# Guide\n")
+    Path("mkdocs.yml").write_text("site_name: S\ntheme: material\nplugins: [okf: {overlay: true}]")
+    okf("verify docs notes --by human:lead --config mkdocs.yml")
+    okf("dispute docs wrong --by human:lead --reason No --config mkdocs.yml")
+    okf("build --config mkdocs.yml --out site")
+    concepts = Site(Path("site")).concepts
+    assert {
+        id_: (each["tier"], each["owners"], each["warnings"]) for id_, each in concepts.items()
+    } == {
+        "guide/index": ("unverified", ["team:docs"], []),
+        "guide/deep/b": ("unverified", ["team:docs"], []),
+        "notes/c": ("human-reviewed", [], []),
+        "notes/d": ("human-reviewed", [], []),
+        "wrong": ("unverified", [], ["disputed"]),
+    }

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mkdocs_okf.bundle.actors import respelled
+from mkdocs_okf.bundle.fields.disputes import read_disputes
 from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.fields.trust import (
     read_generated,
@@ -14,6 +15,7 @@ from mkdocs_okf.bundle.fields.trust import (
 from mkdocs_okf.bundle.findings import Report, quoted
 from mkdocs_okf.bundle.frontmatter.keys import (
     DISAGREES,
+    DISPUTE_KEYS,
     FAILED_TESTS,
     PRODUCED,
     TOP_KEYS,
@@ -42,7 +44,7 @@ KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
 _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
 _ROLES = {"dependson": Role.DEPENDENCY, "related": Role.RELATION, "seealso": Role.RELATION}
 _ROLES |= {"supersedes": Role.PREDECESSOR}
-_NO_RELATIONS = TOP_KEYS | {"owner", "owners"}
+_NO_RELATIONS = TOP_KEYS | {"owner", "owners", *DISPUTE_KEYS}
 
 
 def read_metadata(root: Pairs, kind: Kind, report: Report, syntax: Syntax) -> Metadata:
@@ -105,6 +107,7 @@ def _concept(meta: Metadata, fields: FieldReader) -> Metadata:
         generated_at=generated_at,
         verified=verified,
         incomplete_verifiers=incomplete,
+        disputes=tuple(read_disputes(fields)),
         sources=tuple(_sources(fields)),
         rejections=tuple(
             Rejection(entry.line("term") or "", entry.line("why"), entry.line("instead"))

@@ -10,6 +10,7 @@ from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.findings import Report, quoted
 from mkdocs_okf.bundle.frontmatter.keys import (
     DIGEST,
+    DISPUTE_KEYS,
     SIGNATURE,
     SIGNED_STALE_AFTER,
     SOURCE_MARKS,
@@ -31,7 +32,7 @@ _HOLDS_DATE = re.compile(_DATE)
 _DATE_AFTER_ACTOR = re.compile(rf"[ ,(](?:at:)?{_DATE}")  # and not a model's dated version
 _TRUST_KEYS = frozenset(
     {"type", "verified", "generated", "supersededby", "sources", "dependson", "owner", "owners"}
-    | {"supersedes"}
+    | {"supersedes", *DISPUTE_KEYS}
 )
 _STRAY_TIME_KEY = re.compile(r"at|generated\.?(?:at|on|date|time)")
 

@@ -19,6 +19,7 @@ PRODUCED = "x-okf-produced"
 """Holds a producer's hashes, which mean nothing to a reader."""
 DISAGREES = "source_disagrees"
 """It has no `x-okf-`, so that a review covers it, and a new entry outdates every earlier one."""
+DISPUTE_KEYS = ("disputed", "refuted")
 FAILED_TESTS = "x-okf-failed-tests"
 DIGEST, SOURCE_MARKS, UPSTREAM_MARKS = "x-okf-digest", "x-okf-sources", "x-okf-upstream"
 """What an entry of `verified` remembers."""

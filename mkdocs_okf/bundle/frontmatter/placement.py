@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from mkdocs_okf.bundle.findings import Report, UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import Split, parse_frontmatter, split
 from mkdocs_okf.bundle.frontmatter.keys import (
+    DISPUTE_KEYS,
     TOP_KEYS,
     in_any_style,
     normalise,
@@ -39,7 +40,9 @@ _FENCE_LINE = re.compile(rf"^{_FENCE}(.*+)\n?", re.M)
 _ENTRY = re.compile(r"^[ \t]*+[\"']?([\w-]++)[\"']? ?[:=](.*+)", re.M)
 _NOT_YAML = re.compile(r"^(?![\w\"' -]+:(?:\s|$)|[ \t#-]|$)", re.M)
 _KNOWN = frozenset(map(in_any_style, (*TOP_KEYS, "draft", "deprecated", *PRIVACY_KEYS)))
-_TRUST_KEYS = frozenset({"status", "draft", "deprecated", "staleafter", "generated", "timestamp"})
+_TRUST_KEYS = frozenset(
+    {"status", "draft", "deprecated", "staleafter", "generated", "timestamp", *DISPUTE_KEYS}
+)
 _MOST_LINES_ABOVE = 3
 _MOST_BLOCKS = 10
 _REMEDY = "start the file with one block, between two lines `---`"

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from mkdocs_okf.bundle.actors import HUMAN
+from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.database_options import access_options, limit_options
 from mkdocs_okf.cli.project_options import announce, config_options, open_project
 from mkdocs_okf.computations.running import RunLimits
@@ -20,14 +22,28 @@ from mkdocs_okf.errors import UsageError, UserError
     type=click.Path(path_type=Path),
     help="Also let the agent drive this workspace of `okf learn`. BUNDLE defaults to its wiki.",
 )
+@click.option("--write", is_flag=True, help="Let the agent edit, write and dispute concepts.")
+@click.option("--by", metavar="ACTOR", help="With --write, the agent's name, such as helper/1.0.")
 @config_options
 @access_options
 @limit_options
-def mcp(bundle: str | None, learn: Path | None, access: Access, limits: RunLimits) -> None:
-    """Serve BUNDLE to an agent over standard input and output. No tool changes the bundle.
+def mcp(
+    bundle: str | None,
+    learn: Path | None,
+    write: bool,
+    by: str | None,
+    access: Access,
+    limits: RunLimits,
+) -> None:
+    """Serve BUNDLE to an agent over standard input and output. No tool can sign a page off.
 
     With --db, or any of BigQuery's options, it also runs and attests computations.
     """
+    if write != (by is not None):
+        raise UsageError("An agent that writes must be named; give both --write and --by ACTOR.")
+    actor = None if by is None else read_actor(by)
+    if actor and actor.startswith(HUMAN):
+        raise UsageError(f"--by is {actor}, and an agent is no person; write it like helper/1.0.")
     if learn is not None:
         from mkdocs_okf.cli.commands.learn.workspace import opened
 
@@ -42,9 +58,12 @@ def mcp(bundle: str | None, learn: Path | None, access: Access, limits: RunLimit
     from mkdocs_okf.mcp.computations import add_computation_tools
     from mkdocs_okf.mcp.reading import add_reading_tools
     from mkdocs_okf.mcp.server import BundleServer
+    from mkdocs_okf.mcp.writing import add_writing_tools
 
     server = BundleServer(opened_bundle, announce)
-    add_reading_tools(server)
+    add_reading_tools(server, shows_edits=write)
+    if actor:
+        add_writing_tools(server, actor)
     if access.database or access.project or access.location or access.endpoint:
         add_computation_tools(server, access, limits)
     if learn is not None:

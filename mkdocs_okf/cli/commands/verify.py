@@ -47,6 +47,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     metavar="WHEN",
     help="When the next check is due: a date, or a number of days such as 90d.",
 )
+@click.option("--stable", is_flag=True, help="Also make a draft stable.")
 @click.option("--no-log", is_flag=True, help="Add no entry to log.md.")
 @click.option(
     "--if-digest",
@@ -78,6 +79,7 @@ def verify(
     by: str | None,
     key: Path | None,
     stale_after: str | None,
+    stable: bool,
     no_log: bool,
     if_digest: str | None,
     github_event: str | None,
@@ -135,6 +137,7 @@ def verify(
                         watch=judged.watch,
                         is_logged=not no_log,
                         if_digest=if_digest,
+                        makes_stable=stable,
                     )
                 )
             except RefusedError as error:

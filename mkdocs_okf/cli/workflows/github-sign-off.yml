@@ -1,5 +1,6 @@
 # Records a sign-off when someone who may write to the repository opens the issue that the site's
 # "Sign off" button prepares, and when a pull request that they approved is merged.
+# Records a dispute when such a person opens a page's "Report a problem", or labels it okf-dispute.
 # Delete this file, and the button goes.
 #
 # The key is a secret of the environment okf-sign-off, which only the default branch may use. The
@@ -8,7 +9,7 @@ name: Sign off
 
 on:
   issues:
-    types: [opened]
+    types: [opened, labeled]
   push:
 
 permissions: {}
@@ -22,7 +23,7 @@ jobs:
 @OVERLAY
   render:
     if: >-
-      github.event_name == 'issues' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
+      github.event.action == 'opened' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
       github.event_name == 'push' &&
       github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-latest
@@ -58,7 +59,9 @@ jobs:
 @END
     if: >-
       !cancelled() && (
-      github.event_name == 'issues' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
+      (github.event.action == 'opened' || github.event.label.name == 'okf-dispute') &&
+      contains(github.event.issue.body, 'okf-report: 1') ||
+      github.event.action == 'opened' && contains(github.event.issue.body, 'okf-sign-off: 1') ||
       github.event_name == 'push' &&
       github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
     runs-on: ubuntu-latest
@@ -73,9 +76,10 @@ jobs:
       GH_REPO: ${{ github.repository }}
       AUTHOR: ${{ github.event.issue.user.login }}
       ISSUE: ${{ github.event.issue.number }}
+      IS_REPORT: "${{ contains(github.event.issue.body, 'okf-report: 1') }}"
     steps:
       - name: Check that the issue's author may write to the repository
-        if: github.event_name == 'issues'
+        if: github.event_name == 'issues' && env.IS_REPORT != 'true'
         run: |
           may=$(gh api "repos/$GH_REPO/collaborators/$AUTHOR/permission" --jq .permission || true)
           if [ "$may" != admin ] && [ "$may" != write ]; then
@@ -92,11 +96,12 @@ jobs:
       - run: python -I -m pip install "$OKF_INSTALL_FROM"
 @OVERLAY
       - uses: actions/download-artifact@v6
+        if: env.IS_REPORT != 'true'
         with:
           name: pages
           path: ${{ runner.temp }}/pages
 @END
-      - name: Sign off
+      - name: Sign off, or dispute
         env:
           OKF_SIGNING_KEY: ${{ secrets.OKF_SIGNING_KEY }}
           GH_TOKEN: ${{ secrets.OKF_TEAMS_TOKEN || github.token }}
@@ -107,13 +112,16 @@ jobs:
             (umask 077 && printf '%s\n' "$OKF_SIGNING_KEY" | tr -d '\r' > "$RUNNER_TEMP/key")
             set -- --key "$RUNNER_TEMP/key"
           fi
-          okf verify "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH" \
-            --load-pages "$RUNNER_TEMP/pages/pages.json" --no-log "$@" 2>&1 | tee "$RUNNER_TEMP/result"
+          set -- verify --load-pages "$RUNNER_TEMP/pages/pages.json" --no-log "$@"
+          [ "$IS_REPORT" != true ] || set -- dispute
+          okf "$@" "$OKF_BUNDLE" --config "$OKF_CONFIG" --github-event "$GITHUB_EVENT_PATH" 2>&1 |
+            tee "$RUNNER_TEMP/result"
       - name: Commit and publish
         run: |
           git diff --quiet && exit 0
           title="Record the approvals of ${GITHUB_SHA:0:7}" branch="okf-sign-off-${GITHUB_SHA:0:7}"
           [ -z "$ISSUE" ] || title="Sign off a page as $AUTHOR (#$ISSUE)" branch="okf-sign-off-$ISSUE"
+          [ "$IS_REPORT" != true ] || title="Dispute a page (#$ISSUE)"
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           git commit --quiet --all --message "$title"
@@ -138,7 +146,7 @@ jobs:
           echo "It counts once the branch $branch is merged." >> "$RUNNER_TEMP/result"
           gh pr create --head "$branch" --base "$GITHUB_REF_NAME" --title "$title" \
             --body "This workflow may not push to $GITHUB_REF_NAME." >> "$RUNNER_TEMP/result"
-      - name: Close the issue with the result
+      - name: Answer the issue, and close it unless it is a report
         if: always() && github.event_name == 'issues'
         env:
           STATUS: ${{ job.status }}
@@ -146,7 +154,7 @@ jobs:
           reason=completed
           if [ "$STATUS" != success ]; then
             reason="not planned"
-            echo "The sign-off did not go through; the workflow's log says more." >> "$RUNNER_TEMP/result"
+            echo "It did not go through; the workflow's log says more." >> "$RUNNER_TEMP/result"
           fi
           sed 's/^/    /' "$RUNNER_TEMP/result" | gh issue comment "$ISSUE" --body-file -
-          gh issue close "$ISSUE" --reason "$reason"
+          [ "$IS_REPORT" = true ] || gh issue close "$ISSUE" --reason "$reason"

@@ -15,7 +15,6 @@ from mkdocs.structure.files import set_exclusions
 from mkdocs.structure.nav import get_navigation
 
 from mkdocs_okf.bundle.files import BundleError
-from mkdocs_okf.bundle.proof.reviewers import REVIEWERS_FILE
 from mkdocs_okf.mkdocs_plugin import mkdocs_internals
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.build_log import log
@@ -184,8 +183,8 @@ class IncrementalBuilder:
     def _source_files(self) -> list[str]:
         """Those that verdicts rest on, and that are no part of their bundles."""
         bundles = self._site.build.bundles
-        lists = (each.mount.root / REVIEWERS_FILE for each in bundles)
-        return list(map(str, chain(lists, *(each.watch.watched_files for each in bundles))))
+        files = ((*each.snapshot.other_files, *each.watch.watched_files) for each in bundles)
+        return list(map(str, chain(*files)))
 
     def _config_files(self) -> list[str]:
         return [str(file) for file in self._state.projects[0].config_files]

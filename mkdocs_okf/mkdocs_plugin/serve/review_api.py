@@ -1,27 +1,32 @@
 """The requests by which the browser signs off, under `okf serve --review`."""
 
+import difflib
 import json
+import os
+import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Protocol
 
 from mkdocs_okf.bundle.actors import HUMAN, is_well_formed, respelled
 from mkdocs_okf.bundle.files import BundleError
+from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
 from mkdocs_okf.edit.markup import one_line
 from mkdocs_okf.mkdocs_plugin.build import Build
 from mkdocs_okf.mkdocs_plugin.modes import Reviewer
 from mkdocs_okf.mkdocs_plugin.serve.review_session import ConceptFile, ReviewSession
 from mkdocs_okf.project.project import Project
-from mkdocs_okf.trust.verdicts import Freshness
+from mkdocs_okf.trust.warnings import WARNINGS
 
 Answer = dict[str, object]
 
 _PATH = "_okf/api/"
-_MOST_BYTES = 16_000
+_MOST_BYTES = 2_000_000
 _MOST_DAYS = 36_500
 _WRONG_TOKEN = "The token is missing or wrong. Open the address that the terminal printed."
 
@@ -84,7 +89,7 @@ class ReviewApi:
         action = environ["PATH_INFO"].removeprefix(self._prefix)
         with self._site.lock:
             try:
-                return HTTPStatus.OK, self._act(action, _request(environ))
+                return HTTPStatus.OK, {"ok": True, **self._act(action, _request(environ))}
             except BadRequestError as error:
                 return HTTPStatus.BAD_REQUEST, _refusal(str(error))
             except ChangedError as error:
@@ -95,39 +100,64 @@ class ReviewApi:
 
     def _act(self, action: str, request: Mapping[str, Any]) -> Answer:
         url, session = _text(request, "url"), self._session
-        file = self._file_at(url)
         match action:
+            case "changed-files":
+                return {"files": [os.path.relpath(each) for each in session.changed_files]}
+            case "commit":
+                session.commit()
+                return {}
             case "state":
-                return {"ok": True, "by": session.by, "can_undo": session.can_undo(file)}
-            case "sign-off":
-                digest, served = _text(request, "digest"), self._site.build.rendered_bodies
-                changed = session.sign_off(file, digest, _days(request), served)
-            case "retire":
-                changed = session.retire(
-                    file, _text(request, "successor"), _text(request, "reason")
-                )
-            case "owner":
-                changed = session.set_owner(file, _owner(_text(request, "owner")))
-            case "undo":
-                changed = session.undo(file)
-            case _:
-                raise BadRequestError(f"There is no action {action!r}.")
+                return {"by": session.by, "can_undo": session.can_undo(self._file_at(url))}
+            case "source":
+                draft = session.source(self._file_at(url))
+                version = disk.fingerprint(draft.original)
+                return {"text": draft.text, "body_start": draft.body_start, "version": version}
+            case "restore-preview":
+                draft, signed = session.signed_version(self._file_at(url))
+                old, new = (each.text.split("\n") for each in (draft, signed.draft))
+                lines = list(difflib.unified_diff(old, new, lineterm="", n=1))[3:]
+                return {
+                    "lines": ["…" if line.startswith("@@") else line for line in lines],
+                    "files": list(signed.files),
+                    "version": disk.fingerprint(draft.original),
+                }
+        file = self._file_at(url)
+        changed = self._change(action, file, request)
         self._site.rebuild()
         view = self._site.build.views.get(url)
-        is_outdated = view and "outdated" in view.entry.standing.warnings
-        if action == "sign-off" and changed and is_outdated:
+        warnings = view.entry.standing.warnings if view else []
+        if (
+            action == "sign-off"
+            and changed
+            and "outdated" in warnings
+            and session.by.startswith(HUMAN)
+        ):
             session.undo(file)  # only this build could tell that an overlay's page had changed
             raise ChangedError(f"{file.id}.md", "It has changed since you read it; read it again.")
-        is_stale = view and view.entry.standing.freshness in (
-            Freshness.STALE,
-            Freshness.UNREADABLE,
-        )
-        return {
-            "ok": True,
-            "by": session.by,
-            "changed": changed,
-            "stale": bool(is_stale and action == "sign-off"),
-        }
+        queuing = [name for name in warnings if WARNINGS[name].queues_as]
+        return {"by": session.by, "changed": changed, "warnings": queuing}
+
+    def _change(self, action: str, file: ConceptFile, request: Mapping[str, Any]) -> bool:
+        session, text = self._session, partial(_text, request)
+        match action:
+            case "sign-off":
+                served, is_stable = self._site.build.rendered_bodies, request.get("stable") is True
+                return session.sign_off(
+                    file, text("digest"), _days(request), served, makes_stable=is_stable
+                )
+            case "dispute":
+                return session.dispute(file, text("reason"), text("quote"))
+            case "edit":
+                return session.edit(file, text("version"), text("text"))
+            case "restore":
+                return session.restore(file, text("version"))
+            case "retire":
+                return session.retire(file, text("successor"), text("reason"))
+            case "owner":
+                return session.set_owner(file, _owners(text("owner")))
+            case "undo":
+                return session.undo(file)
+        raise BadRequestError(f"There is no action {action!r}.")
 
     def _file_at(self, url: str) -> ConceptFile:
         view = self._site.build.views.get(url)
@@ -147,7 +177,7 @@ def _request(environ: Mapping[str, Any]) -> Mapping[str, Any]:
     except (ValueError, RecursionError):
         request = None
     if not isinstance(request, dict):
-        raise BadRequestError("Send a short JSON object.")
+        raise BadRequestError("Send a JSON object of at most 2 MB.")
     return request
 
 
@@ -165,7 +195,7 @@ def _days(request: Mapping[str, Any]) -> int | None:
     return days
 
 
-def _owner(typed: str) -> str:
-    """A bare name is a person's."""
-    name = respelled(one_line(typed))
-    return name if not name or is_well_formed(name) else HUMAN + name
+def _owners(typed: str) -> tuple[str, ...]:
+    """With commas between them. A bare name is a person's."""
+    names = (respelled(re.sub(r": ", ":", one_line(each), count=1)) for each in typed.split(","))
+    return tuple(dict.fromkeys(n if is_well_formed(n) else HUMAN + n for n in names if n))

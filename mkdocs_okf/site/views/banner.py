@@ -1,16 +1,17 @@
 """What the trust banner of one page has to say."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.dependencies import FURTHER_STEPS
-from mkdocs_okf.bundle.model import Document, Target, TargetKind, Verification
+from mkdocs_okf.bundle.model import Dispute, Document, Target, TargetKind, Verification
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle, ResolvedLink
 from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.trust.disputes import open_disputes
 from mkdocs_okf.trust.verdicts import Verdict
 from mkdocs_okf.trust.warnings import Cause, PageWarning
 
@@ -40,6 +41,8 @@ class Banner:
     causes: Mapping[Cause, ShownCause] = field(default_factory=dict)
     disagreements: tuple[tuple[str, str], ...] = ()
     """Each part, and the source's version of it, as plain text."""
+    disputes: Sequence[Dispute] = ()
+    """The latest few that are open."""
 
     @property
     def since(self) -> str:
@@ -67,6 +70,7 @@ def banner(bundle: MountedBundle, document: Document) -> Banner:
         owners=bundle.publication.owners(document.path),
         causes={cause: shown_cause(bundle, cause) for cause in causes},
         disagreements=tuple((_plain(e.part), _plain(e.source)) for e in verdict.disagreements),
+        disputes=open_disputes(document, bundle.publication.now)[-5:],
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
 from mkdocs_okf.bundle.outline import outline_of
 from mkdocs_okf.bundle.paths import ancestors, index_of
+from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.computations.run_line import run_line
 from mkdocs_okf.site.assets import SourceCode
@@ -27,6 +28,9 @@ class BundleSummary:
     """What a bundle holds."""
 
     concepts: int
+    current: int
+    """How many are not deprecated, of which `reviewed` are human-reviewed."""
+    reviewed: int
     types: tuple[tuple[str, int], ...]
     tiers: Mapping[Tier, int]
     license: str | None
@@ -41,8 +45,11 @@ def summary(bundle: MountedBundle) -> BundleSummary:
     tiers = Counter(verdict.tier for verdict in publication.verdicts.values())
     index = publication.documents.get("index.md")
     standings = [bundle.entries[path].standing for path in publication.verdicts]
+    current = [each.tier for each in standings if each.status != DEPRECATED]
     return BundleSummary(
         concepts=len(publication.verdicts),
+        current=len(current),
+        reviewed=current.count(Tier.HUMAN_REVIEWED),
         types=tuple(types.most_common()),
         tiers={tier: tiers[tier] for tier in reversed(Tier) if tiers[tier]},
         license=index.meta.license if index else None,

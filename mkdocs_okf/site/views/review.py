@@ -11,6 +11,7 @@ from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.site.mounted import MountedBundle
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.views.banner import shown_cause
+from mkdocs_okf.trust.disputes import open_disputes
 from mkdocs_okf.trust.queue import ReviewItem, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
@@ -35,6 +36,12 @@ class QueueRow:
         concept = self.bundle.publication.documents[self.attention.concept.path]
         return replace(self.attention, concept=concept).words
 
+    @property
+    def dispute(self) -> str:
+        """The reason for the latest one that is open."""
+        disputes = open_disputes(self.attention.concept, self.bundle.publication.now)
+        return disputes[-1].reason[:200] if disputes else ""
+
     def as_json(self) -> dict[str, object]:
         item = self.attention
         row = {
@@ -48,6 +55,7 @@ class QueueRow:
             "backlinks": item.backlinks,
             "words": self.words,
             "changed_sources": self.changed_sources,
+            "dispute": self.dispute,
             "to_replace": self.to_replace,
             "calls": [[p.reason, _time(p.start), _time(p.end)] for p in item.periods],
             **self.entry.standing.for_scripts(),
@@ -117,7 +125,11 @@ class Queue:
 
 
 def review_queue(bundles: Sequence[MountedBundle], now: datetime) -> Queue:
-    rows = [_row(bundle, item) for bundle in bundles for item in review_items(bundle.publication)]
+    rows = [
+        _row(bundle, item)
+        for bundle in bundles
+        for item in review_items(bundle.publication, shows_diffs=bundle.changes is not None)
+    ]
     wanted = (
         WantedPage(bundle.mount.site_path(path), [bundle.entries[origin] for origin in origins])
         for bundle in bundles

@@ -56,7 +56,11 @@ test("warnings come first, and tasks keep their rank among equals", () => {
   );
 });
 
-test("a sitting takes at most twenty minutes, but at least one page", () => {
-  assert.deepEqual(sitting(Array(9).fill({ words: 950 })), { count: 4, minutes: 20 });
-  assert.deepEqual(sitting([{ words: 5950 }, {}]), { count: 1, minutes: 30 });
+test("a sitting passes over what is too long for it, but has at least one page", () => {
+  const [long, short] = [{ words: 5950 }, { words: 950 }];
+  assert.deepEqual(sitting([short, long, short, short], 10), {
+    chosen: [short, short],
+    minutes: 10,
+  });
+  assert.deepEqual(sitting([long], 20), { chosen: [long], minutes: 30 });
 });

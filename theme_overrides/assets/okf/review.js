@@ -4,10 +4,12 @@ import { button } from "./queue/bar.js";
 import { deletedRow, orphanRow, taskRow, wantedRow } from "./queue/rows.js";
 import { matches, reasonTitles, sitting, valuesOf, waiting } from "./queue/tasks.js";
 import { finish, start } from "./queue/walk.js";
+import settings from "./settings.js";
 import { format, h, isStale, siteUrl, text } from "./site.js";
 
 const words = text.review;
 const MORE = 50;
+const [SITTINGS, USUAL_SITTING] = [[5, 10, 20, 60], 20];
 
 /** The history's entry keeps how far each list is open, and the scroll, for Back. */
 const remembered = () => history.state?.okfQueue ?? {};
@@ -34,13 +36,41 @@ function drawPart(part, items, row, least) {
 }
 
 function plan(tasks) {
-  const { count, minutes } = sitting(tasks);
-  const estimate =
-    count < tasks.length
-      ? format(words.plan.first, { count, minutes })
-      : format(words.plan.all, { count: minutes });
-  const go = button(words.walk.start, () => start(tasks), { class: "okf-button okf-button--main" });
-  return h("p", { class: "okf-queue__plan" }, go, estimate);
+  const choices = SITTINGS.map((count) =>
+    h("option", { value: count }, format(words.plan.minutes, { count })),
+  );
+  const time = h(
+    "select",
+    { class: "okf-button", "aria-label": words.plan.label },
+    choices,
+    h("option", { value: Infinity }, words.plan.no_limit),
+  );
+  time.value = sessionStorage.getItem("okf-minutes") ?? USUAL_SITTING;
+  const estimate = h("span");
+  const go = button(words.walk.start, () => start(sitting(tasks, Number(time.value)).chosen), {
+    class: "okf-button okf-button--main",
+  });
+  time.onchange = () => {
+    sessionStorage.setItem("okf-minutes", time.value);
+    const { chosen, minutes } = sitting(tasks, Number(time.value));
+    estimate.textContent =
+      chosen.length < tasks.length
+        ? format(words.plan.some, { count: chosen.length, minutes })
+        : format(words.plan.all, { count: minutes });
+  };
+  time.onchange();
+  return h("p", { class: "okf-queue__plan" }, go, time, estimate);
+}
+
+async function showOutcome(element) {
+  const lines = finish().map((line) => h("p", {}, line));
+  const outcome = h(
+    "div",
+    { class: "okf-queue__outcome", hidden: !lines.length },
+    h("div", { role: "status" }, lines),
+  );
+  element.prepend(outcome);
+  if (settings.signs) (await import("./signing/commit.js")).offerCommit(outcome);
 }
 
 function draw(element, data, filters) {
@@ -97,9 +127,9 @@ export async function mount(element) {
     ? offerFilters(form, data.tasks, update)
     : () => [["owner", element.dataset.owner]];
   update();
-  const outcome = finish();
-  if (outcome) element.prepend(h("p", { class: "okf-queue__outcome", role: "status" }, outcome));
+  showOutcome(element);
   if (remembered().scroll) scrollTo(0, remembered().scroll);
+  else element.querySelector(".okf-queue__plan button")?.focus({ preventScroll: true });
   element.addEventListener("click", ({ target }) => {
     if (target.closest("a")) remember({ scroll: scrollY });
   });

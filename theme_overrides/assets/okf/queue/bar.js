@@ -3,7 +3,17 @@ import { h } from "../site.js";
 
 export function bar() {
   const found = document.querySelector(".okf-bar");
-  return found ?? document.body.appendChild(h("div", { class: "okf-bar" }));
+  // It comes first in the page, so that the first Tab reaches it.
+  return (
+    found ?? document.body.insertBefore(h("div", { class: "okf-bar" }), document.body.firstChild)
+  );
+}
+
+/** Scrolls to the first change, if the bar or the window's end hides it. */
+export function showFirstChange() {
+  const change = document.querySelector("[data-okf-changes] :is(ins, del)");
+  const isHidden = change?.getBoundingClientRect().bottom > bar().getBoundingClientRect().top;
+  if (isHidden && !location.hash) change.scrollIntoView({ block: "center" });
 }
 
 export function button(label, onclick, attributes = {}) {

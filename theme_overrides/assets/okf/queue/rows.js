@@ -6,12 +6,13 @@ const words = text.review;
 
 const link = (title, url) => h("a", { href: siteUrl(url) }, title);
 
-function reason(name, { changed_sources, to_replace, stale_after, tier }) {
+function reason(name, { changed_sources, dispute, to_replace, stale_after, tier }) {
   const { reasons } = words;
   if (name === "source_changed" && changed_sources) {
     const key = tier === "human-reviewed" ? "named_source" : "named_source_unreviewed";
     return format(reasons[key], { names: changed_sources.slice(0, 3).join(", ") });
   }
+  if (name === "disputed" && dispute) return format(reasons.disputed_for, { reason: dispute });
   if (name === "relies_on_deprecated" && to_replace) {
     const advice = ([old, successor]) =>
       format(successor ? reasons.replace : reasons.no_successor, { old, new: successor });

@@ -3,8 +3,7 @@ import { now, text } from "../site.js";
 
 const WORDS_A_MINUTE = 200;
 const MINUTES_TO_DECIDE = 0.25;
-const SITTING_MINUTES = 20;
-const LESS_URGENT = { due: 1, never_reviewed: 2 };
+const URGENCY = { disputed: -1, due: 1, never_reviewed: 2 };
 
 /** Whether a reason for review, `[reason, start, end]`, applies now. Either bound may be null. */
 export const holds = ([, start, end]) =>
@@ -21,10 +20,10 @@ export function reasonTitles() {
   return titles;
 }
 
-/** Those with a reason: first any with a warning, then those due soon, then the never reviewed. */
+/** Those with a reason: the disputed, any with a warning, those due soon, the never reviewed. */
 export function waiting(tasks) {
-  const urgency = (task) => Math.min(...reasonsOf(task).map((reason) => LESS_URGENT[reason] ?? 0));
-  return [0, 1, 2].flatMap((level) => tasks.filter((task) => urgency(task) === level));
+  const urgency = (task) => Math.min(...reasonsOf(task).map((reason) => URGENCY[reason] ?? 0));
+  return [-1, 0, 1, 2].flatMap((level) => tasks.filter((task) => urgency(task) === level));
 }
 
 /** The values under which a task is found. A folder takes in those below it. */
@@ -39,13 +38,15 @@ export function valuesOf(task, filter) {
 export const matches = (task, filters) =>
   filters.every(([name, value]) => valuesOf(task, name).includes(value));
 
-/** How many of the first tasks fit into one sitting, and the minutes that they take. */
-export function sitting(tasks) {
-  let [count, minutes] = [0, 0];
+/** The most pressing tasks that fit into the time, or else the first, and the minutes they take. */
+export function sitting(tasks, limit) {
+  const minutesOf = (task) => (task.words ?? 0) / WORDS_A_MINUTE + MINUTES_TO_DECIDE;
+  let [chosen, minutes] = [[], 0];
   for (const task of tasks) {
-    const more = (task.words ?? 0) / WORDS_A_MINUTE + MINUTES_TO_DECIDE;
-    if (count && minutes + more > SITTING_MINUTES) break;
-    [count, minutes] = [count + 1, minutes + more];
+    if (minutes + minutesOf(task) > limit) continue;
+    chosen.push(task);
+    minutes += minutesOf(task);
   }
-  return { count, minutes: Math.max(Math.round(minutes), 1) };
+  if (!chosen.length) [chosen, minutes] = [[tasks[0]], minutesOf(tasks[0])];
+  return { chosen, minutes: Math.max(Math.round(minutes), 1) };
 }

@@ -1,41 +1,57 @@
-// A concept's controls: Sign off, Retire, Set owner and Undo.
-import { bar, button, withKey } from "../queue/bar.js";
-import { isWalking, next } from "../queue/walk.js";
+// A concept's controls: Sign off, Dispute, Edit, Restore, Retire, Set owner and Undo.
+import { bar, button, showFirstChange, withKey } from "../queue/bar.js";
+import { isWalking, next, record } from "../queue/walk.js";
 import { format, h, text } from "../site.js";
-import { askForOwner, askForSuccessor } from "./dialogs.js";
+import {
+  askForDispute,
+  askForEdit,
+  askForOwner,
+  askForSuccessor,
+  askToRestore,
+} from "./dialogs.js";
 import { ask, say, sayOnNextPage, token, undo } from "./session.js";
 
 const words = text.signing;
 const NEXT_CHECKS = [30, 90, 180, 365];
+const OUTCOMES = { "sign-off": "signed", dispute: "disputed" };
+const ENDS_THE_STEP = ["sign-off", "dispute", "retire"];
 
-function outcome(answer, page) {
-  const { done, repeat, still_stale, machine } = words.sign_off;
+function signedOff(answer, page) {
+  const { done, repeat, still_stale, still_waiting, machine } = words.sign_off;
+  const reasons = answer.warnings.filter((name) => !["stale", "unreadable-date"].includes(name));
+  const named = reasons.map((name) => text.warnings[name].words.toLowerCase());
   return [
     answer.changed ? format(done, page) : repeat,
     !answer.by.startsWith("human:") && format(machine, { actor: answer.by }),
-    answer.stale && still_stale,
+    reasons.length < answer.warnings.length && still_stale,
+    named.length && format(still_waiting, { reasons: named.join(", ") }),
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-/** Does something to the page, and then shows it anew or goes on with the walk. */
-async function act(row, page, action, request, said) {
+/** Does something to the page, and shows it anew or goes on with the walk. Gives any refusal. */
+async function act(row, page, action, request) {
   row.inert = true;
   const answer = await ask(action, { url: page.url, ...request });
-  if (!answer.ok && !answer.outdated) {
+  if (!answer.ok && (action === "edit" || !answer.outdated)) {
     row.inert = false;
     say(answer.message, null, true);
-    return;
+    return answer.message;
   }
-  const goesOn = answer.ok && action !== "owner" && !answer.stale && isWalking();
-  if (answer.ok) sayOnNextPage(said(answer), goesOn && answer.changed && page);
-  else sayOnNextPage(words.sign_off.changed, null, true);
+  const stays = action === "sign-off" && answer.warnings?.length;
+  const goesOn = answer.ok && ENDS_THE_STEP.includes(action) && !stays && isWalking();
+  if (answer.ok) {
+    const said = action === "sign-off" ? signedOff(answer, page) : format(words[action].done, page);
+    sayOnNextPage(said, goesOn && answer.changed && page);
+    record(OUTCOMES[action] ?? "changed");
+  } else sayOnNextPage(action === "sign-off" ? words.sign_off.changed : answer.message, null, true);
   if (goesOn) next();
   else {
     scrollTo(0, 0); // where the banner and the changes are
     location.reload();
   }
+  return null;
 }
 
 function nextCheck() {
@@ -43,44 +59,50 @@ function nextCheck() {
   return h(
     "select",
     { class: "okf-button", "aria-label": next_check },
-    h("option", { value: "" }, no_change),
+    h("option", {}, no_change),
     NEXT_CHECKS.map((count) => h("option", { value: count }, format(in_days, { count }))),
   );
 }
 
 export async function mount(element) {
-  const { url, title, digest, status, owner } = element.dataset;
+  const { url, title, digest, status, owners, edited } = element.dataset;
   const page = { url, title };
   const state = token() ? await ask("state", { url }) : { message: words.no_token };
   if (!state.ok) return say(state.message, null, true);
 
   const row = h("section", { class: "okf-bar__signing", "aria-label": words.label });
-  const days = nextCheck();
-  const signOff = button(
-    words.sign_off.button,
-    () => {
-      const request = { digest, days: Number(days.value) || null };
-      act(row, page, "sign-off", request, (answer) => outcome(answer, page));
-    },
-    { class: "okf-button okf-button--main" },
-  );
+  const [days, stable] = [nextCheck(), h("input", { type: "checkbox" })];
+  const request = () => ({ digest, days: Number(days.value) || null, stable: stable.checked });
+  const signOff = button(words.sign_off.button, () => act(row, page, "sign-off", request()), {
+    class: "okf-button okf-button--main",
+  });
   const viaDialog = (action, dialog) =>
-    button(words[action].button, () =>
-      dialog((request) => act(row, page, action, request, () => format(words[action].done, page))),
-    );
-  const controls = [
-    signOff,
-    h("span", { class: "okf-bar__actor" }, format(words.as, { actor: state.by })),
+    button(words[action].button, () => dialog(page, (values) => act(row, page, action, values)));
+  const dispute = viaDialog("dispute", askForDispute);
+  dispute.onpointerdown = (event) => event.preventDefault(); // which would end the selection
+  const more = button(
+    words.more,
+    () => more.setAttribute("aria-expanded", row.toggleAttribute("data-is-open")),
+    { class: "okf-button okf-bar__more", "aria-expanded": "false" },
+  );
+  const others = h(
+    "span",
+    { class: "okf-bar__others" },
     days,
-    status !== "deprecated" && viaDialog("retire", (done) => askForSuccessor(page, done)),
-    viaDialog("owner", (done) => askForOwner(page, owner, done)),
+    viaDialog("edit", askForEdit),
+    edited && viaDialog("restore", askToRestore),
+    status !== "deprecated" && viaDialog("retire", askForSuccessor),
+    viaDialog("owner", (_, done) => askForOwner(page, owners, done)),
     state.can_undo && button(words.undo.button, () => undo(page)),
-  ];
-  row.append(...controls.filter(Boolean));
-  bar().append(row);
-  const endKey = isWalking() ? withKey(signOff, "V") : undefined;
+    h("span", { class: "okf-bar__actor" }, format(words.as, { actor: state.by })),
+  );
+  const asStable = status === "draft" && h("label", {}, stable, " ", words.sign_off.stable);
+  row.append(...[signOff, asStable, dispute, more, others].filter(Boolean));
+  bar().insertBefore(row, bar().querySelector(".okf-bar__walk"));
+  showFirstChange();
+  const ends = isWalking() ? [withKey(signOff, "V"), withKey(dispute, "D")] : [];
   return () => {
-    endKey?.();
+    for (const end of ends) end();
     row.remove();
     bar().querySelector(".okf-bar__outcome")?.remove();
   };

@@ -1,5 +1,6 @@
 // Talks to `okf serve --review`, and shows what came of the last action on whatever page follows.
 import { bar, button } from "../queue/bar.js";
+import { record } from "../queue/walk.js";
 import { format, h, siteUrl, text } from "../site.js";
 
 const [TOKEN, OUTCOME] = ["okf-token", "okf-outcome"];
@@ -36,6 +37,7 @@ export function say(message, page, isRefusal = false) {
 export async function undo({ url, title }) {
   const answer = await ask("undo", { url });
   if (!answer.ok) return say(answer.message, null, true);
+  record(undefined, siteUrl(url));
   sayOnNextPage(format(words.undo.done, { title }));
   return location.pathname === new URL(siteUrl(url)).pathname
     ? location.reload()

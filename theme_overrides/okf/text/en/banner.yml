@@ -32,6 +32,12 @@ owned: Owned by {owners}.
 due: Due for a check on {date}.
 status: "Status: {status}."
 as_of: As of {date}.
+disputed:
+  dated: On {date}, {actor} said that this page is wrong.
+  undated: This page is said to be wrong, by {actor}.
+  someone: someone
+  about: That is about the words “{quote}”.
+edit_held: This is the last version that a person reviewed. A newer one is waiting.
 deprecated: This page is no longer current.
 successor: Use {link} instead.
 replacement: "It names {link} as its replacement. "

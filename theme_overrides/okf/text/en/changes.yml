@@ -2,6 +2,10 @@
 in_page: What changed since the review
 in_source: What changed in the source {link}
 in_embed: What changed in {link}, which it embeds
+author:
+  by: Changed by {actor} on {date}.
+  at: Changed on {date}.
+  uncommitted: The change is not committed, and names no author.
 in_embeds: Its own text is the same.
 only_file: That is only the change in its file, because {why}
 not_compared: "{file} is new or binary, or was not compared."

@@ -27,6 +27,7 @@ summary:
   concepts: {one: "{count} concept", other: "{count} concepts"}
   types: {one: "of {count} type", other: "of {count} types"}
   stale: "{count} of them stale"
+  progress: {one: "People have reviewed {reviewed} of {count} current page.", other: "People have reviewed {reviewed} of {count} current pages."}
   more_types: "{count} more…"
   license: "Licence: {license}"
   graph: Explore the graph

@@ -21,8 +21,10 @@ needs:
   never_reviewed: {title: Never reviewed}
 waiting:
   title: Waiting for a review
-  about: Pages with a warning come first, by how much relies on them and how much has changed.
+  about: Disputed pages come first, and then those with a warning, by how much relies on them and how much has changed.
 reasons:
+  disputed_for: "Disputed: {reason}"
+  edit_held: An edit is held until it is reviewed.
   source_disagrees: The source disagrees with what a person wrote.
   outdated: Changed since its review.
   stale: The date for its next check can't be read.
@@ -40,7 +42,10 @@ reasons:
 words: {one: "{count} word to read", other: "{count} words to read"}
 plan:
   all: {one: "All of it takes about a minute.", other: "All of it takes about {count} minutes."}
-  first: {one: "The first page takes about {minutes} minutes.", other: "The first {count} take about {minutes} minutes."}
+  some: {one: "That is one page, of about {minutes} minutes.", other: "That is the {count} pages that matter most, in about {minutes} minutes."}
+  label: The time that you have
+  minutes: I have {count} minutes
+  no_limit: No time limit
 walk:
   start: Start
   label: Your way through the queue
@@ -49,7 +54,12 @@ walk:
   finish: Finish
   skip: Skip
   stop: Stop
-  done: {one: "You went through {count} page.", other: "You went through {count} pages."}
+  outcomes:
+    signed: "Signed off: {titles}."
+    disputed: "Disputed: {titles}."
+    changed: "Changed, and not signed off: {titles}."
+    skipped: "Skipped: {titles}."
+    read: {one: "You went through {count} page.", other: "You went through {count} pages."}
 deleted:
   title: Signed pages that were deleted
   about: A person had signed these off, and they were deleted without being retired.
