@@ -1,9 +1,13 @@
 """The changes that an agent may make to a concept. Each raises RefusedError."""
 
 import re
+from collections.abc import Set
 
+from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.covered_keys import is_covered
+from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.edit.content import (
     WRITTEN_KEYS,
     require_same_record,
@@ -71,6 +75,15 @@ def rewritten(draft: Draft, markdown: str) -> Draft:
     for key in (key for key in top_level_values(given) if not is_covered(key)):
         edited = copy_key(edited, given, key)
     return _guarded(draft, edited)
+
+
+def require_no_new_use(bundle: Bundle, edited: Document, files: Set[str]) -> None:
+    """Of files that the site doesn't publish, since a link to one would publish it."""
+    used = {target.path for _, target in bundle.links.get(edited.path, ())}
+    for reference, target in bundle.resolver.links(edited):
+        if target.path in files and target.path not in used:
+            message = f"Only a person can publish {quoted(reference.text)}; leave that link out."
+            raise RefusedError(edited.path, message)
 
 
 def _guarded(before: Draft, after: Draft) -> Draft:

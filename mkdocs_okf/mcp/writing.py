@@ -7,7 +7,7 @@ from mcp.types import CallToolResult
 from mkdocs_okf.bundle.model import Document, Kind
 from mkdocs_okf.bundle.moves import is_plain_path
 from mkdocs_okf.bundle.paths import folded, without_suffix
-from mkdocs_okf.edit.agent_edits import rewritten, with_replacement
+from mkdocs_okf.edit.agent_edits import require_no_new_use, rewritten, with_replacement
 from mkdocs_okf.edit.dispute import dispute as stage_dispute
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
@@ -40,11 +40,17 @@ def add_writing_tools(server: BundleServer, by: str) -> None:
         if not reason.strip():
             raise refusal("Give the `reason` for the change, which goes into the history.")
 
+        with server.bundle() as published:
+            bundle = server.latest.bundle
+            unpublished = bundle.assets - published.publication.assets
+
         def stage(writer: Writer) -> bool:
             draft = writer.read(path)
+            new = edited(draft)
+            require_no_new_use(bundle, new.document, unpublished)
             kind = "Creation" if draft.original is None else "Update"
             detail = f"was written by {escaped(by)}: {escaped(clipped(reason, _MOST_REASON))}"
-            return writer.stage(edited(draft), Note(kind, detail), author=by)
+            return writer.stage(new, Note(kind, detail), author=by)
 
         return change(path, stage)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.mcp.test_server import READING, connected
-from tests.sites import concept
+from tests.sites import Site, concept
 
 WRITING = ("--write", "--by=helper/1")
 
@@ -90,3 +90,24 @@ def test_what_it_may_not_do_is_refused_and_writes_nothing(agent, okf, repo):
 def test_it_must_be_named_and_is_no_person(okf, kb, options):
     kb.write({"a.md": concept()})
     assert "--by" in okf(f"mcp kb {options}", status=2)
+
+
+def test_a_page_that_it_writes_is_no_way_to_a_hidden_file(agent, okf, kb):
+    query = {"type": "Attested Computation", "runtime": "sqlite"}
+    kb.write(dict.fromkeys(["inbox/x.sql", "secret.sql", "secret.png", "../.env"], "quokka"))
+    secret = concept("quokka ![](secret.png)", publish=False, computation="secret.sql", **query)
+    kb.write({"secret.md": secret})
+    answers = []
+    for n, path in enumerate(["secret.md", "inbox/x.sql", "secret.sql", "secret.png", "../.env"]):
+        pages = {
+            f"shows-{n}": concept(f"![[{path}]] [x]({path}) ![]({path})"),
+            f"runs-{n}": concept(computation=path, **query),
+            f"cites-{n}": concept(sources=[path, "repo://.env"]),
+        }
+        for id_, markdown in pages.items():
+            answers.append(agent.call("write_concept", id=id_, markdown=markdown, reason="R"))
+            answers += [agent.call(tool, id=id_) for tool in ("get_concept", "get_changes")]
+    assert "Only a person can publish 'secret.png'" in str(answers).replace("\\", "")
+    assert "quokka" not in str(answers)
+    okf("export markdown kb --out out")
+    assert Site(Path("out")).files_holding("quokka") == []

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.dataplex.server import CatalogServer
+from tests.mcp.test_server import connected
+from tests.serving import serving
 from tests.sites import Site, concept
 
 WORD = "quokka"
@@ -95,3 +98,23 @@ def test_an_old_image_never_replaces_one_that_another_page_was_signed_with(okf, 
     okf("verify kb c --by human:lead")
     assert "edit-not-held" in okf("build kb --out site")
     assert (shown(okf)["tier"], shown(okf, "c")["tier"]) == ("unverified", "human-reviewed")
+
+
+def test_the_catalog_and_an_agent_that_only_reads_get_no_edit(okf):
+    with CatalogServer() as catalog, connected() as agent:
+        okf("catalog push kb", *catalog.options)
+        answers = [agent.call(tool, id="a") for tool in ("get_concept", "get_changes", "check")]
+        given = json.dumps([catalog.entries, answers, agent.call("get_queue")])
+    assert (WORD in given, "14 days" in given) == (False, True)
+
+
+def test_the_server_holds_each_edit_until_its_sign_off(okf, kb):
+    with serving(".", "okf", "serve", "kb") as server:
+        server.wait_for("a/", "Within 14 days.")
+        assert server.get("map.png") == "old"
+        kb.edit("b.md", "Relies on it.", WORD)
+        server.wait_for("b/", "A newer one is waiting.")
+        assert WORD not in server.get("b/")
+        okf("verify kb a --by human:lead")
+        server.wait_for("a/", f"Within a {WORD}.")
+        server.wait_for("map.png", WORD)

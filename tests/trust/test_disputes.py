@@ -7,6 +7,7 @@ import pytest
 
 from mkdocs_okf import judge, load_bundle
 from mkdocs_okf.bundle.old_digests import digest_v1, digest_v2
+from tests.proof.keys import new_key
 from tests.sites import Site, concept, old_digest
 
 REVIEW = {"by": "human:lead", "at": "2026-02-01T10:00:00Z"}
@@ -71,6 +72,17 @@ def test_a_review_dated_in_the_future_closes_nothing(kb):
     said = {"by": "helper/1", "at": "2026-03-01T00:00:00Z"}
     kb.write({"a.md": concept(verified=REVIEW | {"at": "2099-01-01"}, disputed=said)})
     assert "disputed" in standing()[1]
+
+
+@pytest.mark.usefixtures("repo")
+def test_with_a_list_of_reviewers_a_claim_closes_nothing(okf, kb):
+    kb.write({"a.md": concept(disputed={"by": "human:controller", "at": "2026-01-01T00:00:00Z"})})
+    key = new_key("lead")
+    okf(f"reviewers add kb human:lead {key}.pub")
+    kb.edit("a.md", "type:", f"verified: {json.dumps(REVIEW)}\ntype:")
+    assert standing() == ("unverified", ["disputed"])
+    okf(f"verify kb a --by human:lead --key {key}")
+    assert standing() == ("human-reviewed", [])
 
 
 @pytest.mark.parametrize("made", [digest_v1, digest_v2])
