@@ -16,12 +16,15 @@ from mkdocs_okf.errors import UserError
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
 from mkdocs_okf.project.judged import JudgedBundle
 from mkdocs_okf.query.published import PublishedBundle, clipped
+from mkdocs_okf.trust.verdicts import Tier
 
 _MOST_CHARACTERS = 6_000
 _MOST_KEPT = 50
 
 
-def add_computation_tools(server: BundleServer, access: Access, limits: RunLimits) -> None:
+def add_computation_tools(
+    server: BundleServer, access: Access, limits: RunLimits, *, agent_writes: bool
+) -> None:
     kept: OrderedDict[str, str] = OrderedDict()
     """Receipts that were too long to send, by the names that were sent instead."""
     numbers = count(1)
@@ -32,6 +35,10 @@ def add_computation_tools(server: BundleServer, access: Access, limits: RunLimit
         if page.path not in published.publication.computations:
             raise refusal(
                 f"{quoted(page.id)} has no computation; search for an Attested Computation."
+            )
+        if agent_writes and published.publication.verdicts[page.path].tier is Tier.UNVERIFIED:
+            raise refusal(  # or it could have any SQL of its own run and attested
+                f"Nobody has confirmed this version of {quoted(page.id)}; ask for a sign-off."
             )
         return published, judged, page
 

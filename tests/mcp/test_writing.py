@@ -111,3 +111,14 @@ def test_a_page_that_it_writes_is_no_way_to_a_hidden_file(agent, okf, kb):
     assert "quokka" not in str(answers)
     okf("export markdown kb --out out")
     assert Site(Path("out")).files_holding("quokka") == []
+
+
+def test_it_cannot_run_sql_that_it_has_written(okf, kb):
+    code = "# Computation\n\n```sql\nSELECT 1\n```\n"
+    kb.write({"sum.md": concept(code, type="Attested Computation", runtime="sqlite")})
+    okf("verify kb sum --by human:lead")
+    Path("shop.db").touch()
+    with connected(*WRITING, "--db=shop.db") as agent:
+        assert "receipt" in agent.call("run", id="sum")
+        agent.call("edit_concept", id="sum", old="SELECT 1", new="SELECT 2", reason="R")
+        assert "Nobody has confirmed" in agent.call("run", id="sum")

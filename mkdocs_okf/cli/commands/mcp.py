@@ -65,7 +65,7 @@ def mcp(
     if actor:
         add_writing_tools(server, actor)
     if access.database or access.project or access.location or access.endpoint:
-        add_computation_tools(server, access, limits)
+        add_computation_tools(server, access, limits, agent_writes=write)
     if learn is not None:
         from mkdocs_okf.cli.commands.learn.mcp_tools import add_learning_tools
 
