@@ -22,7 +22,7 @@ from benchmarks.dbt import dbt_times
 from benchmarks.history import write_with_history
 from benchmarks.live import live_edits
 from benchmarks.measure import Cost, measure, median
-from benchmarks.proofs import write_signed
+from benchmarks.proofs import proof_times
 from benchmarks.sources import check_times
 from benchmarks.tables import produce_times
 
@@ -186,13 +186,9 @@ def main(parts: tuple[str, ...], repeats: int, bundle: Path | None) -> None:
     if "sources" in parts:
         table(("`okf check`, 1,000 pages", "Wall s"), check_times(BIN / "okf", repeats).items())
     if "proofs" in parts:
-        cases = {
-            name: partial(
-                build, OKF, partial(write_signed, BIN / "okf", 1_000, is_proven=is_proven)
-            )
-            for name, is_proven in (("With no list", False), ("Each one proven", True))
-        }
-        compare("1,000 signed-off pages", cases, repeats)
+        table(
+            ("Reading 1,000 signed-off pages", "Wall s"), proof_times(BIN / "okf", repeats).items()
+        )
     if "shapes" in parts:
         cases = {
             f"{name}: {size:,}": shaped(make, size)
