@@ -124,7 +124,7 @@ def _filled(name: str, values: Mapping[str, str], config: Path, project: Project
     text = _FOR_OVERLAY.sub(r"\1" if project.mount.is_overlay else "", text)
     if config.stem == "properdocs":
         text = text.replace("mkdocs build", "properdocs build")
-    return re.sub(r"@([A-Z]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)
+    return re.sub(r"@([A-Z_]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)
 
 
 def _installed_from() -> str:
@@ -189,7 +189,9 @@ def _nightly_values(arguments: str) -> dict[str, str]:
         )
     quoted = (f'"{word}"' if _VARIABLE.fullmatch(word) else shlex.quote(word) for word in words)
     drivers = _DRIVERS.get(words[0], "") + (" google-genai" if "gemini" in arguments else "")
+    command = f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE" --config "$OKF_CONFIG"'
     return {
-        "PRODUCE": f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE" --config "$OKF_CONFIG"',
+        "PRODUCE": command,
+        "PRODUCE_AND_KEEP_STATUS": f"{command} || status=$?",
         "DRIVERS": drivers.strip(),
     }

@@ -155,6 +155,10 @@ def _compare(
         gave = f"the receipt's row as the first of {count:,}"
     if how := difference(receipt.rows, result, is_ordered=query.is_ordered):
         raise FailedError(f"The receipt's result is not the query's: {how}.{doubt}")
+    if not count:
+        gave += ", which is empty"
+    elif any(cell is None for cell in result.rows[0]):
+        gave += ", whose first row has a null"
     if value is None:
         return gave
     if not count:

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
 from mkdocs_okf.errors import UserError
 
@@ -51,6 +51,10 @@ class Config(_Shape):
     group: str = ""
     meta: dict[str, Any] = {}
     tags: list[str] | str = []
+    # Tests:
+    where: str = ""
+    warn_if: str = "!= 0"
+    error_if: str = "!= 0"
 
 
 class Dependencies(_Shape):
@@ -77,7 +81,8 @@ class Node(_Shape):
     package_name: str = ""
     original_file_path: str = ""
     description: str = ""
-    created_at: float = 0
+    created_at: float | None = None
+    """When dbt last parsed it. dbt 2 doesn't say."""
     tags: list[str] = []
     meta: dict[str, Any] = {}
     config: Config = Config()
@@ -143,7 +148,7 @@ class Catalog(_Artifact):
 
 class Result(_Shape):
     unique_id: str
-    status: str
+    status: Annotated[str, StringConstraints(to_lower=True)]
     compiled_code: str = ""
 
 

@@ -17,6 +17,7 @@ from producer.merge.base import Base
 from producer.merge.grid import without_gone
 from producer.merge.page import BodyPart, Cell, Grid, Page, Part, Slot, Unknown, author
 from producer.parts import COLUMNS, column_grid, fact_list, list_section
+from producer.passwords import without_passwords
 
 _CATALOG = "catalog"
 """In a memo, it says that the page has columns from the warehouse."""
@@ -52,6 +53,7 @@ class Pages:
         columns, (first, _, rest) = self._columns(node, base), text.partition("\n\n")
         tests = [test for test in self._project.tests[id_] if not test.column_name]
         has_code = kind in ("model", "snapshot") and node.raw_code.strip()
+        definition = without_passwords(node.raw_code) if has_code else ""
         body: dict[str, BodyPart] = {
             "description": as_blocks(rest if one_line(first) == description else text),
             **fact_list(self._facts(node)),
@@ -59,8 +61,8 @@ class Pages:
             COLUMNS: columns,
             **dict(self._column_notes(node)),
             **list_section("Tests", {test.name: self._test(test) for test in tests}),
-            "Definition": "# Definition" if has_code else "",
-            "Definition:code": fenced(node.raw_code, _language(node)) if has_code else "",
+            "Definition": definition and "# Definition",
+            "Definition:code": definition and fenced(definition, _language(node)),
         }
         has_catalog = id_ in self._project.relations or (base and _CATALOG in base.memo)
         memo = {_CATALOG: "read"} if has_catalog else {}
@@ -148,6 +150,14 @@ class Pages:
                 yield f"Schema:{column.name}", f"## {code(column.name)}\n\n{as_blocks(text)}"
 
     def _test(self, test: Node) -> str:
+        """With the rows that it covers, and how many may fail, unless those are all and none."""
+        limits = test.config.model_dump(
+            include={"where", "warn_if", "error_if"}, exclude_defaults=True
+        )
+        said = (f"{key.replace('_', ' ')} {code(one_line(text))}" for key, text in limits.items())
+        return f"{self._assertion(test)} ({'; '.join(said)})" if limits else self._assertion(test)
+
+    def _assertion(self, test: Node) -> str:
         if (generic := test.test_metadata) is None:
             about = lead_of(self._markdown(test.description))
             return f"{code(test.name)}: {about}" if about else code(test.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from math import inf
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest, digests
@@ -62,6 +63,8 @@ class TestResults:
         """A test that did not run this time keeps its last result."""
         ids = {test.name: test.unique_id for test in self._project.tests[node.unique_id]}
         status = {name: self._status(id_) for name, id_ in (ids | {BUILD: node.unique_id}).items()}
+        if status[BUILD] == "warn":  # as dbt 2 calls a build that succeeded with a warning
+            status[BUILD] = "success"
         status[FRESHNESS] = self._freshness.get(node.unique_id)
         failed = tuple(
             name
@@ -77,13 +80,14 @@ class TestResults:
         return self._results[id_].status if id_ in self._results else None
 
     def _is_newer(self, node: Node) -> bool:
-        """Than the results, as when it was edited and then only parsed."""
+        """Than the results, as when it was edited and then only parsed. In doubt, it is."""
         about = self._run.metadata if self._run else None
         if about is None or about.generated_at is None or about.invocation_id == self._invocation:
             return False
         result = self._results.get(node.unique_id)
         is_same = result and result.compiled_code and result.compiled_code == node.compiled_code
-        return not is_same and node.created_at > resolve_now(about.generated_at).timestamp()
+        parsed = inf if node.created_at is None else node.created_at
+        return not is_same and parsed > resolve_now(about.generated_at).timestamp()
 
 
 def stage_standing(writer: Writer, bundle: Bundle, draft: Draft, standing: Standing) -> Outcome:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from mkdocs_okf.databases.errors import UnreachableError, WarehouseError
 from mkdocs_okf.edit.markup import code, link
+from producer.passwords import without_passwords
 from producer.tables.facts import Source, Table, TableName
 
 
@@ -55,7 +57,8 @@ class Catalog:
     def _table(self, name: str) -> Table | WarehouseError:
         if name not in self._read:
             try:
-                self._read[name] = self.source.table(name)
+                table = self.source.table(name)
+                self._read[name] = replace(table, definition=without_passwords(table.definition))
             except UnreachableError:
                 raise
             except WarehouseError as error:

@@ -101,6 +101,21 @@ def test_the_workflows_pass_their_schemas_and_an_audit(okf, overlay):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    ("database", "push", "passes"),
+    [("shop.db", 0, True), ("shop.db", 1, False), ("no.db", 0, False)],
+)
+def test_gitlabs_nightly_job_fails_when_a_step_does(okf, repo, database, push, passes):
+    Shop("shop.db").execute("CREATE TABLE orders (id INT)")
+    okf(f"init kb --ci gitlab --install-from {URL} --produce", "sql $DATABASE_URL")
+    repo.commit()
+    flow = workflow("gitlab")
+    git = f'git() {{ [ "$1" != push ] || return {push}; command git "$@"; }}'
+    script = "\n".join([git, *flow["produce"]["script"][1:]])
+    env = {**os.environ, **flow["variables"], "DATABASE_URL": database}
+    assert (subprocess.run(["bash", "-ec", script], env=env).returncode == 0) == passes
+
+
 def test_the_nightly_job_proposes_what_changed_and_spares_a_persons_commit(okf, repo, tmp_path):
     def night():
         flow = yaml.safe_load(Path(".github/workflows/okf-produce.yml").read_text())

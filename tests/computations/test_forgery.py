@@ -33,6 +33,12 @@ def test_an_honest_run(desk):
     assert {file: file.read_bytes() for file in Path("kb").iterdir()} == before
 
 
+@pytest.mark.parametrize(("more", "said"), [("", "has a null"), (" GROUP BY cents", "is empty")])
+def test_no_figure_is_never_attested_in_silence(on_sqlite, more, said):
+    on_sqlite.define(f"SELECT sum(cents) AS total FROM orders WHERE cents < @year{more}", YEAR)
+    assert said in on_sqlite.attest(on_sqlite.run(year=0))["reason"]
+
+
 def test_a_changed_value(desk):
     receipt = desk.run(year=2026)
     assert "'total' is 750" in desk.fails(receipt, "--value", "751")

@@ -9,11 +9,11 @@ produce:
     OKF_DRIVERS: @DRIVERS@
   script:
     - python -m pip install "$OKF_INSTALL_FROM" $OKF_DRIVERS
-    - @PRODUCE@
-  after_script:  # one unreadable table fails the run, but the rest is written
+    - status=0  # one unreadable table fails the run, but the rest is written
+    - @PRODUCE_AND_KEEP_STATUS@
     - |
       git add --all -- "$OKF_BUNDLE"
-      git diff --cached --quiet && exit 0
+      git diff --cached --quiet && exit $status
       git -c user.name=okf-produce -c user.email="okf-produce@$CI_SERVER_HOST" \
         commit --quiet --message "Bring the produced pages up to date"
       if git fetch --quiet origin okf-produce &&
@@ -24,3 +24,4 @@ produce:
       git push --force -o merge_request.create -o merge_request.remove_source_branch \
         "$CI_SERVER_PROTOCOL://okf:$OKF_PUSH_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git" \
         HEAD:refs/heads/okf-produce
+      exit $status

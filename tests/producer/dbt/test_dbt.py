@@ -132,17 +132,42 @@ def test_the_results_of_docs_generate_confirm_nothing(okf):
     assert {each.tier for each in judge(load_bundle("kb")).values()} == {"unverified"}
 
 
-def test_a_model_that_was_edited_after_its_tests_is_not_confirmed(okf):
+@pytest.mark.parametrize("created_at", [9e9, None], ids=["dbt 1", "dbt 2"])
+def test_a_model_that_was_edited_after_its_tests_is_not_confirmed(okf, created_at):
     okf(PRODUCE)
     with editing("manifest") as manifest:
         manifest["metadata"]["invocation_id"] = "a later `dbt parse`"
         manifest["nodes"][SALES] |= {
             "raw_code": "select 1",
             "compiled_code": None,
-            "created_at": 9e9,
+            "created_at": created_at,
         }
     assert "changed after its tests ran" in okf(PRODUCE)
     assert verdict("models/stg_sales").tier == "unverified"
+
+
+def test_the_statuses_of_dbt_2(okf):
+    with editing("run_results") as run:
+        next(each for each in run["results"] if each["unique_id"] == SALES)["status"] = "warn"
+    with editing("sources") as freshness:
+        for each in freshness["results"]:
+            each["status"] = "Error"
+    okf(PRODUCE)
+    assert verdict("models/stg_sales").tier == "machine-confirmed"
+    assert load_bundle("kb").concepts["sources/till-sales"].meta.failed_tests == ("freshness",)
+
+
+def test_a_page_has_the_limits_of_a_test_and_no_password(okf, kb):
+    with editing("manifest") as manifest:
+        nodes = manifest["nodes"]
+        nodes[SALES]["raw_code"] += "\njoin dblink('host=db password=Quokka42', 'select 1')"
+        test = next(each for id_, each in nodes.items() if ".unique_stg_sales_sale_id." in id_)
+        test["config"] |= {"where": "sale_id > 7", "error_if": "> 10"}
+    okf(PRODUCE)
+    assert "not null, unique (where `sale_id > 7`; error if `> 10`)" in kb.read(
+        "models/stg_sales.md"
+    )
+    assert "host=db password=***'" in kb.read("models/stg_sales.md")
 
 
 def test_a_manifest_alone_will_do_and_loses_nothing(okf):
