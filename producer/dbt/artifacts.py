@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import yaml
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
 from mkdocs_okf.errors import UserError
@@ -29,6 +30,7 @@ class Metadata(_Shape):
     generated_at: datetime | None = None
     invocation_id: str = ""
     project_name: str = ""
+    adapter_type: str = ""
 
 
 class Column(_Shape):
@@ -59,6 +61,11 @@ class Config(_Shape):
 
 class Dependencies(_Shape):
     nodes: list[str] = []
+    macros: list[str] = []
+
+
+class Checksum(_Shape):
+    checksum: str = ""
 
 
 class GenericTest(_Shape):
@@ -100,6 +107,9 @@ class Node(_Shape):
     source_name: str = ""
     source_description: str = ""
     loader: str = ""
+    checksum: Checksum = Checksum()
+    # Macros:
+    macro_sql: str = ""
     # Tests:
     attached_node: str = ""
     column_name: str = ""
@@ -128,6 +138,7 @@ class Manifest(_Artifact):
     saved_queries: dict[str, Node] = {}
     unit_tests: dict[str, Node] = {}
     groups: dict[str, Node] = {}
+    macros: dict[str, Node] = {}
 
 
 class WarehouseColumn(_Shape):
@@ -164,12 +175,19 @@ class Results(_Artifact):
     args: Arguments = Arguments()
 
 
+class _ProjectFile(_Shape):
+    name: str
+    vars: dict[str, Any] = {}
+
+
 @dataclass(frozen=True, slots=True)
 class Artifacts:
     manifest: Manifest
     catalog: Catalog | None
     run_results: Results | None
     freshness: Results | None
+    variables: dict[str, Any] | None
+    """From `dbt_project.yml`, if that is beside the target folder. No artifact has them."""
 
 
 A = TypeVar("A", bound=_Artifact)
@@ -189,7 +207,23 @@ def read_artifacts(target: Path) -> Artifacts:
         _read(file.with_name("catalog.json"), Catalog, "catalog", "dbt docs generate"),
         _read(file.with_name("run_results.json"), Results, "run-results", "dbt build"),
         _read(file.with_name("sources.json"), Results, "sources", "dbt source freshness"),
+        _variables(
+            file.absolute().parent.parent / "dbt_project.yml", manifest.metadata.project_name
+        ),
     )
+
+
+def _variables(file: Path, project_name: str) -> dict[str, Any] | None:
+    if not file.exists():
+        return None
+    try:
+        project = _ProjectFile.model_validate(yaml.safe_load(file.read_bytes()))
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise UserError(
+            f"{file}: It can't be read ({cause}); check it with `dbt parse`."
+        ) from error
+    return project.vars if project.name == project_name else None
 
 
 def _read(file: Path, shape: type[A], kind: str, command: str) -> A | None:

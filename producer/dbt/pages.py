@@ -1,4 +1,4 @@
-"""Writes the page of one model, seed, snapshot, source, metric or exposure."""
+"""Writes the page of one model, seed, snapshot, source, metric, exposure or macro."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.markup import code, code_in_cell, escaped, fenced, link, one_line
 from producer.dbt.artifacts import Column, Node
 from producer.dbt.descriptions import as_blocks, in_cell, lead_of, plain_summary, with_page_links
+from producer.dbt.meaning import macro_section, variable_section
 from producer.dbt.project import Project, is_past_deprecation, title_of
 from producer.merge.base import Base
 from producer.merge.grid import without_gone
@@ -52,8 +53,8 @@ class Pages:
         }
         columns, (first, _, rest) = self._columns(node, base), text.partition("\n\n")
         tests = [test for test in self._project.tests[id_] if not test.column_name]
-        has_code = kind in ("model", "snapshot") and node.raw_code.strip()
-        definition = without_passwords(node.raw_code) if has_code else ""
+        source = node.raw_code if kind in ("model", "snapshot") else node.macro_sql
+        definition = without_passwords(source) if source.strip() else ""
         body: dict[str, BodyPart] = {
             "description": as_blocks(rest if one_line(first) == description else text),
             **fact_list(self._facts(node)),
@@ -63,6 +64,8 @@ class Pages:
             **list_section("Tests", {test.name: self._test(test) for test in tests}),
             "Definition": definition and "# Definition",
             "Definition:code": definition and fenced(definition, _language(node)),
+            **macro_section(node, self._project, self._paths),
+            **variable_section(node, self._project),
         }
         has_catalog = id_ in self._project.relations or (base and _CATALOG in base.memo)
         memo = {_CATALOG: "read"} if has_catalog else {}
@@ -70,12 +73,14 @@ class Pages:
 
     def _facts(self, node: Node) -> dict[str, str]:
         is_own = node.package_name == self._project.name
+        rows = node.checksum.checksum[:12]
         is_web = re.fullmatch(r"https?://[^\s<>]+", node.url)
         return {
             "Also called": escaped(node.label) if node.label != node.name else "",
             "Kind": escaped(node.type),
             "Name in SQL": node.relation_name and code(node.relation_name),
             "Built as": escaped(node.config.materialized) if node.resource_type == "model" else "",
+            "Version of its rows": code(rows) if node.resource_type == "seed" and rows else "",
             "Loaded by": escaped(node.loader),
             **(self._metric_facts(node) if node.resource_type == "metric" else {}),
             "Maturity": escaped(node.maturity),

@@ -8,13 +8,18 @@ from mkdocs_okf.trust.verdicts import resolve_now
 from producer.dbt.artifacts import Artifacts, Node, Owner, Relation
 
 FOLDERS = {
-    kind: f"{kind}s" for kind in ("model", "seed", "snapshot", "source", "metric", "exposure")
+    kind: f"{kind}s"
+    for kind in ("model", "seed", "snapshot", "source", "metric", "exposure", "macro")
 }
 
 
 class Project:
     def __init__(self, artifacts: Artifacts) -> None:
-        manifest, catalog = artifacts.manifest, artifacts.catalog
+        manifest, catalog, about = (
+            artifacts.manifest,
+            artifacts.catalog,
+            artifacts.manifest.metadata,
+        )
         self.nodes: Mapping[str, Node] = {
             **manifest.nodes,
             **manifest.sources,
@@ -23,14 +28,18 @@ class Project:
             **manifest.semantic_models,
             **manifest.saved_queries,
             **manifest.unit_tests,
+            **{k: v for k, v in manifest.macros.items() if v.package_name == about.project_name},
         }
+        built_in = ("dbt", "dbt_postgres", "dbt_spark", f"dbt_{about.adapter_type}")
+        self._macros = {k: v for k, v in manifest.macros.items() if v.package_name not in built_in}
+        self.variables = artifacts.variables
         self.shown = {
             id_: node
             for id_, node in sorted(self.nodes.items())
             if node.resource_type in FOLDERS and node.docs.show
         }
         packages = (node.package_name for node in self.shown.values())
-        self.name = manifest.metadata.project_name or next(packages, "project")
+        self.name = about.project_name or next(packages, "project")
         self.relations: Mapping[str, Relation] = catalog.nodes | catalog.sources if catalog else {}
         self.tests: defaultdict[str, list[Node]] = defaultdict(list)
         """By the id of what they test."""
@@ -48,7 +57,17 @@ class Project:
                 if id_ not in found and id_ in self.nodes and id_ not in self.shown:
                     waiting.append(self.nodes[id_])
                 found.add(id_)
+        found |= {macro.unique_id for macro in self.macros_called(node)}
         return sorted(id_ for id_ in found - {node.unique_id} if id_ in self.shown)
+
+    def macros_called(self, node: Node) -> list[Node]:
+        """At any depth, from the project or a package. Not those of dbt or its adapter."""
+        found, waiting = {node.unique_id}, [node]
+        while waiting:
+            new = (set(waiting.pop().depends_on.macros) & self._macros.keys()) - found
+            found |= new
+            waiting += (self._macros[id_] for id_ in new)
+        return [self._macros[id_] for id_ in sorted(found - {node.unique_id})]
 
     def owners(self, node: Node) -> tuple[str, ...]:
         meta, group = node.meta | node.config.meta, self._groups.get(node.config.group)

@@ -62,13 +62,14 @@ def test_every_view_tells_a_proof_from_a_claim(okf, kb, signed):
         ("2090-01-01", "2099-01-01"),
         (r"x-okf-stale-after: \S+", ""),
         ("signature: ", "x-okf-via: 'https://github.com/a/b/pull/1', signature: "),
-        (r'(signature: "?\w{99})\w', r"\1"),
+        (r'(signature: "?[\w+/]{99})[\w+/]', r"\1"),
         (r"signature: [^}]+", "signature: [1]"),
     ],
 )
 def test_a_change_to_anything_that_was_signed_leaves_a_claim(okf, kb, key, signed, old, new):
     okf(f"reviewers add kb human:deputy {key}.pub")
-    text = re.sub(old, new, kb.read("a.md"))
+    text, count = re.subn(old, new, kb.read("a.md"))
+    assert count
     kb.write({"a.md": text})
     assert standing(okf) == ("unverified", False)
 

@@ -146,6 +146,72 @@ def test_a_model_that_was_edited_after_its_tests_is_not_confirmed(okf, created_a
     assert verdict("models/stg_sales").tier == "unverified"
 
 
+def write_inputs(money="x / 100", rounded="round(x)", built_in="a", rate=1, other=1):
+    """The model calls a macro of the project, which reads a var and calls one of a package."""
+    macros = [
+        ("bakery", "money", f"{money} * {{{{ var('rate') }}}}", ["macro.utils.rounded"]),
+        ("utils", "rounded", rounded, ["macro.dbt.cast"]),
+        ("dbt", "cast", built_in, []),
+    ]
+    with editing("manifest") as manifest:
+        manifest["nodes"][SALES]["depends_on"]["macros"] = ["macro.bakery.money"]
+        for package, name, sql, called in macros:
+            id_ = f"macro.{package}.{name}"
+            about = {"unique_id": id_, "name": name, "resource_type": "macro"}
+            about |= {"package_name": package, "macro_sql": sql, "depends_on": {"macros": called}}
+            manifest["macros"][id_] = about
+    settings = f"name: bakery\nvars: {{rate: 0, other: {other}, bakery: {{rate: {rate}}}}}"
+    Path("dbt_project.yml").write_text(settings)
+
+
+@pytest.mark.parametrize(
+    ("change", "outdates"),
+    [
+        ({"money": "x / 10"}, True),
+        ({"rounded": "floor(x)"}, True),
+        ({"rate": 10}, True),
+        ({"built_in": "b"}, False),
+        ({"other": 2}, False),
+    ],
+)
+def test_a_review_covers_the_macros_and_variables_of_a_model(okf, change, outdates):
+    write_inputs()
+    okf(PRODUCE)
+    okf("verify kb models --by human:lead")
+    write_inputs(**change)
+    okf(PRODUCE)
+    assert verdict("models/stg_sales").review_outdated == outdates
+    assert verdict("models/stg_customers").tier == "human-reviewed"
+
+
+def test_a_macro_has_a_page_and_variables_last_without_the_projects_file(okf, kb):
+    write_inputs()
+    okf(PRODUCE)
+    assert [file.name for file in Path("kb/macros").glob("[!i]*")] == ["money.md"]
+    assert "x / 100" in kb.read("macros/money.md")
+    before = files()
+    for text in (
+        "* [money](/macros/money.md), version",
+        "* `utils.rounded`, version",
+        "* `rate: 1`",
+    ):
+        assert text in kb.read("models/stg_sales.md")
+    Path("dbt_project.yml").write_text("vars: [")
+    assert "dbt_project.yml: It can't be read" in okf(PRODUCE, status=1)
+    Path("dbt_project.yml").unlink()
+    okf(PRODUCE)
+    assert files() == before
+
+
+def test_a_review_covers_the_rows_of_a_seed(okf):
+    okf(PRODUCE)
+    okf("verify kb seeds --by human:lead")
+    with editing("manifest") as manifest:
+        manifest["nodes"]["seed.bakery.products"]["checksum"]["checksum"] = "0" * 64
+    okf(PRODUCE)
+    assert verdict("seeds/products").review_outdated
+
+
 def test_the_statuses_of_dbt_2(okf):
     with editing("run_results") as run:
         next(each for each in run["results"] if each["unique_id"] == SALES)["status"] = "warn"
