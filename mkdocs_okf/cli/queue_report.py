@@ -50,21 +50,7 @@ class QueueReport:
         if self._minutes:
             lines = list(map(self._line, self._listed))
             _show_section(f"For the next {counted(self._minutes, 'minute')}", lines, len(lines))
-        sections = (
-            {}
-            if self._minutes
-            else {
-                "Waiting for a review": [self._line(item) for item in self._waiting],
-                "Signed pages that were deleted": [
-                    f"{page.id}  {page.title}" for page in self._deleted
-                ],
-                "Most wanted pages": [
-                    f"{path}  (wanted by {counted(len(origins), 'page')})"
-                    for path, origins in self._wanted
-                ],
-                "File errors": list(map(str, self._errors)),
-            }
-        )
+        sections = {} if self._minutes else self._sections()
         for title, lines in sections.items():
             if lines:
                 _show_section(title, lines, len(lines) if verbose else _SHOWN)
@@ -87,6 +73,19 @@ class QueueReport:
 
     def _owns(self, owners: Sequence[str]) -> bool:
         return self._owner is None or any(is_named(each, self._owner) for each in owners)
+
+    def _sections(self) -> dict[str, list[str]]:
+        return {
+            "Waiting for a review": [self._line(item) for item in self._waiting],
+            "Signed pages that were deleted": [
+                f"{page.id}  {page.title}" for page in self._deleted
+            ],
+            "Most wanted pages": [
+                f"{path}  (wanted by {counted(len(origins), 'page')})"
+                for path, origins in self._wanted
+            ],
+            "File errors": list(map(str, self._errors)),
+        }
 
     def _require_known_owner(self) -> None:
         if self._owner is None:

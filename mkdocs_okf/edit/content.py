@@ -1,7 +1,7 @@
 """Changes what a concept says, and leaves what only a reviewer may change."""
 
 from mkdocs_okf.bundle.covered_keys import is_covered
-from mkdocs_okf.bundle.frontmatter.keys import in_any_style
+from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS, in_any_style
 from mkdocs_okf.bundle.model import Document, Kind, Role
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
@@ -40,7 +40,7 @@ def _require_same(path: str, old: dict[str, object], new: dict[str, object], rul
 
 def _record(draft: Draft) -> dict[str, object]:
     values = top_level_values(draft) if draft.document.head else {}
-    names = ("verified", "disputed", "refuted", "sourcedisagrees", *WRITTEN_KEYS)
+    names = ("verified", *DISPUTE_KEYS, "sourcedisagrees", *WRITTEN_KEYS)
     return {
         key: value
         for key, value in values.items()

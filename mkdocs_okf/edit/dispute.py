@@ -1,15 +1,15 @@
 """Says that a concept is wrong, or takes that back."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from mkdocs_okf.bundle.actors import respelled
-from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS, in_any_style
+from mkdocs_okf.bundle.frontmatter.keys import DISPUTE_KEYS
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Dispute, Document
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.edit.draft import Draft, Splice
+from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.frontmatter import append_line, remove_items
+from mkdocs_okf.edit.frontmatter import append_line, entry_texts, remove_items, with_frontmatter
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped, one_line
 from mkdocs_okf.edit.writer import Writer
@@ -42,9 +42,7 @@ def dispute(
     times = filter(None, (each.at.instant for each in concept.meta.verified))
     at = max([writer.now, *(each for each in times if each - writer.now <= CLOCK_SKEW)])
     entry = {"by": by, "at": rfc_3339(at), "reason": reason, **({"quote": quote} if quote else {})}
-    draft = writer.as_loaded(concept)
-    if not draft.document.head:  # as a page may be under `overlay`
-        draft = draft.spliced(Splice(0, 0, "---\ndisputed:\n---\n"))
+    draft = with_frontmatter(writer.as_loaded(concept), "disputed")
     note = Note("Dispute", f"was disputed by {escaped(by)}.") if is_logged else UNLOGGED
     return writer.stage(append_line(draft, "disputed", entry), note)
 
@@ -67,6 +65,5 @@ def without_disputes(draft: Draft, disputes: Collection[Dispute]) -> Draft:
 
 
 def _by_and_at(item: Value) -> tuple[str | None, str | None]:
-    pairs = item.items() if isinstance(item, Mapping) else ()
-    texts = {in_any_style(key): " ".join(str(value).split()) for key, value in pairs}
+    texts = entry_texts(item)
     return respelled(texts.get("by", "")) or None, texts.get("at") or None

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import Split, split
+from mkdocs_okf.bundle.frontmatter.keys import in_any_style
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value, parse_yaml, plain
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
@@ -39,6 +40,17 @@ def get_value(draft: Draft, key: str) -> Value:
 
 def top_level_values(draft: Draft) -> Mapping[str, Value]:
     return _read(draft)[1]
+
+
+def entry_texts(entry: Value) -> dict[str, str]:
+    """The values of a list's entry, each on one line, by their keys `in_any_style`."""
+    pairs = entry.items() if isinstance(entry, Mapping) else ()
+    return {in_any_style(key): " ".join(str(value).split()) for key, value in pairs}
+
+
+def with_frontmatter(draft: Draft, key: str) -> Draft:
+    """An overlay's page may have none. It then gets a block with that key, and no value."""
+    return draft if draft.document.head else draft.spliced(Splice(0, 0, f"---\n{key}:\n---\n"))
 
 
 def span_of(draft: Draft, key: str) -> tuple[int, int] | None:

@@ -1,6 +1,6 @@
 """Signs off a concept: adds a verification that is bound to its content."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -15,7 +15,6 @@ from mkdocs_okf.bundle.frontmatter.keys import (
     SOURCE_MARKS,
     UPSTREAM_MARKS,
     VIA,
-    in_any_style,
 )
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
@@ -24,9 +23,16 @@ from mkdocs_okf.bundle.proof.reviews import NotProvenError, message_of, prove
 from mkdocs_okf.bundle.status import DRAFT, STABLE
 from mkdocs_okf.bundle.timestamps import Timestamp, rfc_3339
 from mkdocs_okf.edit.dispute import without_disputes
-from mkdocs_okf.edit.draft import Draft, Splice
+from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import ChangedError, RefusedError
-from mkdocs_okf.edit.frontmatter import append_line, remove_key, set_in_items, set_value
+from mkdocs_okf.edit.frontmatter import (
+    append_line,
+    entry_texts,
+    remove_key,
+    set_in_items,
+    set_value,
+    with_frontmatter,
+)
 from mkdocs_okf.edit.log import UNLOGGED, Note
 from mkdocs_okf.edit.markup import escaped
 from mkdocs_okf.edit.signing import SigningKey, require_readable, sign
@@ -100,8 +106,7 @@ def plan_sign_off(
     detail = f"was signed off by {escaped(by)}"
     if stale_after and stale_after != stale_from(concept):
         detail += f", and is due for a check on {stale_after.date()}"
-    if not draft.document.head:  # as a page may be under `overlay`
-        draft = draft.spliced(Splice(0, 0, "---\nverified:\n---\n"))
+    draft = with_frontmatter(draft, "verified")
     if review.is_human:  # one with no date, or a wrong one, would stay open for good
         draft = without_disputes(
             draft, [d for d in concept.meta.disputes if not is_after(review, d)]
@@ -192,8 +197,7 @@ def is_one_of(verifications: Collection[Verification]) -> Callable[[Value], bool
     wanted = {(each.by, each.at.text, each.digest or "") for each in verifications}
 
     def is_wanted(entry: Value) -> bool:
-        pairs = entry.items() if isinstance(entry, Mapping) else ()
-        texts = {in_any_style(key): " ".join(str(value).split()) for key, value in pairs}
+        texts = entry_texts(entry)
         by, at, signed = texts.get("by", ""), texts.get("at"), texts.get("xokfdigest", "")
         return (respelled(by), at, signed) in wanted
 

@@ -61,10 +61,21 @@ def assemble(
         for path, document in documents.items():
             counted[path], found = with_claims_apart(document, reviewers, Report(path, findings))
             proofs |= found
-    bundle = Bundle(root, counted, assets, links, computations, tuple(findings), resolver, reader)
-    bundle = replace(bundle, moves=moves, reviewers=reviewers, proofs=proofs)
-    owners = code_owners(top, root, documents) if (top := checkout_of(root)) else {}
-    bundle = replace(bundle, code_owners=owners, held_files=held_files)
+    bundle = Bundle(
+        root,
+        counted,
+        assets,
+        links,
+        computations,
+        tuple(findings),
+        resolver,
+        reader,
+        moves=moves,
+        code_owners=code_owners(top, root, documents) if (top := checkout_of(root)) else {},
+        held_files=held_files,
+        reviewers=reviewers,
+        proofs=proofs,
+    )
     signed = {
         concept.path: digests(bundle, concept, versions)
         for concept in bundle.concepts.values()
