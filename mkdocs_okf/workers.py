@@ -5,10 +5,9 @@ import logging
 import multiprocessing
 import os
 import signal
-import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
@@ -86,6 +85,7 @@ class Jobs(Generic[Result]):
         return results
 
     def stop(self) -> None:
+        """Ends each worker at once, unless its job is in `time_to_clean_up`."""
         for pipe, process in self._running.items():
             process.terminate()
             process.join()
@@ -123,13 +123,33 @@ class Jobs(Generic[Result]):
         """Runs in a worker."""
         parents.close()  # so that sending fails once the parent is gone
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and stops us
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # and we clean up
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         gc.freeze()  # or the collector would copy every page of memory that we share
         log = _divert_logging()
         with suppress(Exception):
             for number in numbers:
                 result = self._jobs[number]()
                 pipe.send((number, result, [log.get() for _ in range(log.qsize())]))
+
+
+@contextmanager
+def time_to_clean_up() -> Iterator[threading.Event]:
+    """A worker that is stopped in this block has the event set, and ends once the block does.
+
+    Poll the event with `is_set`, which takes no lock. An exception would not do: Python ignores
+    one from a signal's handler if a finalizer happens to be running.
+    """
+    stop = threading.Event()
+    if multiprocessing.parent_process() is None:
+        yield stop
+        return
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if stop.is_set():
+            signal.raise_signal(signal.SIGTERM)
 
 
 def _divert_logging() -> "SimpleQueue[logging.LogRecord]":

@@ -123,3 +123,37 @@ def test_ctrl_c_leaves_no_process_behind(project, monkeypatch):
     assert not [each for each in family if each.is_running()]
     assert output.endswith("Aborted!\n")
     assert "Traceback" not in output
+
+
+STOPPED_IN_A_FINALIZER = """
+import os, time
+from contextlib import nullcontext
+from mkdocs_okf.workers import Jobs, time_to_clean_up
+
+class Slow:
+    def __del__(self):
+        os.write(ready, b".")
+        time.sleep(0.2)
+
+def job():
+    with {block} as stop:
+        Slow()
+        while not (stop and stop.is_set()):
+            time.sleep(0.01)
+        print("cleaned up", flush=True)
+    print("went on", flush=True)
+
+started, ready = os.pipe()
+jobs = Jobs([job], workers=2)
+os.read(started, 1)
+jobs.stop()
+"""
+
+
+@pytest.mark.parametrize(
+    ("block", "output"), [("nullcontext()", ""), ("time_to_clean_up()", "cleaned up\n")]
+)
+def test_a_worker_stops_quietly_even_while_a_finalizer_runs(block, output):
+    command = [sys.executable, "-c", STOPPED_IN_A_FINALIZER.format(block=block)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    assert (done.stdout, done.stderr) == (output, "")

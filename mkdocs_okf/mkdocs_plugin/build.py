@@ -40,7 +40,7 @@ from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.text import load_text
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.policy import HiddenReason
-from mkdocs_okf.workers import Jobs, parallel_map, workers_for
+from mkdocs_okf.workers import Jobs, parallel_map, time_to_clean_up, workers_for
 
 
 class Build:
@@ -240,7 +240,8 @@ class Build:
 
     def _write_own_index(self) -> None:
         if self.has_own_search and self.mode is Mode.WHOLE:
-            self.write_search_index(Indexer(self.cache), Event())
+            with time_to_clean_up() as stop:  # Pagefind's process and its files
+                self.write_search_index(Indexer(self.cache), stop)
 
     def _search_records(self) -> Iterator[Record]:
         for page in self.pages.values():

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import time
 import zlib
 from concurrent.futures import CancelledError
 from pathlib import Path
@@ -57,8 +58,9 @@ def _run(command: list[str], folder: str, stop: Event) -> None:
         )
     try:
         while process.poll() is None:
-            if stop.wait(0.025):
+            if stop.is_set():
                 raise CancelledError
+            time.sleep(0.025)
     finally:
         process.kill()
         process.wait()
