@@ -15,6 +15,7 @@ from mkdocs_okf.bundle.log_days import LOG
 from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.moves import Move
 from mkdocs_okf.bundle.paths import folded
+from mkdocs_okf.edit.disk import left_journal
 from mkdocs_okf.edit.draft import Draft
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import start_root_index, update_indexes
@@ -58,6 +59,9 @@ class ProducerRun:
         self.bases: dict[str, Base] = {}
         with project.writing(dry_run=True) as rehearsal:  # which holds no lock
             self._rehearsal = rehearsal if dry_run else None
+        if not dry_run and left_journal(project.root) is not None:
+            with project.writing():  # finishes what a killed run began, such as a move
+                pass
         self._queue: list[tuple[str, Job]] = []
         self._flushed = time.monotonic()
         self._placed: dict[str, dict[str, str]] = defaultdict(dict)

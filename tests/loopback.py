@@ -19,6 +19,7 @@ class Request:
     query: dict
     headers: dict
     body: object
+    query_text: str
 
 
 class JsonServer:
@@ -62,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         headers = {name.lower(): value for name, value in self.headers.items()}
         query, body = dict(parse_qsl(url.query)), json.loads(sent) if sent else None
-        request = Request(self.command, unquote(url.path), query, headers, body)
+        request = Request(self.command, unquote(url.path), query, headers, body, url.query)
         with owner._lock:
             owner.requests.append(request)
             answer = owner.answer(request)

@@ -17,7 +17,7 @@ def access_options(command: Callable[..., None]) -> Callable[..., None]:
         "--db",
         "database",
         metavar="URL",
-        help="For the runtime sqlite, the file's path; for postgres, the URL.",
+        help="For sqlite and duckdb, the file's path; for postgres and mysql, the URL.",
     )
     @click.option(
         "--project",

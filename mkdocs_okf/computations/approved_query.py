@@ -47,7 +47,7 @@ def approved_query(bundle: Bundle, concept: Document) -> ApprovedQuery:
     runtime, computation = runtime_of(concept), bundle.computations.get(path)
     if runtime is None:
         has = f"the runtime {quoted(contract.runtime)}" if contract.runtime else "no `runtime`"
-        raise UserError(f"{path} has {has}; only bigquery, postgres and sqlite are supported.")
+        raise UserError(f"{path} has {has}; use one of {', '.join(Runtime)}.")
     if computation is None:
         raise UserError(
             f"{path} has no computation; put a code block under a heading `Computation`, or "
@@ -77,7 +77,7 @@ def query_findings(concept: Document, code: Computation, runtime: Runtime) -> It
     yield from _declaration_findings(concept, declared)
     file, first_line = (code.file, 1) if code.file else (concept.path, _line_of_code(concept, code))
     try:
-        _refuse_other_placeholders(parse_query(code.code, runtime))
+        _refuse_other_placeholders(code.code, runtime)
     except SqlError as error:
         message = f"The SQL {error}; write one SELECT for {runtime}, with parameters as `@name`."
         yield finding("invalid-sql", file, first_line + (error.line or 1) - 1, message)
@@ -111,8 +111,11 @@ def _declaration_findings(concept: Document, declared: tuple[Parameter, ...]) ->
             yield finding("invalid-parameter", concept.path, line, message)
 
 
-def _refuse_other_placeholders(query: exp.Query) -> None:
-    for node in query.find_all(exp.Placeholder, exp.Parameter):
+def _refuse_other_placeholders(sql: str, runtime: Runtime) -> None:
+    query = parse_query(sql, runtime)
+    # For DuckDB, sqlglot reads each of our marks as a placeholder too.
+    ours = {mark.name for mark in find_marks(sql, runtime) if runtime is Runtime.DUCKDB}
+    for node in (n for n in query.find_all(exp.Placeholder, exp.Parameter) if n.name not in ours):
         if isinstance(node.this, exp.Literal):
             raise SqlError("has a numbered placeholder")
         if isinstance(node, exp.Placeholder) and not isinstance(node.parent, exp.Bracket):

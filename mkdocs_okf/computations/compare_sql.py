@@ -67,7 +67,7 @@ def _folded(word: str) -> str:
 def _cased_names(query: exp.Query, runtime: Runtime) -> list[str]:
     """BigQuery heeds case in datasets, tables, stored functions and the fields of JSON."""
     if runtime is not Runtime.BIGQUERY:
-        return [node.name for node in query.find_all(exp.Parameter)]
+        return [node.name for node in query.find_all(exp.Parameter, exp.Placeholder)]
     return [
         node.name
         for node in query.walk()

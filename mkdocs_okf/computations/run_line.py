@@ -24,7 +24,7 @@ def run_line(concept: Document) -> str | None:
         if parameter.required:
             words += ["--param", f"{parameter.name}={type_.placeholder}"]
     if runtime is not Runtime.BIGQUERY:
-        words += ["--db", "FILE" if runtime is Runtime.SQLITE else "URL"]
+        words += ["--db", "FILE" if runtime in (Runtime.SQLITE, Runtime.DUCKDB) else "URL"]
     return " ".join(words)
 
 

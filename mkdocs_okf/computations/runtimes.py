@@ -12,6 +12,8 @@ class Runtime(StrEnum):
     """Each value is also the name of sqlglot's dialect."""
 
     BIGQUERY = "bigquery"
+    DUCKDB = "duckdb"
+    MYSQL = "mysql"
     POSTGRES = "postgres"
     SQLITE = "sqlite"
 
@@ -28,7 +30,8 @@ class Access:
     """BigQuery's, for a receipt that gives none."""
 
 
-_BY_NAME = {**{each.value: each for each in Runtime}, "postgresql": Runtime.POSTGRES}
+_BY_NAME = {each.value: each for each in Runtime}
+_BY_NAME |= {"postgresql": Runtime.POSTGRES, "mariadb": Runtime.MYSQL}
 
 
 def runtime_of(concept: Document) -> Runtime | None:

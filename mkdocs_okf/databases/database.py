@@ -21,6 +21,8 @@ _CONNECT_SECONDS = 10
 _SECRET_KEY = re.compile(r"pass|pwd|secret|token|credential|key|odbc_connect", re.IGNORECASE)
 _SECRET_IN_TEXT = re.compile(r"(?i)(?<=password=)\S+|(?<=pwd=)\S+|(?<=:)[^\s:/\\]+(?=@)")
 _QUERY_CANCELED = "57014"
+_MYSQL_TIMEOUTS = ((3024,), (1969,))
+"""The first argument of the error, on MySQL and on MariaDB."""
 _MYSQL = ("mysql", "mariadb")
 _PACKAGES = {
     "psycopg": "'psycopg[binary]'",
@@ -71,6 +73,7 @@ def explained(error: Exception, connection: Connection) -> WarehouseError:
     if is_lost:
         return UnreachableError(f"Lost {where}: {_cause(error, url)}; try again when it is back.")
     is_interrupted = getattr(original, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
+    is_interrupted |= original.args[:1] in _MYSQL_TIMEOUTS
     if is_interrupted or getattr(original, "sqlstate", None) == _QUERY_CANCELED:
         return WarehouseError(f"A query on {where} was stopped at the time limit.")
     return WarehouseError(f"A query on {where} failed: {_cause(error, url)}.")

@@ -20,8 +20,13 @@ _ACTS = re.compile(
     r"nextval|setval|set_config|setseed|load_extension|writefile|dblink(_\w+)?"
     r"|lo_(import|export|unlink|create?|put|from_bytea|truncate)"
     r"|pg_(terminate_backend|cancel_backend|reload_conf|rotate_logfile|promote|notify|switch_wal"
-    r"|logical_emit_message|stat_reset\w*|(try_)?advisory_\w+|(create|drop|copy)_\w*slot)",
+    r"|logical_emit_message|stat_reset\w*|(try_)?advisory_\w+|(create|drop|copy)_\w*slot)"
+    r"|load_file|get_lock|release_(all_)?locks?|sys_(exec|eval)"
+    r"|query|(force_)?checkpoint|(en|dis)able_(logging|profiling)|json_execute_serialized_sql",
     re.IGNORECASE,
+)
+_MYSQL_COMMENTS = re.compile(
+    r"(?:\s|(?:#|--(?=\s|\Z))[^\n]*+|/\*(?!M?!|\+)(?s:.*?)\*/)*+", re.ASCII
 )
 
 
@@ -49,6 +54,8 @@ def parse_query(sql: str, dialect: str) -> exp.Query:
         raise SqlError("is empty")
     if len(statements) > 1:
         raise SqlError(f"holds {len(statements)} statements, not one")
+    if dialect == "mysql":
+        _refuse_what_only_mysql_reads(sql)
     query = statements[0]
     if not isinstance(query, exp.Query):
         word = read_tokens(sql, dialect)[0].text.upper()[:30]
@@ -107,6 +114,17 @@ def read_tokens(sql: str, dialect: str) -> list[Token]:
         else:
             tokens.append(token)
     return tokens
+
+
+def _refuse_what_only_mysql_reads(sql: str) -> None:
+    """It runs the text of `/*! … */` and heeds `/*+ … */`, which sqlglot passes over."""
+    tokens = [each for each in _tokenize(sql, "mysql") if each.token_type is not TokenType.HINT]
+    ends, starts = [0, *(each.end + 1 for each in tokens)], [*(t.start for t in tokens), len(sql)]
+    for end, start in zip(ends, starts, strict=True):
+        if not _MYSQL_COMMENTS.fullmatch(sql, end, start):
+            raise SqlError("has a comment that MySQL would act on", sql.count("\n", 0, end) + 1)
+    if any(each.token_type is TokenType.COLON_EQ for each in tokens):
+        raise SqlError("is not a read-only query: it sets a variable")
 
 
 def _tokenize(sql: str, dialect: str) -> list[Token]:

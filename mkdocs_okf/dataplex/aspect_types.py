@@ -29,7 +29,7 @@ def _list(name: str, *fields: Template | str) -> Template:
 
 TEMPLATES = {
     FIELDS: _record(
-        "okf",
+        "okf_fields",
         "okf_type",
         _record("generated", "by", "at"),
         _list("sources", "id", "resource", "title", "author", "last_modified", "usage_count"),

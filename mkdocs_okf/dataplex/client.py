@@ -108,7 +108,7 @@ class Catalog:
         if step.action is Action.CREATE:
             self._create(step.entry)
         elif step.action is Action.UPDATE:
-            self._update(step.entry)
+            self._update(step.entry, step.dropped)
         elif step.action is Action.DELETE:
             self._delete(step.entry.id)
 
@@ -119,12 +119,12 @@ class Catalog:
                 parent=self.group.name, entry_id=entry.id, entry=self._sent(entry), **self._bounds
             )
 
-    def _update(self, entry: Entry) -> None:
+    def _update(self, entry: Entry, dropped: tuple[str, ...]) -> None:
         """Aspects that are not ours stay."""
         request = sdk.UpdateEntryRequest(
             entry=self._sent(entry),
             update_mask={"paths": ["entry_source", "aspects"]},
-            aspect_keys=list(map(self._key, (GENERIC, OVERVIEW, FIELDS, FILE))),
+            aspect_keys=list(map(self._key, (GENERIC, OVERVIEW, FIELDS, FILE, *dropped))),
             delete_missing_aspects=True,
         )
         with self._explained(entry.id):
@@ -172,7 +172,7 @@ class Catalog:
 
     def _key(self, aspect: str) -> str:
         own = f"{self.group.project}.{self.group.location}"
-        return f"{own if aspect in TEMPLATES else _GOOGLES}.{aspect}"
+        return f"{_GOOGLES if aspect in (GENERIC, OVERVIEW) else own}.{aspect}"
 
     @contextmanager
     def _explained(self, entry: str | None = None) -> Iterator[None]:

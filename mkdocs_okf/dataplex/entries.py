@@ -13,9 +13,12 @@ from mkdocs_okf.bundle.limits import MAX_FILE_BYTES
 from mkdocs_okf.bundle.paths import is_markdown, without_suffix
 from mkdocs_okf.errors import UserError
 
-OVERVIEW, GENERIC, FIELDS, FILE = "overview", "generic", "okf", "okf-file"
+OVERVIEW, GENERIC, FIELDS, FILE = "overview", "generic", "okf-fields", "okf-file"
 """The ids of the aspect types that we write."""
-FORMAT = "1"
+GOOGLES_FIELDS = "okf"
+"""The type that Google's connector makes. Format 1 put the fields under this name too."""
+FORMATS = ("1", "2")
+FORMAT = FORMATS[-1]
 SYSTEM = "okf"
 MOST_BYTES = 100_000
 """Of text in one aspect, which may hold 120 KB in all."""
@@ -60,12 +63,18 @@ class Entry:
         return str(self.aspects.get(FILE, {}).get("path") or f"{self.id}.md")
 
     @property
+    def fields_aspect(self) -> str:
+        """The id of the aspect that has its frontmatter."""
+        is_current = self.aspects.get(FILE, {}).get("format") == FORMAT
+        return FIELDS if is_current or FIELDS in self.aspects else GOOGLES_FIELDS
+
+    @property
     def overview_hash(self) -> str:
         return _hash(str(self.aspects.get(OVERVIEW, {}).get("content", "")).encode())
 
     @property
     def hash(self) -> str:
-        own = [self.aspects.get(name, {}) for name in (FIELDS, FILE)]
+        own = [self.aspects.get(name, {}) for name in (self.fields_aspect, FILE)]
         content = [self.title, self.description, self.resource, self.overview_hash, *own]
         return _hash(json.dumps(content, sort_keys=True).encode())
 
@@ -97,7 +106,7 @@ def carrying(entry: Entry, path: str, data: bytes) -> list[Entry]:
 
 def file_in(entry: Entry, entries: Mapping[str, Entry]) -> bytes:
     """As it was pushed."""
-    if entry.aspects[FILE].get("format") != FORMAT:
+    if entry.aspects[FILE].get("format") not in FORMATS:
         raise UserError(f"{entry.id}: It was written by a later release; upgrade mkdocs-okf.")
     try:
         pieces = (entry, *(entries[id_] for id_ in entry.parts))

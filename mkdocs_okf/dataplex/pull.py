@@ -8,7 +8,7 @@ from typing import Any
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.paths import is_markdown
 from mkdocs_okf.dataplex.aspect_types import as_frontmatter
-from mkdocs_okf.dataplex.entries import FIELDS, FILE, OVERVIEW, Entry, file_in
+from mkdocs_okf.dataplex.entries import FILE, OVERVIEW, Entry, file_in
 from mkdocs_okf.edit import disk
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
@@ -65,7 +65,7 @@ def _with_edits(pushed: Draft, entry: Entry) -> Draft:
 
 def _from_fields(entry: Entry) -> Draft:
     """Of an entry that another program wrote."""
-    fields = as_frontmatter(entry.aspects.get(FIELDS, {}))
+    fields = as_frontmatter(entry.aspects.get(entry.fields_aspect, {}))
     own = {"title": entry.title, "description": entry.description, "resource": entry.resource}
     tags = [key for key, value in entry.labels.items() if value == "true"]
     fields = {"type": "", **own, "tags": tags, **fields} if fields else {}

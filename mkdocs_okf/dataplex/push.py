@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from mkdocs_okf.bundle.moves import former_paths
-from mkdocs_okf.dataplex.entries import FILE, FORMAT, Entry
+from mkdocs_okf.dataplex.entries import FIELDS, FILE, FORMAT, FORMATS, Entry
 from mkdocs_okf.project.judged import JudgedBundle
 
 
@@ -24,6 +24,8 @@ class Step:
     action: Action
     entry: Entry
     reason: str = ""
+    dropped: tuple[str, ...] = ()
+    """The aspects of an earlier format, which an update removes."""
 
 
 def plan_push(
@@ -53,7 +55,9 @@ def _writing(entry: Entry, old: Entry | None, force: bool) -> Step:
     if (reason := _not_ours(old)) and not force:
         return Step(Action.LEAVE, old, reason)
     theirs = {key: value for key, value in old.labels.items() if value != "true"}  # not a tag
-    return Step(Action.UPDATE, replace(entry, labels={**theirs, **entry.labels}))
+    dropped = old.aspects.keys() & {old.fields_aspect} - {FIELDS} if old.is_ours else ()
+    updated = replace(entry, labels={**theirs, **entry.labels})
+    return Step(Action.UPDATE, updated, dropped=tuple(dropped))
 
 
 def _removing(
@@ -75,7 +79,7 @@ def _removing(
 def _not_ours(entry: Entry) -> str:
     if not entry.is_ours:
         return "Another program wrote it; --force replaces it."
-    if entry.aspects.get(FILE, {}).get("format", FORMAT) != FORMAT:
+    if entry.aspects.get(FILE, {}).get("format", FORMAT) not in FORMATS:
         return "A later release wrote it; upgrade mkdocs-okf."
     if entry.is_edited:
         return "It was edited in the catalog; pull the edit or copy it, then push with --force."

@@ -14,6 +14,8 @@ from producer.merge.page import Grid
 
 _BAR = re.compile(r"(?<!\\)\|")
 _NAME = re.compile(r"[*_\[]*`([^`]+)`")
+_KEY = re.compile(r", (primary key|refers to)")
+_WRITTEN_FOR = "(Written for"
 _LEAST_LIKENESS = 0.6
 
 
@@ -49,7 +51,7 @@ def merge_grid(blocks: Blocks, grid: Grid, old: Marks | None, changes: Changes) 
     renamed = _renamed(without_gone(old, grid), marks, {k: r.cells[1] for k, r in rows.items()})
     renamed = {a: b for a, b in renamed.items() if a in table.rows and b not in table.rows}
     for before, after in renamed.items():
-        table.rename(before, after)
+        table.rename(before, after, old[before])
         changes.renamed.append(f"`{before}` to {rows[after].cells[0]}")
     old = {renamed.get(key, key): each for key, each in old.items()}
     previous = None
@@ -99,8 +101,13 @@ class _Table:
         for column, text in enumerate(row.cells):
             self._set(key, column, text)
 
-    def rename(self, old: str, new: str) -> None:
-        self._set(old, 0, self._cell(_cells(self.rows[old]), 0).replace(old, new, 1))
+    def rename(self, old: str, new: str, marks: tuple[Mark, ...]) -> None:
+        """A rename is a guess, so a person's note says which column it was written for."""
+        cells = _cells(self.rows[old])
+        for place in () if _is_part(old, new) else self._edited(cells, marks):
+            cells[place] += "" if _WRITTEN_FOR in cells[place] else f" {_WRITTEN_FOR} `{old}`.)"
+        self.rows[old] = _line(cells)
+        self._set(old, 0, self._cell(cells, 0).replace(old, new, 1))
         self.rows = {new if key == old else key: line for key, line in self.rows.items()}
 
     def update(self, key: str, row: Row, old: Marks, changes: Changes) -> None:
@@ -128,12 +135,7 @@ class _Table:
         changes.superseded.update(
             (self._part(n + 1, name), mark.hash) for n, mark in enumerate(old[key])
         )
-        ours = {place: mark_of(old, key, n).hash for n, place in enumerate(self._places[1:])}
-        theirs = {
-            place
-            for place, cell in enumerate(cells)
-            if cell and place != self._places[0] and fingerprint(cell) != ours.get(place)
-        }
+        theirs = self._edited(cells, old[key])
         if _name(first) != first.strip("`* "):
             theirs.add(self._places[0] or 0)
         if not theirs:
@@ -148,6 +150,15 @@ class _Table:
             return ()
         self._set(key, 1, self._grid.gone)
         return (gone, *old[key][1:])
+
+    def _edited(self, cells: Sequence[str], marks: tuple[Mark, ...]) -> set[int]:
+        """The places of the cells that a person wrote, besides the first."""
+        ours = {place: mark.hash for place, mark in zip(self._places[1:], marks, strict=False)}
+        return {
+            place
+            for place, cell in enumerate(cells)
+            if cell and place != self._places[0] and fingerprint(cell) != ours.get(place)
+        }
 
     def _part(self, column: int, name: str) -> str:
         return f"the {self._grid.header[column].lower()} of {name}"
@@ -196,7 +207,7 @@ def _renamed(old: Marks, new: Marks, types: Mapping[str, str]) -> dict[str, str]
             comment = mark_of(new, now, 1)
             if (
                 (a_end < len(before) and "`" in types[now])
-                or not set("(,").isdisjoint(types[now])  # a size, a key or a default
+                or _KEY.search(types[now])
                 or (comment.hash and comment == mark_of(old, was, 1))
                 or _are_alike(was.casefold(), now.casefold())
             ):
@@ -205,8 +216,13 @@ def _renamed(old: Marks, new: Marks, types: Mapping[str, str]) -> dict[str, str]
 
 
 def _are_alike(one: str, other: str) -> bool:
-    is_part = one in other.split("_") or other in one.split("_")
-    return is_part or SequenceMatcher(None, one, other).ratio() >= _LEAST_LIKENESS
+    return _is_part(one, other) or SequenceMatcher(None, one, other).ratio() >= _LEAST_LIKENESS
+
+
+def _is_part(one: str, other: str) -> bool:
+    """Whether one name has all the words of the other, as `customer_id` has those of `id`."""
+    first, second = (set(re.split(r"[\W_]+", each.casefold())) for each in (one, other))
+    return first <= second or second <= first
 
 
 def _places(header: Sequence[str], ours: Sequence[str]) -> list[int | None]:

@@ -1,7 +1,7 @@
-"""A DuckDB file, and one of its schemas. SQLAlchemy has no dialect of its own for DuckDB."""
+"""A DuckDB file, and one of its schemas."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,46 +9,20 @@ from urllib.parse import quote
 
 from sqlglot import exp
 
-from mkdocs_okf.databases.database import read_location
-from mkdocs_okf.databases.errors import UnreachableError, WarehouseError
+from mkdocs_okf.databases.duckdb import connect_duckdb, duckdb_cursor
 from producer.sql.database import Resources, require_schema, table_name
 from producer.sql.ddl import plain_default, query_of_view, rules_of
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
 from producer.tables.views import tables_read
 
 _DEFAULT = "main"
-_OFFLINE = {"autoinstall_known_extensions": False, "enable_external_access": False}
 _IN_SCHEMA = "database_name = current_database() AND schema_name = $schema"
-
-
-def duckdb_file(location: str) -> Path | None:
-    """None if the location is another kind of database."""
-    url = read_location(location)
-    path = Path(url.database or "").expanduser()
-    if "://" in location:
-        return path if url.get_backend_name() == "duckdb" else None
-    try:
-        with path.open("rb") as file:
-            return path if file.read(12)[8:] == b"DUCK" else None
-    except OSError:
-        return None
 
 
 @contextmanager
 def open_duckdb(path: Path, name: str | None) -> Iterator["DuckDb"]:
-    """For reading only. A view may name any file or URL, so none can be reached."""
-    if not path.is_file():
-        raise UnreachableError(f"Can't open '{path}': there is no such file; check the path.")
-    try:
-        import duckdb
-    except ImportError:
-        raise WarehouseError(f"'{path}' needs a driver; run `pip install duckdb`.") from None
-    try:
-        with closing(duckdb.connect(path.resolve(), True, dict(_OFFLINE))) as connection:
-            yield DuckDb(connection, Resources("duckdb", name or path.stem))
-    except duckdb.Error as error:
-        remedy = "check the path, and close any program that writes to it"
-        raise UnreachableError(f"Can't open '{path}': {_cause(error)}; {remedy}.") from None
+    with connect_duckdb(path) as connection:
+        yield DuckDb(connection, Resources("duckdb", name or path.stem))
 
 
 class DuckDb:
@@ -64,14 +38,9 @@ class DuckDb:
         return DuckDbSource(self, schema or _DEFAULT)
 
     def rows(self, query: str, **values: str) -> list[dict[str, Any]]:
-        import duckdb
-
-        try:
-            cursor = self._connection.execute(query, values)
+        with duckdb_cursor(self._connection, query, values) as cursor:
             names = [column[0] for column in cursor.description]
             return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
-        except duckdb.Error as error:
-            raise WarehouseError(f"A query failed: {_cause(error)}.") from None
 
     @cached_property
     def keywords(self) -> set[str]:
@@ -186,7 +155,3 @@ class DuckDbSource:
         keywords = self._database.keywords
         names = (exp.to_identifier(part, quoted=part.lower() in keywords or None) for part in parts)
         return ".".join(each.sql("duckdb") for each in names)
-
-
-def _cause(error: Exception) -> str:
-    return " ".join(str(error).partition("\n")[0].split()).rstrip(".!")

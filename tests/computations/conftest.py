@@ -29,6 +29,20 @@ def on_postgres(postgres):
 
 
 @pytest.fixture
+def on_mysql(mariadb):
+    desk = Desk("mysql", mariadb)
+    desk.change_data(DATA)
+    return desk
+
+
+@pytest.fixture
+def on_duckdb():
+    desk = Desk("duckdb", "data.duckdb")
+    desk.change_data(f"CREATE SCHEMA sales; {DATA}")
+    return desk
+
+
+@pytest.fixture
 def on_bigquery(bigquery):  # noqa: F811
     """Its jobs run on SQLite, so that another query really gives another result."""
 
@@ -49,6 +63,6 @@ def desk(request):
     return request.getfixturevalue(f"on_{request.param}")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", "postgres", "mysql", "duckdb"])
 def on_database(request):
     return request.getfixturevalue(f"on_{request.param}")

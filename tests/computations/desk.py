@@ -5,10 +5,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import duckdb
 from click.testing import CliRunner
 
 from mkdocs_okf.cli import main
-from tests.postgres import execute
+from tests import mariadb, postgres
 from tests.sites import concept, write_files
 
 SQL = """SELECT sum(cents) AS total FROM sales.orders
@@ -45,7 +46,7 @@ class Desk:
         self.define(self.sql, YEAR)
 
     def _own(self, sql):
-        return sql.replace("sales.", "") if self.runtime == "sqlite" else sql
+        return sql.replace("sales.", "") if self.runtime in ("sqlite", "mysql") else sql
 
     @property
     def access(self):
@@ -56,7 +57,14 @@ class Desk:
 
     def change_data(self, script):
         if self.runtime == "postgres":
-            execute(self.database, script)
+            postgres.execute(self.database, script)
+        elif self.runtime == "mysql":
+            mariadb.execute(
+                self.database, self._own(script).replace(" text", " text COLLATE latin1_bin")
+            )
+        elif self.runtime == "duckdb":
+            with duckdb.connect(self.database) as database:
+                database.execute(script)
         else:
             with closing(sqlite3.connect(self.database)) as database:
                 database.executescript(self._own(script))

@@ -36,13 +36,15 @@ IN_SQLITE = {
     "p9": "2026-08-31 17:30:00.250000",
     "p10": "2026-08-30 23:30:00",
 }
+IN_MYSQL = {"p6": 0, "p10": "2026-08-30T23:30:00"}
 
 
 def test_every_type_reaches_a_database(on_database):
     on_database.define(ECHO, DECLARED)
     receipt = on_database.run(**GIVEN)
     assert receipt["parameters"] == SPELLED
-    assert receipt["result"] == [SPELLED | (IN_SQLITE if on_database.runtime == "sqlite" else {})]
+    own = {"sqlite": IN_SQLITE, "mysql": IN_MYSQL}.get(on_database.runtime, {})
+    assert receipt["result"] == [SPELLED | own]
     on_database.attest(receipt)
     left_out = on_database.run()
     assert left_out["result"] == [dict.fromkeys(GIVEN)]
@@ -95,15 +97,46 @@ def test_a_function_that_writes_is_stopped_by_postgres(on_postgres):
 def test_results_that_no_receipt_can_hold(on_database):
     on_database.define("SELECT 1 AS a, 2 AS a")
     assert "2 columns named 'a'" in on_database.refusal()
-    on_database.define(
-        "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT n FROM r"
-    )
+    few = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 400)"
+    on_database.define(f"{few} SELECT a.n FROM r AS a, r AS b")
     assert "more than 100,000 rows" in on_database.refusal()
 
 
-def test_the_time_limit(on_postgres):
-    on_postgres.define("SELECT pg_sleep(60)")
-    assert "time limit" in on_postgres.refusal("--timeout=1")
+@pytest.mark.parametrize(
+    ("runtime", "sql"),
+    [
+        ("postgres", "SELECT pg_sleep(60)"),
+        ("mysql", "SELECT sum(seq * 2) FROM seq_1_to_99999999999"),
+        ("duckdb", "SELECT sum(range) FROM range(99999999999999)"),
+    ],
+)
+def test_the_time_limit(request, runtime, sql):
+    desk = request.getfixturevalue(f"on_{runtime}")
+    desk.define(sql)
+    assert "time limit" in desk.refusal("--timeout=1")
+
+
+def test_duckdb_reads_no_other_file(on_duckdb):
+    Path("pay.csv").write_text("fee\n5\n")
+    on_duckdb.define("SELECT * FROM 'pay.csv'")
+    assert "disabled" in on_duckdb.refusal()
+    on_duckdb.define("SELECT $other")
+    assert "has the placeholder" in on_duckdb.refusal()
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("SELECT 1 /*! INTO OUTFILE 'x' */", "a comment that MySQL would act on"),
+        ("SELECT 1 /*M!100100 INTO OUTFILE 'x' */", "a comment that MySQL would act on"),
+        ("SELECT /*+ MAX_EXECUTION_TIME(0) */ 1", "a comment that MySQL would act on"),
+        ("SELECT 1 INTO OUTFILE 'x'", "does not parse"),
+        ("SELECT load_file('x')", "it calls load_file"),
+    ],
+)
+def test_mysql_only_reads(on_mysql, sql, message):
+    on_mysql.define(sql)
+    assert message in on_mysql.refusal()
 
 
 @pytest.mark.parametrize(
@@ -145,7 +178,7 @@ def test_wrong_usage(on_sqlite, options, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (computation("SELECT 1", "dbt"), "the runtime 'dbt'; only bigquery, postgres and sqlite"),
+        (computation("SELECT 1", "dbt"), "the runtime 'dbt'; use one of bigquery, duckdb,"),
         (computation("SELECT 1", None), "no `runtime`"),
         (computation(""), "no computation"),
         (computation("DELETE FROM orders"), "not a read-only query"),

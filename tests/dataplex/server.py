@@ -1,6 +1,7 @@
 """Knowledge Catalog on loopback, with the rules that its client and its docs state."""
 
 import json
+from urllib.parse import parse_qs
 
 from tests.loopback import JsonServer
 
@@ -87,6 +88,9 @@ class CatalogServer(JsonServer):
             if not is_valid or len(json.dumps(aspect, ensure_ascii=False).encode()) > 120_000:
                 return error(400, f"Invalid aspect {key}")
         kept = self.entries.get(id_, {}).get("aspects", {})
+        if request.query.get("deleteMissingAspects"):
+            named = set(map(numbered, parse_qs(request.query_text)["aspectKeys"]))
+            kept = {key: each for key, each in kept.items() if key not in named}
         aspects = kept | {numbered(key): each for key, each in aspects.items()}
         self.entries[id_] = {**request.body, "name": f"{GROUP}/entries/{id_}", "aspects": aspects}
         return 200, self.entries[id_]

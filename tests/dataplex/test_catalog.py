@@ -79,7 +79,7 @@ def test_a_copy_has_no_list_of_reviewers_and_counts_no_claim(okf, kb, push, pull
     pull("copy")
     assert tiers("copy") == tiers("kb")
     assert [tier for tier, _ in tiers("kb").values()].count("human-reviewed") == 1
-    assert "verified" not in server.aspect("claim", "okf")
+    assert "verified" not in server.aspect("claim", "okf-fields")
 
 
 def test_an_entry_has_its_verdict_its_keys_and_links_that_lead_somewhere(kb, push, server):
@@ -91,7 +91,7 @@ def test_an_entry_has_its_verdict_its_keys_and_links_that_lead_somewhere(kb, pus
     overview = server.aspect("a", "overview")["content"]
     assert overview.startswith("> **Verdict: Deprecated, Human-reviewed.**\n")
     assert "[B](https://example.org/kb/d/b/)" in overview
-    fields = server.aspect("a", "okf")
+    fields = server.aspect("a", "okf-fields")
     assert (fields["okf_type"], fields["verified"]) == ("Note", [REVIEW])
     assert json.loads(fields["extra"]).items() >= {"mine": "x", "tags": ["t"]}.items()
 
@@ -203,11 +203,11 @@ def test_a_review_from_before_a_move_counts_in_a_copy(okf, kb, push, pull):
 
 def test_an_aspect_type_that_another_tool_made_is_used_as_it_is(kb, push, pull, server):
     field = {"name": "okf_type", "type": "string", "index": 1}
-    server.types["okf"] = {"metadataTemplate": {"type": "record", "recordFields": [field]}}
+    server.types["okf-fields"] = {"metadataTemplate": {"type": "record", "recordFields": [field]}}
     kb.write({"a.md": concept(verified=REVIEW)})
     push()
     pull("copy")
-    assert (server.aspect("a", "okf"), files("copy")) == ({"okf_type": "Note"}, files("kb"))
+    assert (server.aspect("a", "okf-fields"), files("copy")) == ({"okf_type": "Note"}, files("kb"))
 
 
 def test_a_thousand_pages_with_quota_errors_and_a_kill(kb, push, server):
@@ -255,3 +255,28 @@ def test_wrong_addresses_are_explained(okf, kb, push):
     assert "is not a plain URL" in push("--endpoint", "", status=2)
     with dead_url() as url:
         assert "gives no answer" in push("--endpoint", url, status=1)
+
+
+def test_googles_type_of_the_name_okf_is_left_alone(kb, push, server):
+    field = {"name": "stale_after", "type": "datetime", "index": 1}
+    googles = {"metadataTemplate": {"type": "record", "recordFields": [field]}}
+    server.types["okf"] = googles
+    kb.write({"a.md": concept(stale_after="2090-01-01")})
+    push()
+    assert server.aspect("a", "okf-fields")["stale_after"] == "2090-01-01"
+    server.entries["a"]["aspects"]["1234.eu.okf"] = {"data": {"stale_after": "theirs"}}
+    kb.edit("a.md", "2090", "2091")
+    assert "1 updated" in push()
+    assert (server.types["okf"], server.aspect("a", "okf")) == (googles, {"stale_after": "theirs"})
+
+
+def test_what_was_pushed_in_format_1_is_pulled_and_brought_up_to_date(kb, push, pull, server):
+    stored = json.loads(Path(__file__).with_name("format-1.json").read_text())
+    server.entries, server.types, server.has_group = stored["entries"], stored["types"], True
+    pull("kb")
+    text = "---\ntype: Note\ntitle: Fares\nstale_after: 2090-01-01\n---\nA ride costs 2 euros.\n"
+    assert files("kb") == {"a.md": text.encode()}
+    assert "1 updated" in push()
+    names = {key.rpartition(".")[2] for key in server.entries["a"]["aspects"]}
+    assert names == {"generic", "overview", "okf-fields", "okf-file"}
+    assert "1 unchanged" in push()

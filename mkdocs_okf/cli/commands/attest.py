@@ -29,7 +29,7 @@ from mkdocs_okf.errors import UsageError
 def attest(bundle: str, concept: str, receipt: str, value: str | None, access: Access) -> None:
     """Check that a receipt's result came from CONCEPT's sanctioned query.
 
-    It reads the job from BigQuery, or runs the query again on SQLite or PostgreSQL. It prints the
+    It reads the job from BigQuery, or runs the query again on any other database. It prints the
     verdict as JSON, and exits 0 only if that is `attested`.
     """
     judged = read_published(bundle)

@@ -1,9 +1,11 @@
 """A renamed table or column keeps its page and what people wrote about it."""
 
+import sys
 from pathlib import Path
 
 import pytest
 
+from mkdocs_okf.cli.commands.produce.sql import sql
 from tests.sites import concept, write_files
 
 NOTE = "Mind the refunds."
@@ -73,3 +75,38 @@ def test_a_new_column_does_not_get_the_note_of_a_dropped_one(noted):
     noted.produce()
     assert "| `coupon` | `TEXT` | |" in noted.read("tables/orders.md")
     assert "| `state` | *No longer exists.* | Open or paid. |" in noted.read("tables/orders.md")
+
+
+@pytest.mark.parametrize(
+    ("change", "row"),
+    [
+        (
+            "DROP phone; ALTER TABLE t ADD fax VARCHAR(20)",
+            "| `phone` | *No longer exists.* | Mine. |",
+        ),
+        ("RENAME phone TO phones", "| `phones` | `VARCHAR(20)` | Mine. (Written for `phone`.) |"),
+        ("RENAME opened TO shut", "| `shut` | `DATE` | Mine. (Written for `opened`.) |"),
+    ],
+)
+def test_a_note_never_passes_to_another_name_unannounced(shop, change, row):
+    shop.execute("CREATE TABLE t (id INT, opened DATE, phone VARCHAR(20))")
+    shop.produce()
+    shop.edit("tables/t.md", "`DATE` | |", "`DATE` | Mine. |")
+    shop.edit("tables/t.md", "(20)` | |", "(20)` | Mine. |")
+    shop.execute(f"ALTER TABLE t {change}")
+    shop.produce()
+    assert row in shop.read("tables/t.md")
+    assert shop.read("tables/t.md").count("Mine.") == 2
+
+
+def test_a_run_that_is_killed_while_it_moves_a_page_leaves_one(noted, monkeypatch):
+    noted.execute("ALTER TABLE orders RENAME TO sales")
+    with monkeypatch.context() as patch:
+        patch.setattr("mkdocs_okf.edit.disk._rename", lambda *_: sys.exit(137))
+        with pytest.raises(SystemExit, match="137"):
+            sql.main(["shop.db", "--out", "kb"])
+    noted.produce()
+    assert [path for path, text in noted.files().items() if "title: sales" in str(text)] == [
+        "tables/sales.md"
+    ]
+    assert NOTE in noted.read("tables/sales.md")

@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from mkdocs_okf.cli.commands.produce.tables import produce_tables, table_options
+from mkdocs_okf.databases.duckdb import duckdb_file
 from mkdocs_okf.errors import UsageError
-from producer.sql.duckdb import duckdb_file, open_duckdb
+from producer.sql.duckdb import open_duckdb
 from producer.sql.source import open_sql
 from producer.tables.facts import Source
 
