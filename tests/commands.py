@@ -52,8 +52,14 @@ class Folder:
         return (self.root / path).read_bytes().decode()
 
     def edit(self, path, old, new):
-        assert old in self.read(path)
-        self.write({path: self.read(path).replace(old, new)})
+        assert self.edited(path, old, new) != self.read(path) or old == new
+        self.write({path: self.edited(path, old, new)})
+
+    def edited(self, path, old, new, count=-1):
+        """A bare number is looked for in the body, since any time or digest may hold it too."""
+        text = self.read(path)
+        start = text.find("\n---\n") + 1 if old.strip().isdigit() else 0
+        return text[:start] + text[start:].replace(old, new, count)
 
 
 class Repo:

@@ -265,7 +265,7 @@ def test_googles_type_of_the_name_okf_is_left_alone(kb, push, server):
     push()
     assert server.aspect("a", "okf-fields")["stale_after"] == "2090-01-01"
     server.entries["a"]["aspects"]["1234.eu.okf"] = {"data": {"stale_after": "theirs"}}
-    kb.edit("a.md", "2090", "2091")
+    kb.edit("a.md", "2090-", "2091-")
     assert "1 updated" in push()
     assert (server.types["okf"], server.aspect("a", "okf")) == (googles, {"stale_after": "theirs"})
 

@@ -29,7 +29,7 @@ def team(okf, kb, forge):
 
 
 def edit(kb, path="fares.md", old="14", new="30"):
-    return {f"kb/{path}": kb.read(path).replace(old, new, 1)}
+    return {f"kb/{path}": kb.edited(path, old, new, 1)}
 
 
 def merged(okf, forge, how="squash", status=0):

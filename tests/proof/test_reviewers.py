@@ -86,7 +86,7 @@ def test_the_next_check_may_come_sooner_but_not_later(okf, kb, signed, due, coun
 
 
 def test_a_copied_signature_proves_nothing(okf, kb, signed):
-    kb.write({"c.md": kb.read("a.md").replace("14", "3")})
+    kb.write({"c.md": kb.edited("a.md", "14", "3")})
     assert standing(okf, "c") == ("unverified", False)
 
 
