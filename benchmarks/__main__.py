@@ -198,7 +198,7 @@ def main(parts: tuple[str, ...], repeats: int, bundle: Path | None) -> None:
         compare("Shape", cases, 1)
     if "produce" in parts:
         table(("1,000 tables from SQLite", "Wall s"), produce_times(BIN / "okf", repeats).items())
-        table(("2,000 models from dbt", "Wall s"), dbt_times(BIN / "okf", repeats).items())
+        table(("From dbt", "Wall s"), dbt_times(BIN / "okf", repeats).items())
     if "huge" in parts:
         compare("Pages", {"60,000": generated(OKF, 60_000)}, 1)
 

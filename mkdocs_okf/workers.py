@@ -44,14 +44,20 @@ def parallel_map(
     function: Callable[[Item], Result],
     items: Sequence[Item],
     on_progress: Callable[[int], object] = int,
+    *,
+    weight: int = 1,
 ) -> list[Result]:
-    """`on_progress` is told how many more items are done. Raises UserError."""
+    """`on_progress` is told how many more items are done. Raises UserError.
+
+    `weight` is how many files could be read in the time that one item takes.
+    """
+    size, workers = max(_BATCH // weight, 1), workers_for(len(items) * weight)
 
     def run(start: int) -> list[Result]:
-        return [function(item) for item in items[start : start + _BATCH]]
+        return [function(item) for item in items[start : start + size]]
 
-    batches = [partial(run, start) for start in range(0, len(items), _BATCH)]
-    done = Jobs(batches, workers_for(len(items))).results(lambda batch: on_progress(len(batch)))
+    batches = [partial(run, start) for start in range(0, len(items), size)]
+    done = Jobs(batches, workers).results(lambda batch: on_progress(len(batch)))
     return [result for batch in done for result in batch]
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -21,10 +22,13 @@ from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.edit.index import start_root_index, update_indexes
 from mkdocs_okf.edit.log import Note
 from mkdocs_okf.edit.move import require_still_excluded, stage_move
-from mkdocs_okf.edit.writer import Writer
+from mkdocs_okf.edit.writer import Pending, Writer
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.project.project import Project
 from mkdocs_okf.trust.verdicts import Tier, judge
+from mkdocs_okf.workers import parallel_map
+from producer.changed_columns import changed_columns, reach_notices
+from producer.dbt_links import dbt_links_to_change, stage_dbt_link
 from producer.file_names import candidates, file_stem
 from producer.merge.base import Base, read_base
 from producer.merge.page import Page
@@ -44,6 +48,7 @@ Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 RETIRING_FLAG = "--retire-all-missing"
 
 _BATCH_PAGES, _BATCH_SECONDS = 50, 2
+_PARALLEL_PAGES, _PAGE_WEIGHT = 400, 4
 
 
 class ProducerRun:
@@ -67,6 +72,7 @@ class ProducerRun:
         self._placed: dict[str, dict[str, str]] = defaultdict(dict)
         self._catch_up()
         self._set_copies_aside()
+        self._at_start = dict(self.documents), dict(self.bases)
 
     @cached_property
     def reviewed(self) -> Set[str]:
@@ -157,6 +163,14 @@ class ProducerRun:
         if is_full or time.monotonic() - self._flushed > _BATCH_SECONDS:
             self.flush()
 
+    def apply_in_parallel(self, jobs: Iterable[tuple[str, Job]]) -> None:
+        """Each job changes only its own file, and leaves nothing else behind but its outcome."""
+        self.flush()
+        jobs = iter(jobs)
+        while batch := list(islice(jobs, max(_PARALLEL_PAGES, len(self.documents) // 4))):
+            self._queue = batch
+            self.flush(in_parallel=True)
+
     def fail(self, message: object) -> None:
         """Something was not produced, so the run will end as a failure."""
         self.failures.append(str(message))
@@ -165,12 +179,12 @@ class ProducerRun:
         if str(message) not in self.notices:
             self.notices.append(str(message))
 
-    def flush(self) -> None:
+    def flush(self, *, in_parallel: bool = False) -> None:
         """Write what is queued. If one file can't be written, the others still are."""
         queue, self._queue = self._queue, []
         try:
             if queue:
-                self._write(queue)
+                self._write(queue, in_parallel)
         except RefusedError as error:
             if not any(path == error.path for path, _ in queue):
                 raise
@@ -194,6 +208,12 @@ class ProducerRun:
 
     def finish(self) -> list[Draft]:
         """Returns what a dry run would have written."""
+        self.flush()
+        for path, other in dbt_links_to_change(self.documents, self.bases).items():
+            self.apply(path, partial(stage_dbt_link, path=path, other=other))
+        documents, bases = self._at_start
+        if changes := changed_columns(documents, bases, self.documents, self.bases):
+            self.notices += reach_notices(changes, self._snapshot.bundle(documents))
         self.update_indexes()
         return self._rehearsal.commit() if self._rehearsal else []
 
@@ -227,9 +247,12 @@ class ProducerRun:
             if base := read_base(document):
                 self.bases[document.path] = base
 
-    def _write(self, queue: Sequence[tuple[str, Job]]) -> None:
+    def _write(self, queue: Sequence[tuple[str, Job]], in_parallel: bool) -> None:
         outcomes, written, refusals = [], [], []
         with self._writing() as writer:
+            if in_parallel:
+                done = parallel_map(partial(_staged_apart, writer), queue, weight=_PAGE_WEIGHT)
+                queue = [(path, each or job) for (path, job), each in zip(queue, done, strict=True)]
             for path, stage in queue:
                 try:
                     if outcome := stage(writer):
@@ -241,6 +264,8 @@ class ProducerRun:
                     written.append(draft.document)
         for path, outcome in outcomes:
             self.outcomes[path] = self.outcomes.get(path, Outcome(Result.UNCHANGED)).then(outcome)
+            if outcome.notice:
+                self.notice(outcome.notice)
         for document in written:
             self._remember(document)
         for refusal in refusals:
@@ -256,3 +281,18 @@ class ProducerRun:
             writer.parsed = self.documents
             yield writer
             writer.commit()
+
+
+def _staged_apart(writer: Writer, queued: tuple[str, Job]) -> Job | None:
+    """A job that only takes in what this one staged. None if it was refused."""
+    path, stage = queued
+    own = writer.apart(path)
+    try:
+        return partial(_take, stage(own), own.pending)
+    except RefusedError:
+        return None
+
+
+def _take(outcome: Outcome | None, pending: Pending, writer: Writer) -> Outcome | None:
+    writer.take(pending)
+    return outcome

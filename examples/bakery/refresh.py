@@ -13,10 +13,10 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 STEPS = [
-    ("build", {}),
-    ("docs generate", {"catalog": "catalog", "run_results": "run_results_of_docs_generate"}),
     ("source freshness", {"sources": "sources"}),
     ("build", {"manifest": "manifest", "run_results": "run_results"}),
+    ("docs generate --no-compile", {"catalog": "catalog"}),
+    ("docs generate", {"run_results": "run_results_of_docs_generate"}),
 ]
 
 

@@ -24,6 +24,7 @@ from mkdocs_okf.bundle.outline import scan
 from mkdocs_okf.bundle.paths import ancestors, without_suffix
 from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.markdown.syntax import ReadBody, Syntax, read_body
+from mkdocs_okf.markdown.tokens import TokenKind
 from mkdocs_okf.markdown.words import count_words
 
 _OF_ONE_PAGE = ("verified", *DISPUTE_KEYS)
@@ -142,7 +143,8 @@ class Reader:
 
     def _outline(self, parts: Parts, body: ReadBody, meta: Metadata, report: Report) -> Outline:
         source_ids = [source.id for source in meta.sources if source.id]
-        return scan(parts.body, body, parts.body_line, source_ids, report)
+        outline = scan(parts.body, body, parts.body_line, source_ids, report)
+        return replace(outline, metric_sql=_first_sql(body)) if meta.is_metric else outline
 
 
 @dataclass(frozen=True)
@@ -177,6 +179,11 @@ class OverlayReader(Reader):
 
 def parse_document(path: str, data: bytes, syntax: Syntax = Syntax.DIALECTS) -> Document:
     return Reader(syntax).parse(path, data)
+
+
+def _first_sql(body: ReadBody) -> str | None:
+    blocks = (token for token in body.tokens if token.kind is TokenKind.FENCED)
+    return next((b.text for b in blocks if b.attributes.get("language", "").lower() == "sql"), None)
 
 
 def _is_read_from(document: Document, data: bytes) -> bool:

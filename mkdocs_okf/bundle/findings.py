@@ -51,6 +51,7 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "comma-in-tags": Level.NOTE,
     "disputed": Level.NOTE,
     "failed-test": Level.NOTE,
+    "lost-column": Level.NOTE,
     "loose-date": Level.NOTE,
     "loose-frontmatter": Level.NOTE,
     "loose-link": Level.NOTE,

@@ -10,6 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mkdocs_okf.bundle.actors import HUMAN, is_well_formed
+from mkdocs_okf.bundle.columns import TableColumns
 from mkdocs_okf.bundle.findings import Finding
 from mkdocs_okf.bundle.frontmatter.wikilinks import WIKILINK
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
@@ -295,11 +296,17 @@ class Metadata:
     contract: Contract | None = None
     disagreements: tuple[Disagreement, ...] = ()
     failed_tests: tuple[str, ...] = ()
+    failing_since: Timestamp | None = None
+    columns: TableColumns | None = None
     is_produced: bool = False
 
     @property
     def is_computation(self) -> bool:
         return self.type is not None and self.type.lower() == "attested computation"
+
+    @property
+    def is_metric(self) -> bool:
+        return self.type is not None and self.type.lower().split()[-1] == "metric"
 
     @property
     def other(self) -> Mapping[str, Value]:
@@ -333,6 +340,8 @@ class Outline:
     """How many a reviewer has to read, with those in the frontmatter."""
     knows_anchors: bool = True
     """False for a page that we don't render."""
+    metric_sql: str | None = None
+    """A metric's first block of SQL."""
 
     @property
     def title(self) -> str | None:

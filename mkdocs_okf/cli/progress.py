@@ -13,7 +13,12 @@ def tracked(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
     """With a progress bar, on a terminal only."""
     console = Console(stderr=True)
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    # No thread refreshes it, or the work could not be shared among processes.
     with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
     ) as bar:
         yield from bar.track(items, total)

@@ -9,7 +9,7 @@ from mkdocs_okf.cli.terminal import counted, print_json, say
 from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.verdict import dispute_keys, verdict_keys
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.trust.causes import causes_in_words
+from mkdocs_okf.trust.causes import causes_in_words, failure_in_words
 from mkdocs_okf.trust.disputes import open_disputes
 from mkdocs_okf.trust.queue import ReviewItem, fitting, review_items, wanted_pages
 from mkdocs_okf.trust.verdicts import stale_from
@@ -153,7 +153,9 @@ class QueueReport:
                 named = causes_in_words(verdict, "relies-on-changed", self._publication.documents)
                 yield f"changed further up: {named[0]}"
             case "failing":
-                yield "a test failed"
+                verdict = self._publication.verdicts[item.concept.path]
+                said = failure_in_words(verdict, item.concept)
+                yield ", ".join([*said[:2], "…", said[-1]] if said[3:] else said)
             case "relies_on_deprecated" if item.to_replace:
                 for old in item.to_replace:
                     new = self._publication.successors.get(old)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.bundle.status import DEPRECATED, DRAFT, STABLE
 from mkdocs_okf.project.judged import JudgedBundle
-from mkdocs_okf.trust.causes import causes_in_words
+from mkdocs_okf.trust.causes import causes_in_words, failure_in_words
 from mkdocs_okf.trust.policy import Publication
 from mkdocs_okf.trust.verdicts import Freshness, Verdict, judge
 from mkdocs_okf.trust.warnings import WARNINGS
@@ -41,7 +42,7 @@ def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
     elif due and verdict.freshness is Freshness.UNREADABLE:
         stale = f"{name} may be stale: its `stale_after`, {quoted(due.text)}, can't be read."
     doubts = [
-        _doubt(name, warning, verdict, publication)
+        _doubt(concept, warning, verdict, publication)
         for warning in verdict.warnings
         if warning not in ("deprecated", "stale", "unreadable-date")
     ]
@@ -52,6 +53,13 @@ def run_warnings(judged: JudgedBundle, path: str) -> RunWarnings:
     return RunWarnings(verdict, deprecated, stale, tuple(doubts))
 
 
-def _doubt(name: str, warning: str, verdict: Verdict, publication: Publication) -> str:
-    named = "; ".join(causes_in_words(verdict, warning, publication.documents))
-    return f"{name} has a warning: {WARNINGS[warning].words}{f' ({named})' if named else ''}."
+def _doubt(concept: Document, warning: str, verdict: Verdict, publication: Publication) -> str:
+    named = causes_in_words(verdict, warning, publication.documents)
+    if warning == "failing":
+        named = failure_in_words(verdict, concept)
+    elif warning == "relies-on-failing":
+        failing = (publication.verdicts.get(each.path) for each in verdict.causes_of(warning))
+        times = [each.failing_since for each in failing if each and each.failing_since]
+        named += [f"failing since {min(times).date()}"] if times else []
+    said = f" ({'; '.join(named)})" if named else ""
+    return f"{quoted(concept.id)} has a warning: {WARNINGS[warning].words}{said}."

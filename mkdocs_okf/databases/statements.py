@@ -75,7 +75,7 @@ def parse_query(sql: str, dialect: str) -> exp.Query:
 
 def find_marks(sql: str, dialect: str) -> list[Mark]:
     """Not those in strings, quoted names and comments. `a<@b` is read as `a < @b`."""
-    tokens = _tokenize(sql, dialect)
+    tokens = _tokenize(sql, dialect) if "@" in sql else []
     starts = [token.start for token in tokens]
     marks = []
     for match in _PARAMETER.finditer(sql):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.digest import digest_alone
 from mkdocs_okf.bundle.log_days import LOG
@@ -21,6 +22,13 @@ from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.edit.log import UNLOGGED, Note, in_order, merging_by_union, recorded, unrecorded
 from mkdocs_okf.edit.misplaced import with_frontmatter_in_place
 from mkdocs_okf.trust.disputes import CLOCK_SKEW
+
+
+class Pending(NamedTuple):
+    """What a writer has staged. Each of the log's entries comes with its file's path."""
+
+    drafts: Mapping[str, Draft]
+    entries: Sequence[tuple[str, str]]
 
 
 class Writer:
@@ -92,6 +100,21 @@ class Writer:
             self._entries.append((draft.path, note.entry(draft.document)))
         self._staged[draft.path] = draft
         return True
+
+    def apart(self, path: str) -> "Writer":
+        """One that stages changes to that file by itself, as in a worker. `take` brings them in."""
+        other = Writer(self.root, self.now, dry_run=True, keeps_log=self._keeps_log)
+        other.parsed = self.parsed
+        other._staged = {path: self._staged[path]} if path in self._staged else {}
+        return other
+
+    @property
+    def pending(self) -> Pending:
+        return Pending(self._staged, self._entries)
+
+    def take(self, pending: Pending) -> None:
+        self._staged |= pending.drafts
+        self._entries += pending.entries
 
     def stage_file(self, draft: Draft) -> bool:
         """One of `disk.OTHER_FILES`. Says whether it changes."""

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import Document, Source, Verification
+from mkdocs_okf.bundle.model import Document, Source, Target, TargetKind, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
+from mkdocs_okf.edit.markup import code_in_cell
 from mkdocs_okf.export.links import ExportLinker
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.reader import ticks_around
@@ -15,6 +16,7 @@ from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.banner import ShownCause, banner, how_confirmed
+from mkdocs_okf.site.views.lineage import LineageRow, SomeLinks, lineage
 from mkdocs_okf.trust.lapses import Cover
 from mkdocs_okf.trust.verdicts import Tier, Verdict
 
@@ -59,8 +61,47 @@ class ConceptMarkdown:
     def text(self, part: range | None = None) -> str:
         """The body with its sources, or a `part` of the body's bytes with what that cites."""
         body = relink(self._concept, self._linker, part).strip("\n")
-        pieces = [*self._before_body(), body, *self._source_list()] if part is None else [body]
+        pieces = (
+            [*self._before_body(), body, self.lineage(), *self._source_list()]
+            if part is None
+            else [body]
+        )
         pieces.append(self._footnotes(body))
+        return "\n\n".join(filter(None, pieces))
+
+    def lineage(self) -> str:
+        """The section on its columns, if it has one."""
+        found, words = lineage(self._bundle, self._concept), self._text["page"]["lineage"]
+        if found is None:
+            return ""
+
+        def links(some: SomeLinks, *remarks: str) -> str:
+            named = [
+                self._linker.link(
+                    self._bundle.lead_to(Target(TargetKind.DOCUMENT, each.path)),
+                    f"{each.title}.{each.column}" if each.column else each.title,
+                )
+                for each in some.links
+            ]
+            named += [fill_plain(words["more"], count=some.more)] if some.more else []
+            return ", ".join([*named, *(words[each] for each in remarks)])
+
+        def cells(row: LineageRow) -> list[str]:
+            texts = {"origins": links(row.origins, *row.remarks)}
+            texts |= {"users": links(row.users), "figures": links(row.figures)}
+            name = code_in_cell(row.name) if row.name else words["rows"]
+            return [name, *(texts[part] for part in found.parts)]
+
+        header = [words[part] for part in ("column", *found.parts)]
+        lines = (header, ["---"] * len(header), *map(cells, found.rows))
+        table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        others = links(found.unknown_users)
+        pieces = (
+            f"# {words['title']}",
+            words["about"] if found.is_whole else f"{words['about']} {words['partial']}",
+            table if found.rows and found.parts else "",
+            others and fill_plain(words["unknown_users"], links=others),
+        )
         return "\n\n".join(filter(None, pieces))
 
     def details(self) -> dict[str, object]:
@@ -123,6 +164,10 @@ class ConceptMarkdown:
             yield fill_plain(phrase, part=as_text(part), source=as_text(" ".join(text.split())))
         if meta.failed_tests:
             yield fill_plain(words["failed_tests"], names=as_text(", ".join(meta.failed_tests)))
+        if verdict and verdict.lost_columns:
+            yield fill_plain(words["lost_columns"], names=as_text(", ".join(verdict.lost_columns)))
+        if verdict and verdict.failing_since:
+            yield fill_plain(words["failing_since"], date=rfc_3339(verdict.failing_since))
         for warning, cause in ((w, cause) for w in notices.warnings for cause in w.causes):
             yield fill_plain(
                 self._text["export"]["caused" if cause.holds else "will_rely"],

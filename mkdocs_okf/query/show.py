@@ -11,6 +11,7 @@ from mkdocs_okf.errors import UsageError
 from mkdocs_okf.export.markdown import ConceptMarkdown
 from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
 from mkdocs_okf.query.sections import Section, sections_of
+from mkdocs_okf.site.views.lineage import SECTION as LINEAGE
 
 BUDGET = 4_000
 """Characters of text, which are about a thousand tokens."""
@@ -23,9 +24,13 @@ def show(published: PublishedBundle, name: str, *, offset: int = 0, budget: int 
     """`name` is an id or a path, with any `#anchor`. Raises UsageError."""
     page, fragment = published.find(name)
     sections = [each for each in sections_of(page) if each.anchor]
-    chosen, part = _section(page, sections, fragment) if fragment else (None, None)
     copy = ConceptMarkdown(published.mounted, page, {}, published.text, "/")
-    text = copy.text(part)
+    lineage = copy.lineage()
+    if lineage:
+        sections.append(Section(LINEAGE, "", 1, len(page.body.encode()), ""))
+    is_lineage = bool(lineage) and fragment == LINEAGE
+    chosen, part = (sections[-1], range(0)) if is_lineage else _section(page, sections, fragment)
+    text = lineage if is_lineage else copy.text(part)
     end = _cut(text, offset, budget)
     notices = [clipped(notice, 400) for notice in islice(copy.notices(), _MOST_NOTICES)]
     if page.fault:
@@ -35,7 +40,7 @@ def show(published: PublishedBundle, name: str, *, offset: int = 0, budget: int 
     return {
         **published.about(page),
         "notices": notices,
-        "details": {} if part or offset else _details(copy),
+        "details": {} if part is not None or offset else _details(copy),
         "section": chosen.anchor if chosen else None,
         "text": text[offset:end].strip("\n"),
         "next_offset": end if end < len(text) else None,
@@ -47,6 +52,8 @@ def _section(
     page: Document, sections: Sequence[Section], fragment: str
 ) -> tuple[Section | None, range | None]:
     """With its subsections. Any other anchor stands for the section that it is in."""
+    if not fragment:
+        return None, None
     anchor = Sections(page).anchor_for(fragment)
     if anchor is None:
         advice = f"try {', '.join(_listed(sections))}" if sections else "ask for the whole page"

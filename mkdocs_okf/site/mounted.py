@@ -18,6 +18,7 @@ from mkdocs_okf.site.folder_names import folder_label, index_title
 from mkdocs_okf.site.spellings import Spellings
 from mkdocs_okf.site.summaries import GraphNode, PageSummary, TrustSummary
 from mkdocs_okf.site.urls import OutputPath, UrlSpace
+from mkdocs_okf.sources.column_graph import ColumnGraph
 from mkdocs_okf.trust.changes import Changes
 from mkdocs_okf.trust.policy import Publication
 
@@ -182,6 +183,11 @@ class MountedBundle:
             )
             for path, verdict in verdicts.items()
         }
+
+    @cached_property
+    def column_graph(self) -> ColumnGraph:
+        publication = self.publication
+        return ColumnGraph(publication.documents, publication.links, publication.computations)
 
     def reword(self, document: Document) -> None:
         """Take in a document that differs only in its wording, which nothing else depends on."""

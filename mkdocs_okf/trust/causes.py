@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from mkdocs_okf.bundle.dependencies import FURTHER_STEPS, SourceChange
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.model import Document
 from mkdocs_okf.trust.verdicts import Verdict
 from mkdocs_okf.trust.warnings import Cause
 
@@ -30,3 +31,12 @@ def _change_in_words(change: SourceChange) -> str:
     if change.source is None:
         return _HIDDEN if change.secret is not None else "one of several sources"
     return quoted(change.source.name)
+
+
+def failure_in_words(verdict: Verdict, page: Document) -> list[str]:
+    """What fails on a page itself, and since when."""
+    return [
+        *(f"the test {quoted(name)} failed" for name in page.meta.failed_tests),
+        *(f"its table no longer has {quoted(name)}" for name in verdict.lost_columns),
+        *([f"failing since {verdict.failing_since.date()}"] if verdict.failing_since else []),
+    ]

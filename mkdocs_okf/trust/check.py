@@ -24,7 +24,7 @@ _LAPSES = {
 _TROUBLES = {
     "relies-on-deprecated": "is deprecated; rely on its successor",
     "relies-on-disputed": "is disputed; mend that",
-    "relies-on-failing": "has failed a test; mend that",
+    "relies-on-failing": "is failing; mend that",
     "relies-on-stale": "is stale; refresh that",
 }
 
@@ -83,6 +83,11 @@ def _report_verdict(bundle: Bundle, concept: Document, verdict: Verdict, report:
         report.add("source-disagrees", each.line, message)
     for name in concept.meta.failed_tests:
         report.add("failed-test", 1, f"The test {quoted(name)} failed; mend the data or the test.")
+    for name in verdict.lost_columns:
+        message = (
+            f"It uses the column {quoted(name)}, which its table no longer has; mend the query."
+        )
+        report.add("lost-column", 1, message)
     for name, trouble in _TROUBLES.items():
         for cause in verdict.causes_of(name)[:1]:
             message = f"It relies on {quoted(cause.path)}, which {trouble}."

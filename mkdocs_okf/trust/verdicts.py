@@ -9,6 +9,7 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.dependencies import SourceChange
 from mkdocs_okf.bundle.model import Disagreement, Document, Verification
 from mkdocs_okf.bundle.proof.reviews import Proof
+from mkdocs_okf.sources.column_graph import ColumnGraph
 from mkdocs_okf.sources.reliance import direct_reliance, pages_under
 from mkdocs_okf.trust.disagreements import is_adopted
 from mkdocs_okf.trust.disputes import CLOCK_SKEW, open_disputes
@@ -64,6 +65,9 @@ class Verdict:
     is_written_in_future: bool = False
     proofs: Mapping[Verification, Proof] | None = None
     """Of those in `current` that have one. None if the bundle has no list of reviewers."""
+    lost_columns: tuple[str, ...] = ()
+    """Those that its query uses, and their tables no longer have."""
+    failing_since: datetime | None = None
     all_warnings: tuple[PageWarning, ...] = ()
     """With those that the clock will bring, in the table's order."""
 
@@ -110,6 +114,11 @@ def judge(bundle: Bundle, now: datetime | None = None) -> Mapping[str, Verdict]:
     now = resolve_now(now)
     edges = direct_reliance(bundle)
     verdicts = {c.path: _verdict(bundle, c, edges[c.path], now) for c in bundle.concepts.values()}
+    graph = ColumnGraph(bundle.documents, bundle.links, bundle.computations)
+    for path, lost in graph.lost_columns().items():
+        times = filter(None, (verdicts[path].failing_since, *lost.values()))
+        since = min(times, default=None)
+        verdicts[path] = replace(verdicts[path], lost_columns=tuple(lost), failing_since=since)
     warnings = {
         path: [
             *page_warnings(bundle.documents[path], now),
@@ -144,6 +153,7 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
     is_unchecked = lapse is not None and lapse.is_unchecked
     words = _words_in(changes) if reviews else _words_since(bundle, concept, review)
     proofs = {each: bundle.proofs[each] for each in reviews if each in bundle.proofs}
+    failing = concept.meta.failing_since
     return Verdict(
         tier=tier,
         freshness=freshness(concept, now),
@@ -155,6 +165,7 @@ def _verdict(bundle: Bundle, concept: Document, relies_on: Sequence[str], now: d
         source_changes=changes,
         proofs=proofs if bundle.reviewers else None,
         is_written_in_future=bool(written and written - now > CLOCK_SKEW),
+        failing_since=failing.instant if failing and concept.meta.failed_tests else None,
         changed_words=bundle.held.get(concept.path, words),
         disagreements=tuple(
             each
@@ -179,7 +190,7 @@ def page_warnings(page: Document, now: datetime) -> Iterator[PageWarning]:
 def _concept_warnings(bundle: Bundle, concept: Document, verdict: Verdict) -> Iterator[PageWarning]:
     rules = {
         "source-disagrees": verdict.disagreements,
-        "failing": concept.meta.failed_tests,
+        "failing": concept.meta.failed_tests or verdict.lost_columns,
         "outdated": verdict.review_outdated,
         "unchecked": verdict.lapsed_review and verdict.lapsed_review[1].is_unchecked,
         "edit-held": concept.path in bundle.held,

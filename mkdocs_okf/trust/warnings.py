@@ -48,7 +48,7 @@ _TABLE = (
     WarningKind("source-disagrees", "The source disagrees", queues_as="source_disagrees"),
     WarningKind(
         "failing",
-        "A test failed",
+        "Failing",
         travels_as="relies-on-failing",
         queues_as="failing",
         text_key="tests_failed",
@@ -64,7 +64,7 @@ _TABLE = (
         queues_as="relies_on_deprecated",
     ),
     WarningKind("relies-on-disputed", "Relies on something disputed"),
-    WarningKind("relies-on-failing", "Relies on something that failed a test"),
+    WarningKind("relies-on-failing", "Relies on something failing"),
     WarningKind(
         "relies-on-changed",
         "Relies on something that changed",

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 
 from mkdocs_okf.databases.bigquery import BigQuery
 from mkdocs_okf.databases.errors import WarehouseError
+from mkdocs_okf.databases.lineage import tables_read
 from producer.bigquery import resources as rest
 from producer.bigquery.shards import family_of, folded, without_day
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
-from producer.tables.views import tables_read
 
 R = TypeVar("R", bound=rest.Described)
 

@@ -7,8 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import yaml
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from mkdocs_okf.errors import UserError
 
@@ -33,12 +39,6 @@ class Metadata(_Shape):
     adapter_type: str = ""
 
 
-class Column(_Shape):
-    name: str
-    description: str = ""
-    data_type: str = ""
-
-
 class Owner(_Shape):
     name: str = ""
     email: str | list[str] = ""
@@ -59,6 +59,15 @@ class Config(_Shape):
     error_if: str = "!= 0"
 
 
+class Column(_Shape):
+    name: str
+    description: str = ""
+    data_type: str = ""
+    tags: list[str] = []
+    meta: dict[str, Any] = {}
+    config: Config = Config()
+
+
 class Dependencies(_Shape):
     nodes: list[str] = []
     macros: list[str] = []
@@ -74,6 +83,8 @@ class GenericTest(_Shape):
 
 
 class Measure(_Shape):
+    """Or a dimension or an entity, which have no `agg`."""
+
     name: str
     agg: str = ""
     expr: str = ""
@@ -87,17 +98,28 @@ class Node(_Shape):
     resource_type: str
     package_name: str = ""
     original_file_path: str = ""
+    path: str = ""
+    """From the folder of its kind, such as `models`."""
+    patch_path: str = ""
+    """Of the YAML file that describes it, after its package's name and `://`."""
     description: str = ""
     created_at: float | None = None
     """When dbt last parsed it. dbt 2 doesn't say."""
     tags: list[str] = []
     meta: dict[str, Any] = {}
     config: Config = Config()
+    unrendered_config: dict[str, Any] = {}
     docs: Docs = Docs()
     depends_on: Dependencies = Dependencies()
     # Models, seeds, snapshots and sources:
     columns: dict[str, Column] = {}
     relation_name: str = ""
+    database: str = ""
+    schema_name: str = Field(default="", alias="schema")
+    alias: str = ""
+    identifier: str = ""
+    is_name_secret: bool = False
+    """Ours: whether a part of `relation_name` came from `env_var`."""
     language: str = "sql"
     raw_code: str = ""
     compiled_code: str = ""
@@ -120,9 +142,22 @@ class Node(_Shape):
     type_params: dict[str, Any] = {}
     filter: dict[str, Any] = {}
     measures: list[Measure] = []
+    dimensions: list[Measure] = []
+    entities: list[Measure] = []
     maturity: str = ""
     url: str = ""
     owner: Owner = Owner()
+
+    @property
+    def table(self) -> tuple[str, ...]:
+        """The parts of its name in the warehouse, if it has one."""
+        parts = (self.database, self.schema_name, self.identifier or self.alias or self.name)
+        return tuple(filter(None, parts)) if self.relation_name else ()
+
+
+class DocBlock(_Shape):
+    name: str
+    block_contents: str = ""
 
 
 class _Artifact(_Shape):
@@ -139,6 +174,7 @@ class Manifest(_Artifact):
     unit_tests: dict[str, Node] = {}
     groups: dict[str, Node] = {}
     macros: dict[str, Node] = {}
+    docs: dict[str, DocBlock] = {}
 
 
 class WarehouseColumn(_Shape):
@@ -148,7 +184,13 @@ class WarehouseColumn(_Shape):
     comment: str = ""
 
 
+class Place(_Shape):
+    database: str = ""
+    schema_name: str = Field(default="", alias="schema")
+
+
 class Relation(_Shape):
+    metadata: Place = Place()
     columns: dict[str, WarehouseColumn] = {}
 
 
@@ -161,11 +203,15 @@ class Result(_Shape):
     unique_id: str
     status: Annotated[str, StringConstraints(to_lower=True)]
     compiled_code: str = ""
+    relation_name: str = ""
 
 
 class Arguments(_Shape):
     which: str = ""
     empty: bool = False
+    sample: Any = None
+    target: str = ""
+    vars: dict[str, Any] | str = {}
 
 
 class Results(_Artifact):
@@ -175,19 +221,14 @@ class Results(_Artifact):
     args: Arguments = Arguments()
 
 
-class _ProjectFile(_Shape):
-    name: str
-    vars: dict[str, Any] = {}
-
-
 @dataclass(frozen=True, slots=True)
 class Artifacts:
     manifest: Manifest
     catalog: Catalog | None
     run_results: Results | None
     freshness: Results | None
-    variables: dict[str, Any] | None
-    """From `dbt_project.yml`, if that is beside the target folder. No artifact has them."""
+    folder: Path
+    """The one above the target folder, which is the project's unless that was copied."""
 
 
 A = TypeVar("A", bound=_Artifact)
@@ -207,23 +248,8 @@ def read_artifacts(target: Path) -> Artifacts:
         _read(file.with_name("catalog.json"), Catalog, "catalog", "dbt docs generate"),
         _read(file.with_name("run_results.json"), Results, "run-results", "dbt build"),
         _read(file.with_name("sources.json"), Results, "sources", "dbt source freshness"),
-        _variables(
-            file.absolute().parent.parent / "dbt_project.yml", manifest.metadata.project_name
-        ),
+        file.absolute().parent.parent,
     )
-
-
-def _variables(file: Path, project_name: str) -> dict[str, Any] | None:
-    if not file.exists():
-        return None
-    try:
-        project = _ProjectFile.model_validate(yaml.safe_load(file.read_bytes()))
-    except (OSError, ValueError, yaml.YAMLError) as error:
-        cause = " ".join(str(error).split())[:300]
-        raise UserError(
-            f"{file}: It can't be read ({cause}); check it with `dbt parse`."
-        ) from error
-    return project.vars if project.name == project_name else None
 
 
 def _read(file: Path, shape: type[A], kind: str, command: str) -> A | None:

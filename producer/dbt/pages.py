@@ -2,50 +2,77 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.bundle.status import DEPRECATED
-from mkdocs_okf.edit.markup import code, code_in_cell, escaped, fenced, link, one_line
-from producer.dbt.artifacts import Column, Node
-from producer.dbt.descriptions import as_blocks, in_cell, lead_of, plain_summary, with_page_links
-from producer.dbt.meaning import macro_section, variable_section
-from producer.dbt.project import Project, is_past_deprecation, title_of
-from producer.merge.base import Base
+from mkdocs_okf.databases.lineage import dialect_of
+from mkdocs_okf.edit.markup import code, escaped, link, one_line
+from producer.dbt.artifacts import Node
+from producer.dbt.columns import (
+    PII,
+    KnownColumns,
+    is_pii,
+    key_of,
+    labels_section,
+    long_descriptions,
+    schema_grid,
+    tags_of,
+)
+from producer.dbt.descriptions import as_blocks, lead_of, plain_summary, with_page_links
+from producer.dbt.lineage import Lineage
+from producer.dbt.meaning import VARIABLES, meaning_parts
+from producer.dbt.project import BUILT, Project, is_past_deprecation, title_of
+from producer.dbt.warehouse import Warehouse
+from producer.merge.base import Base, fingerprint, mark_of, wanted
 from producer.merge.grid import without_gone
-from producer.merge.page import BodyPart, Cell, Grid, Page, Part, Slot, Unknown, author
+from producer.merge.page import BodyPart, Grid, Page, Part, Slot, author
 from producer.parts import COLUMNS, column_grid, fact_list, list_section
 from producer.passwords import without_passwords
 
+NAME_IN_SQL, ROWS_VERSION = "Name in SQL", "Version of its rows"
+"""The names of two parts."""
+TARGET = "target"
+"""In a memo, the name of the target that the page is of."""
+_BUILT_FROM = "built"
+"""Likewise, the hash of the code that the warehouse's table was last built from."""
 _CATALOG = "catalog"
-"""In a memo, it says that the page has columns from the warehouse."""
+"""Likewise, that the page has columns from the warehouse."""
 _MOST_VALUES = 50
 
 
 class Pages:
     def __init__(
-        self, project: Project, origin: str, paths: Mapping[str, str], now: datetime
+        self,
+        project: Project,
+        warehouse: Warehouse,
+        lineage: Lineage,
+        paths: Mapping[str, str],
+        target: str,
+        now: datetime,
     ) -> None:
         """`paths` are by id."""
-        self._project, self._origin, self._paths, self._now = project, origin, paths, now
+        self._project, self._warehouse, self._lineage = project, warehouse, lineage
+        self._paths, self._target, self._now = paths, target, now
 
-    def page(self, node: Node, base: Base | None) -> Page:
-        """`base` is that of the page as it stands."""
+    def page(self, node: Node, base: Base | None) -> tuple[Page, bool]:
+        """And whether its table is known to be built from its code. `base` is the page's so far."""
         id_, kind, title = node.unique_id, node.resource_type, title_of(node)
         text = self._markdown(node.description or node.source_description)
         description, is_retired = plain_summary(text), is_past_deprecation(node, self._now)
         successor = self._project.successor(node) if is_retired else None
-        tags = [node.config.tags] if isinstance(node.config.tags, str) else node.config.tags
+        tags = [*tags_of(node), *([PII] if any(map(is_pii, node.columns.values())) else [])]
         fields: dict[str, Part] = {
             "type": f"dbt {kind.capitalize()}",
             "title": printable(title),
             "description": description
             or Slot("", one_line(f"The {kind} {title} of {node.package_name}.")),
-            "resource": f"{self._origin}/{quote(id_)}",
-            "tags": tuple(dict.fromkeys(tag.replace(",", " ") for tag in (*node.tags, *tags))),
+            "resource": self._project.resource(id_),
+            "tags": tuple(dict.fromkeys(tag.replace(",", " ") for tag in tags)),
             "owners": self._project.owners(node),
             "status": DEPRECATED if is_retired else "",
             "superseded_by": (successor and self._url(successor)) or "",
@@ -53,34 +80,54 @@ class Pages:
         }
         columns, (first, _, rest) = self._columns(node, base), text.partition("\n\n")
         tests = [test for test in self._project.tests[id_] if not test.column_name]
-        source = node.raw_code if kind in ("model", "snapshot") else node.macro_sql
-        definition = without_passwords(source) if source.strip() else ""
+        facts, meaning = (
+            fact_list(self._facts(node)),
+            meaning_parts(node, self._project, self._paths),
+        )
         body: dict[str, BodyPart] = {
             "description": as_blocks(rest if one_line(first) == description else text),
-            **fact_list(self._facts(node)),
+            **facts,
             "Schema": "# Schema" if columns.rows else "",
             COLUMNS: columns,
-            **dict(self._column_notes(node)),
+            **dict(long_descriptions(node, self._markdown)),
+            **labels_section(node),
             **list_section("Tests", {test.name: self._test(test) for test in tests}),
-            "Definition": definition and "# Definition",
-            "Definition:code": definition and fenced(definition, _language(node)),
-            **macro_section(node, self._project, self._paths),
-            **variable_section(node, self._project),
+            **meaning,
         }
-        has_catalog = id_ in self._project.relations or (base and _CATALOG in base.memo)
-        memo = {_CATALOG: "read"} if has_catalog else {}
-        return Page(self._paths[id_], self._origin, id_, author({}), fields, body, memo)
+        memo = dict(base.memo if base else {})
+        memo |= {_CATALOG: "read"} if self._warehouse.relation(node) else {}
+        is_built = kind not in BUILT or node.config.materialized == "ephemeral"
+        if not is_built:
+            version = _version(meaning | {ROWS_VERSION: facts.get(ROWS_VERSION, "")}, base)
+            if self._was_built(node, base, reads_variables=VARIABLES in meaning):
+                memo |= {_BUILT_FROM: version, TARGET: self._target}
+            is_built = memo.get(_BUILT_FROM) == version
+        origin, recorded = self._project.origin, self._lineage.of(node)
+        return Page(
+            self._paths[id_], origin, id_, author({}), fields, body, memo, recorded
+        ), is_built
+
+    def _was_built(self, node: Node, base: Base | None, *, reads_variables: bool) -> bool:
+        """From what the manifest and `dbt_project.yml` say now."""
+        warehouse = self._warehouse
+        has_history = base is not None and _BUILT_FROM in base.memo
+        if (
+            reads_variables
+            and has_history
+            and self._project.files.is_edited_after(warehouse.ran_at)
+        ):
+            return False
+        return warehouse.was_built(node) and not warehouse.is_newer(node)
 
     def _facts(self, node: Node) -> dict[str, str]:
         is_own = node.package_name == self._project.name
-        rows = node.checksum.checksum[:12]
         is_web = re.fullmatch(r"https?://[^\s<>]+", node.url)
         return {
             "Also called": escaped(node.label) if node.label != node.name else "",
             "Kind": escaped(node.type),
-            "Name in SQL": node.relation_name and code(node.relation_name),
+            NAME_IN_SQL: name_in_sql(node),
             "Built as": escaped(node.config.materialized) if node.resource_type == "model" else "",
-            "Version of its rows": code(rows) if node.resource_type == "seed" and rows else "",
+            ROWS_VERSION: rows_version(node),
             "Loaded by": escaped(node.loader),
             **(self._metric_facts(node) if node.resource_type == "metric" else {}),
             "Maturity": escaped(node.maturity),
@@ -116,43 +163,22 @@ class Pages:
 
     def _columns(self, node: Node, base: Base | None) -> Grid:
         """Without a catalog, the page keeps what an earlier one said."""
-        documented = {_key(each.name): each for each in node.columns.values()}
-        relation = self._project.relations.get(node.unique_id)
-        types: dict[str, Cell] = {}
-        names, comments = dict[str, str](), dict[str, Cell]()
-        if relation:
-            for each in sorted(relation.columns.values(), key=lambda each: each.index):
-                key = _key(each.name)
-                names[key] = each.name.lower() if each.name.isupper() else each.name
-                types[key], comments[key] = code_in_cell(each.type), escaped(each.comment)
-        elif base and _CATALOG in base.memo:
-            for name in without_gone(base.grids.get(COLUMNS, {}), column_grid(())):
-                key = _key(name := name.replace("\\|", "|"))
-                names[key], types[key], comments[key] = name, Unknown(), Unknown()
-        names |= {key: each.name for key, each in documented.items()}
-        tests: dict[str, list[str]] = {}
+        listed, earlier = self._warehouse.columns(node), []
+        if not listed and base and _CATALOG in base.memo:
+            rows = without_gone(base.grids.get(COLUMNS, {}), column_grid(()))
+            earlier = [name.replace("\\|", "|") for name in rows]
+        if given := set(map(key_of, self._lineage.names(node) or ())):
+            # The present SQL no longer gives the others.
+            earlier = [
+                each
+                for each in earlier
+                if {key_of(each), key_of(each).split(".")[0]} & given or each in node.columns
+            ]
+        tests = defaultdict(list)
         for test in (test for test in self._project.tests[node.unique_id] if test.column_name):
-            names.setdefault(_key(test.column_name), test.column_name)
-            tests.setdefault(_key(test.column_name), []).append(self._test(test))
-
-        def row(key: str, column: Column) -> tuple[Cell, ...]:
-            declared = column.data_type and code_in_cell(column.data_type)
-            return (
-                code_in_cell(column.name),
-                types.get(key, "*Not in the warehouse.*" if relation else declared),
-                in_cell(self._markdown(column.description)) or comments.get(key, ""),
-                in_cell(", ".join(tests.get(key, ()))),
-            )
-
-        rows = (row(key, documented.get(key) or Column(name=name)) for key, name in names.items())
-        return column_grid(rows, "Tests")
-
-    def _column_notes(self, node: Node) -> Iterator[tuple[str, str]]:
-        """What is too long for a cell."""
-        for column in node.columns.values():
-            text = self._markdown(column.description)
-            if lead_of(text) != one_line(text):
-                yield f"Schema:{column.name}", f"## {code(column.name)}\n\n{as_blocks(text)}"
+            tests[test.column_name].append(self._test(test))
+        known = KnownColumns(listed, earlier, dialect_of(self._project.adapter))
+        return schema_grid(node, known, tests, self._markdown)
 
     def _test(self, test: Node) -> str:
         """With the rows that it covers, and how many may fail, unless those are all and none."""
@@ -187,13 +213,23 @@ class Pages:
         return f"/{quote(self._paths[id_])}" if id_ in self._paths else None
 
 
-def _key(column: str) -> str:
-    """Some warehouses give every name in upper case."""
-    return column.strip('"`').casefold()
+def name_in_sql(node: Node) -> str:
+    is_shown = node.relation_name and not node.is_name_secret
+    return code(without_passwords(node.relation_name)) if is_shown else ""
 
 
-def _language(node: Node) -> str:
-    return "python" if node.language == "python" else "sql+jinja"
+def rows_version(node: Node) -> str:
+    is_known = node.resource_type == "seed" and node.checksum.checksum
+    return code(node.checksum.checksum[:12]) if is_known else ""
+
+
+def _version(parts: Mapping[str, BodyPart], base: Base | None) -> str:
+    """A hash of some parts as the page will have them."""
+    old = base.body if base else {}
+    own = {name: part for name, part in parts.items() if not isinstance(part, Grid)}
+    return fingerprint(
+        tuple(wanted(part, mark_of(old, name))[1].hash for name, part in own.items())
+    )
 
 
 def _conditions(filter_: Any) -> str:

@@ -3,10 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from urllib.parse import quote
 
 from mkdocs_okf.trust.verdicts import resolve_now
-from producer.dbt.artifacts import Artifacts, Node, Owner, Relation
+from producer.dbt.artifacts import Artifacts, Node, Owner
+from producer.dbt.env_values import EnvValues
+from producer.dbt.project_files import ProjectFiles
+from producer.dbt_links import DBT_SCHEME
 
+BUILT = ("model", "seed", "snapshot")
 FOLDERS = {
     kind: f"{kind}s"
     for kind in ("model", "seed", "snapshot", "source", "metric", "exposure", "macro")
@@ -15,12 +20,10 @@ FOLDERS = {
 
 class Project:
     def __init__(self, artifacts: Artifacts) -> None:
-        manifest, catalog, about = (
-            artifacts.manifest,
-            artifacts.catalog,
-            artifacts.manifest.metadata,
-        )
-        self.nodes: Mapping[str, Node] = {
+        manifest, about = artifacts.manifest, artifacts.manifest.metadata
+        self.files = ProjectFiles(artifacts.folder, about.project_name)
+        without_env = EnvValues(manifest, self.files).removed_from
+        nodes = {
             **manifest.nodes,
             **manifest.sources,
             **manifest.metrics,
@@ -30,9 +33,13 @@ class Project:
             **manifest.unit_tests,
             **{k: v for k, v in manifest.macros.items() if v.package_name == about.project_name},
         }
+        self.nodes: Mapping[str, Node] = {id_: without_env(node) for id_, node in nodes.items()}
+        self.adapter = about.adapter_type
         built_in = ("dbt", "dbt_postgres", "dbt_spark", f"dbt_{about.adapter_type}")
         self._macros = {k: v for k, v in manifest.macros.items() if v.package_name not in built_in}
-        self.variables = artifacts.variables
+        given = artifacts.run_results.args.vars if artifacts.run_results else {}
+        self.given_variables = given if isinstance(given, dict) else {}
+        """By `--vars`."""
         self.shown = {
             id_: node
             for id_, node in sorted(self.nodes.items())
@@ -40,25 +47,35 @@ class Project:
         }
         packages = (node.package_name for node in self.shown.values())
         self.name = about.project_name or next(packages, "project")
-        self.relations: Mapping[str, Relation] = catalog.nodes | catalog.sources if catalog else {}
         self.tests: defaultdict[str, list[Node]] = defaultdict(list)
         """By the id of what they test."""
         for _, test in sorted(self.nodes.items()):
             if test.resource_type in ("test", "unit_test"):
                 for id_ in _subjects(test):
                     self.tests[id_].append(test)
-        self._groups = {group.name: group for group in manifest.groups.values()}
+        self._groups = {group.name: without_env(group) for group in manifest.groups.values()}
+        self.origin = f"{DBT_SCHEME}{quote(self.name, safe='')}"
+
+    def resource(self, id_: str) -> str:
+        return f"{self.origin}/{quote(id_)}"
 
     def parents(self, node: Node) -> list[str]:
         """The nearest that have a page, through any that have none, such as semantic models."""
-        found, waiting = {node.unique_id}, [node]
-        while waiting:
-            for id_ in waiting.pop().depends_on.nodes:
-                if id_ not in found and id_ in self.nodes and id_ not in self.shown:
-                    waiting.append(self.nodes[id_])
-                found.add(id_)
+        found = {
+            id_ for each in (node, *self.unlisted_above(node)) for id_ in each.depends_on.nodes
+        }
         found |= {macro.unique_id for macro in self.macros_called(node)}
         return sorted(id_ for id_ in found - {node.unique_id} if id_ in self.shown)
+
+    def unlisted_above(self, node: Node) -> list[Node]:
+        """What it depends on that has no page, up to the nearest pages."""
+        found, waiting = {node.unique_id}, [node]
+        while waiting:
+            ids = waiting.pop().depends_on.nodes
+            new = {id_ for id_ in ids if id_ in self.nodes and id_ not in self.shown} - found
+            found |= new
+            waiting += (self.nodes[id_] for id_ in new)
+        return [self.nodes[id_] for id_ in sorted(found - {node.unique_id})]
 
     def macros_called(self, node: Node) -> list[Node]:
         """At any depth, from the project or a package. Not those of dbt or its adapter."""

@@ -1,12 +1,13 @@
 """Turns the results of dbt's tests into a page's machine confirmation, or its failed tests."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from math import inf
+from datetime import datetime
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.digest import digest, digests
-from mkdocs_okf.bundle.frontmatter.keys import FAILED_TESTS
+from mkdocs_okf.bundle.frontmatter.keys import FAILED_TESTS, FAILING_SINCE
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.model import Document, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
@@ -17,93 +18,100 @@ from mkdocs_okf.edit.markup import code
 from mkdocs_okf.edit.verify import time_of_signing
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.trust.disagreements import is_adopted
-from mkdocs_okf.trust.verdicts import resolve_now
-from producer.dbt.artifacts import Artifacts, Node
-from producer.dbt.project import Project
+from producer.dbt.artifacts import Node, Results
+from producer.dbt.project import BUILT, Project
+from producer.dbt.warehouse import Warehouse, time_of
 from producer.merge.staging import Outcome, Result
 
 ACTOR = "process:dbt-test"
 BUILD, FRESHNESS = "the build", "freshness"
 """These count as tests that can fail, but confirm nothing."""
 
-_TESTING = ("build", "test", "retry")
-_BUILDING = (*_TESTING, "run", "seed", "snapshot")
 _FAILED = ("fail", "warn", "error", "runtime error")
+_PASSED = ("pass", "success")
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class TestVerdict:
     """What a page should say of its tests."""
 
     failed: tuple[str, ...]
     is_confirmed: bool | None
     """None if these results can't tell."""
+    failed_at: datetime | None = None
+    is_unbuilt: bool = False
+    """Whether its tests passed on a table that may be from other code."""
 
 
 class TestResults:
-    def __init__(self, artifacts: Artifacts, project: Project) -> None:
-        self._project, self._run = project, artifacts.run_results
-        self._invocation = artifacts.manifest.metadata.invocation_id
-        run, freshness = self._run, artifacts.freshness
-        # `dbt docs generate` and `dbt compile` call every test a success without running it.
-        self._is_real = run is not None and run.args.which in _BUILDING and not run.args.empty
-        self._results = {r.unique_id: r for r in run.results} if run and self._is_real else {}
+    def __init__(self, project: Project, warehouse: Warehouse, freshness: Results | None) -> None:
+        self._project, self._warehouse = project, warehouse
         self._freshness = {r.unique_id: r.status for r in freshness.results} if freshness else {}
+        self._checked_at = time_of(freshness)
 
-    def notices(self) -> Iterator[str]:
-        remedy = "Run `dbt build` or `dbt test` last."
-        if self._run and not self._is_real:
-            command = f"dbt {self._run.args.which}".replace("generate", "docs generate")
-            command += " --empty" if self._run.args.empty else ""
-            yield f"run_results.json is from `{command}`, which tests no data. {remedy}"
-        elif count := sum(map(self._is_newer, self._project.shown.values())):
-            yield f"{count:,} of the project's resources changed after its tests ran. {remedy}"
+    def verdict(self, node: Node, failed_before: tuple[str, ...], is_built: bool) -> TestVerdict:
+        """A test that did not run this time keeps its last result.
 
-    def standing(self, node: Node, failed_before: tuple[str, ...]) -> Standing:
-        """A test that did not run this time keeps its last result."""
-        ids = {test.name: test.unique_id for test in self._project.tests[node.unique_id]}
-        status = {name: self._status(id_) for name, id_ in (ids | {BUILD: node.unique_id}).items()}
-        if status[BUILD] == "warn":  # as dbt 2 calls a build that succeeded with a warning
-            status[BUILD] = "success"
-        status[FRESHNESS] = self._freshness.get(node.unique_id)
+        `is_built` is whether the warehouse is known to hold what its present code gives.
+        """
+        status, tests = self._statuses(node), self._project.tests[node.unique_id]
+        status |= self._unlisted_statuses(node)
         failed = tuple(
             name
             for name, found in sorted(status.items())
-            if found in _FAILED or (name in failed_before and found not in ("pass", "success"))
+            if found in _FAILED or (name in failed_before and found not in _PASSED)
         )
         if failed:
-            return Standing(failed, False)
-        has_passed = ids and all(status[name] == "pass" for name in ids)
-        return Standing((), True if has_passed and not self._is_newer(node) else None)
+            at = self._checked_at if failed == (FRESHNESS,) else self._warehouse.ran_at
+            return TestVerdict(failed, False, at)
+        if not tests or any(status[test.name] != "pass" for test in tests):
+            return TestVerdict((), None)
+        if any(map(self._warehouse.is_newer, (node, *tests))):
+            return TestVerdict((), None)
+        return TestVerdict((), is_built or None, is_unbuilt=not is_built)
 
-    def _status(self, id_: str) -> str | None:
-        return self._results[id_].status if id_ in self._results else None
+    def _unlisted_statuses(self, node: Node) -> Iterator[tuple[str, str | None]]:
+        """What has no page can't be seen to fail, so its nearest pages fail for it, unnamed."""
+        found = defaultdict(set)
+        for each in self._project.unlisted_above(node):
+            for name, status in self._statuses(each).items():
+                if name != FRESHNESS or status:  # not every source is checked
+                    found[name if name in (BUILD, FRESHNESS) else "a test"].add(status)
+        for kind, statuses in found.items():
+            passed = "pass" if statuses <= {*_PASSED} else None
+            yield f"{kind} upstream", "fail" if statuses & {*_FAILED} else passed
 
-    def _is_newer(self, node: Node) -> bool:
-        """Than the results, as when it was edited and then only parsed. In doubt, it is."""
-        about = self._run.metadata if self._run else None
-        if about is None or about.generated_at is None or about.invocation_id == self._invocation:
-            return False
-        result = self._results.get(node.unique_id)
-        is_same = result and result.compiled_code and result.compiled_code == node.compiled_code
-        parsed = inf if node.created_at is None else node.created_at
-        return not is_same and parsed > resolve_now(about.generated_at).timestamp()
+    def _statuses(self, node: Node) -> dict[str, str | None]:
+        """By the name of each check that it has."""
+        warehouse = self._warehouse
+        status = {test.name: warehouse.status(test) for test in self._project.tests[node.unique_id]}
+        if node.resource_type == "source":
+            status[FRESHNESS] = self._freshness.get(node.unique_id)
+        elif node.resource_type in BUILT and node.config.materialized != "ephemeral":
+            status[BUILD] = "success" if warehouse.was_built(node) else warehouse.status(node)
+        return status
 
 
-def stage_standing(writer: Writer, bundle: Bundle, draft: Draft, standing: Standing) -> Outcome:
+def stage_verdict(writer: Writer, bundle: Bundle, draft: Draft, verdict: TestVerdict) -> Outcome:
     """No digest covers these keys, so a person's review is as it was."""
-    page, failed = draft.document, standing.failed
+    page, failed = draft.document, verdict.failed
     ours = [each for each in page.meta.verified if each.by == ACTOR]
     # Tests can't vouch for a page that contradicts the project.
     is_true = all(is_adopted(each, page) for each in page.meta.disagreements)
-    content = digest(bundle, page) if standing.is_confirmed and is_true else None
+    content = digest(bundle, page) if verdict.is_confirmed and is_true else None
     is_news = content is not None and not any(_counts(each, bundle, page) for each in ours)
-    if ours and (is_news or standing.is_confirmed is False):
+    if ours and (is_news or verdict.is_confirmed is False):
         draft = remove_items(draft, "verified", _is_ours)
     if content and is_news:
         at = rfc_3339(time_of_signing(page, writer.now))
         entry = {"by": ACTOR, "at": at, "x-okf-digest": content}
         draft = append_line(draft, "verified", entry)
+    if failed and not (page.meta.failed_tests and page.meta.failing_since):
+        draft = set_value(
+            draft, [FAILING_SINCE], rfc_3339(min(verdict.failed_at or writer.now, writer.now))
+        )
+    elif not failed and page.meta.failing_since:
+        draft = remove_key(draft, FAILING_SINCE)
     if failed == page.meta.failed_tests:
         if not writer.stage(draft, UNLOGGED):
             return Outcome(Result.UNCHANGED)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import TypeAlias
 
+from mkdocs_okf.bundle.columns import TableColumns
 from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 
 
@@ -54,6 +55,8 @@ class Page:
     """Markdown, in order. A part is one or more whole blocks or list items, or else empty."""
     memo: Mapping[str, str] = field(default_factory=dict)
     """Short notes for the next run, such as the hash of what a model was shown."""
+    columns: TableColumns | None = None
+    """No review covers it. Where it lacks `names`, the page keeps those that it has."""
 
 
 RELEASE = version("mkdocs-okf")

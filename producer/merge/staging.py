@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from mkdocs_okf.bundle.frontmatter.keys import PRODUCED
+from mkdocs_okf.bundle.columns import TableColumns
+from mkdocs_okf.bundle.frontmatter.keys import PRODUCED, TABLE_COLUMNS
 from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.bundle.timestamps import rfc_3339
 from mkdocs_okf.edit.draft import Draft
@@ -16,6 +17,7 @@ from mkdocs_okf.edit.yaml_text import pair_lines
 from producer.merge.base import Base, Mark, fingerprint, mark_of, read_base
 from producer.merge.body import merge_body, new_body
 from producer.merge.changes import Changes, Conflict
+from producer.merge.columns import merge_columns
 from producer.merge.disagreements import with_disagreements, without_adopted
 from producer.merge.fields import merge_fields, wanted_fields
 from producer.merge.page import Page
@@ -36,6 +38,8 @@ class Outcome:
     summary: str = ""
     """Of an update, in Markdown."""
     conflicts: tuple[Conflict, ...] = ()
+    notice: str = ""
+    """For the end of the run, where it is shown once."""
 
     def then(self, later: "Outcome") -> "Outcome":
         """Of a page that was put twice in one run."""
@@ -65,7 +69,14 @@ def stage_page(writer: Writer, page: Page, note: Note | None = None) -> Outcome:
     draft, fields = merge_fields(draft, page.fields, old.fields, changes)
     draft, body, grids = merge_body(draft, page.body, old, changes)
     draft = _with_base(draft, old, Base(old.origin, old.name, fields, body, grids, page.memo))
-    if not (summary := changes.summary()):
+    summary = changes.summary()
+    if page.columns:
+        columns = merge_columns(
+            before.meta.columns, page.columns, writer.now, is_edited=bool(summary)
+        )
+        if columns.written() != (before.meta.columns or TableColumns()).written():
+            draft = set_value(draft, [TABLE_COLUMNS], columns.written())
+    if not summary:
         writer.stage(without_adopted(draft), UNLOGGED, author=page.author)
         return Outcome(Result.UNCHANGED)
     draft = with_disagreements(draft, before, changes)
@@ -98,8 +109,14 @@ def _new(empty: Draft, page: Page, now: str) -> Draft:
     base = Base(page.origin, page.name, fields, body, grids, page.memo)
     values["generated"] = {"by": page.author, "at": now}
     head = "".join(pair_lines(key, value, 0) for key, value in values.items())
-    stored = "".join(pair_lines(key, value, 2) for key, value in base.written().items() if value)
-    return empty.appended(f"---\n{head}{PRODUCED}:\n{stored}---\n" + (text and f"\n{text}\n"))
+    records = {
+        PRODUCED: base.written(),
+        TABLE_COLUMNS: page.columns.written() if page.columns else {},
+    }
+    for name, record in records.items():
+        lines = "".join(pair_lines(key, value, 2) for key, value in record.items() if value)
+        head += lines and f"{name}:\n{lines}"
+    return empty.appended(f"---\n{head}---\n" + (text and f"\n{text}\n"))
 
 
 def _with_base(draft: Draft, old: Base, new: Base) -> Draft:

@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from mkdocs_okf.bundle.findings import printable, quoted
-from mkdocs_okf.bundle.paths import folded, joined, parent
+from mkdocs_okf.bundle.paths import folded, joined
 from mkdocs_okf.databases.errors import WarehouseError
 from producer.file_names import candidates
 from producer.merge.base import fingerprint, mark_of
 from producer.merge.page import BodyPart, Page, Unknown
+from producer.renames import Rename
 from producer.run import ProducerRun, Track
 from producer.tables.catalog import Catalog
 from producer.tables.diagrams import HEADING, diagram_parts
@@ -27,7 +28,7 @@ from producer.tables.pages import (
 from producer.tables.proposer import Proposer, references, report_broken, uses
 from producer.tables.prose import earlier_prose, new_prose
 from producer.tables.prose_writer import ProseWriter
-from producer.tables.renames import Rename, find_renames, pages_under_former_resource
+from producer.tables.renames import find_renames, pages_under_former_resource
 from producer.tables.summaries import introduce
 
 _INTO = "into"
@@ -122,8 +123,8 @@ class DatasetRun:
         """A page that a person has named stays as it is."""
         taken = set(map(folded, (*self._run.documents, *self.catalog.paths.values())))
         for each in self._renames:
-            path = next(candidates(parent(each.path), "", short_name(each.new)))
-            if each.is_at_its_old_name and folded(path) not in taken:
+            path = each.new_path(short_name(each.old), short_name(each.new))
+            if path and folded(path) not in taken:
                 yield each.path, path
 
     def put_facts(self) -> None:

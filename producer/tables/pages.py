@@ -15,6 +15,7 @@ from producer.merge.page import BodyPart, Grid, Page, Part, Slot, author
 from producer.parts import COLUMNS, column_grid, fact_list, list_section, paragraphs, summary
 from producer.tables.catalog import Catalog
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName
+from producer.tables.lineage import table_columns
 
 DATASET = "dataset"
 """The name of the dataset's own page. A table's is `table_key(name)`."""
@@ -81,7 +82,8 @@ def table_page(
     fields = _fields(table, title, plain, prose)
     fields["sources"] = tuple(_source(name, catalog) for name in dict.fromkeys(table.reads))
     path, key = catalog.paths[table.name], table_key(table.name)
-    return Page(path, dataset.resource, key, author(prose.memo), fields, body, prose.memo)
+    by, recorded = author(prose.memo), table_columns(table, catalog)
+    return Page(path, dataset.resource, key, by, fields, body, prose.memo, recorded)
 
 
 def columns_of(table: Table, catalog: Catalog, notes: Mapping[str, str] | None = None) -> Grid:

@@ -1,40 +1,17 @@
 """Finds the pages that describe a dataset's tables under a former name."""
 
-import posixpath
-import shlex
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from mkdocs_okf.bundle.paths import without_suffix
-from producer.file_names import file_stem
 from producer.merge.base import Marks, mark_of
 from producer.merge.grid import wanted_rows, without_gone
 from producer.parts import COLUMNS, column_grid
+from producer.renames import Rename, are_alike, moved_by_a_person
 from producer.run import ProducerRun
 from producer.tables.catalog import Catalog
 from producer.tables.facts import Table
 from producer.tables.pages import columns_of, short_name, table_key, table_paths
 
 _MOST_SUGGESTED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Rename:
-    old: str
-    new: str
-    path: str
-    """Of the old name's page."""
-
-    @property
-    def is_at_its_old_name(self) -> bool:
-        return _stem(self.path) == file_stem(short_name(self.old))
-
-    def advice(self, bundle: str, new_path: str) -> str:
-        move = ["okf", "move", bundle, without_suffix(self.path), without_suffix(new_path)]
-        return (
-            f"{self.path}: If {self.old} was renamed to {self.new}, delete {new_path}, run "
-            f"`{shlex.join(move)}`, and produce again. The page then keeps its notes."
-        )
 
 
 def find_renames(
@@ -44,12 +21,9 @@ def find_renames(
     paths = table_paths(run.pages_of(catalog.dataset.resource))
     gone = {name: path for name, path in sorted(paths.items()) if name not in catalog.names}
     new = [table for table in tables if table.name not in paths] if gone else []
-    moved = {_stem(path): name for name, path in gone.items()}
-    certain, possible = [], []
-    for table in new:  # a person has moved the page to its table's new name
-        old = moved.pop(stem := file_stem(short_name(table.name)), None)
-        if old is not None and file_stem(short_name(old)) != stem:
-            certain.append(Rename(old, table.name, gone.pop(old)))
+    stems = {name: short_name(name) for name in (*gone, *(table.name for table in new))}
+    certain, possible = moved_by_a_person(gone, [table.name for table in new], stems), []
+    gone = {name: path for name, path in gone.items() if all(r.old != name for r in certain)}
     taken = {each.new for each in certain}
     shapes = {
         name: _columns(run, path)
@@ -70,7 +44,7 @@ def find_renames(
         ):
             certain.append(Rename(twins[0], table.name, gone[twins[0]]))
         else:
-            near = [n for n in gone if n in shapes and _are_alike(shapes[n].keys(), marks.keys())]
+            near = [n for n in gone if n in shapes and are_alike(shapes[n].keys(), marks.keys())]
             possible += [Rename(name, table.name, gone[name]) for name in near[:_MOST_SUGGESTED]]
     settled = {each.old for each in certain}
     return certain, [each for each in possible if each.old not in settled]
@@ -88,7 +62,7 @@ def pages_under_former_resource(
         key
         for table in tables
         if (key := table_key(table.name)) in former
-        and _are_alike(_columns(run, former[key]).keys(), dict(table.all_columns()).keys())
+        and are_alike(_columns(run, former[key]).keys(), dict(table.all_columns()).keys())
     }
     current = [key for key, path in former.items() if not run.documents[path].is_deprecated]
     if 2 * len(ours.intersection(current)) >= len(table_paths(dict.fromkeys(current, ""))) and ours:
@@ -104,11 +78,3 @@ def _has_same_types(table: Table, old: Marks, new: Marks) -> bool:
     """But for those of foreign keys, which name tables that may have been renamed too."""
     keys = {column for key in table.foreign_keys for column in key.columns}
     return all(name in keys or mark_of(old, name) == mark_of(new, name) for name in new)
-
-
-def _are_alike(one: Set[str], other: Set[str]) -> bool:
-    return 2 * len(one & other) >= max(len(one), len(other))
-
-
-def _stem(path: str) -> str:
-    return posixpath.basename(without_suffix(path))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mkdocs_okf.bundle.actors import respelled
+from mkdocs_okf.bundle.columns import TableColumns
 from mkdocs_okf.bundle.fields.disputes import read_disputes
 from mkdocs_okf.bundle.fields.reader import FieldReader, items_of
 from mkdocs_okf.bundle.fields.trust import (
@@ -17,12 +18,15 @@ from mkdocs_okf.bundle.frontmatter.keys import (
     DISAGREES,
     DISPUTE_KEYS,
     FAILED_TESTS,
+    FAILING_SINCE,
+    IN_DBT,
     PRODUCED,
+    TABLE_COLUMNS,
     TOP_KEYS,
     in_any_style,
 )
 from mkdocs_okf.bundle.frontmatter.wikilinks import wikilinks_in
-from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, spelled
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Items, Node, Pairs, Scalar, plain, spelled
 from mkdocs_okf.bundle.model import (
     Contract,
     Disagreement,
@@ -43,7 +47,7 @@ KNOWN_VERSIONS = ("0.1", "0.2", "0.3")
 
 _CONTRACT_KEYS = ("runtime", "parameters", "computation", "executor", "attester")
 _ROLES = {"dependson": Role.DEPENDENCY, "related": Role.RELATION, "seealso": Role.RELATION}
-_ROLES |= {"supersedes": Role.PREDECESSOR}
+_ROLES |= {"supersedes": Role.PREDECESSOR, in_any_style(IN_DBT): Role.DEPENDENCY}
 _NO_RELATIONS = TOP_KEYS | {"owner", "owners", *DISPUTE_KEYS}
 
 
@@ -98,6 +102,7 @@ def _version(fields: FieldReader) -> str | None:
 def _concept(meta: Metadata, fields: FieldReader) -> Metadata:
     generated_by, generated_at = read_generated(fields)
     verified, incomplete = read_verified(fields)
+    columns = fields.nodes.pop(TABLE_COLUMNS, None)
     meta = replace(
         meta,
         type=fields.line("type"),
@@ -115,6 +120,8 @@ def _concept(meta: Metadata, fields: FieldReader) -> Metadata:
         ),
         disagreements=tuple(map(_disagreement, fields.entries(DISAGREES, "part"))),
         failed_tests=fields.texts(FAILED_TESTS),
+        failing_since=fields.timestamp(FAILING_SINCE),
+        columns=TableColumns.read(plain(columns)) if columns else None,
     )
     if meta.is_computation or any(key in fields.nodes for key in _CONTRACT_KEYS[2:]):
         return replace(meta, contract=_contract(fields))
@@ -153,7 +160,7 @@ def _sources(fields: FieldReader) -> Iterator[Source]:
 
 
 def _relations(nodes: Mapping[str, Node]) -> Iterator[Relation]:
-    """The keys that link to other pages: four by name, and any that holds wikilinks."""
+    """The keys that link to other pages: some by name, and any that holds wikilinks."""
     for key, node in nodes.items():
         if key in _NO_RELATIONS or isinstance(node, Pairs):
             continue

@@ -50,6 +50,7 @@ def _only_wording_differs(
         not new.is_content
         or new.path in bundle.publication.hidden
         or new.meta.contract is not None
+        or new.outline.metric_sql != old.outline.metric_sql
         or bool(new.meta.verified)
         or new.meta != judged.documents[new.path].meta  # as when another page supersedes it
         or new.path in judged.source_changes

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from mkdocs_okf.bundle.model import Document, Kind, TargetKind
 from mkdocs_okf.bundle.outline import outline_of
@@ -17,8 +18,10 @@ from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import UrlSpace
 from mkdocs_okf.site.views.banner import banner
+from mkdocs_okf.site.views.lineage import lineage
 from mkdocs_okf.site.views.listings import Row, by_type, index_parts, paged
 from mkdocs_okf.site.views.view import View
+from mkdocs_okf.trust.lapses import ALWAYS
 from mkdocs_okf.trust.policy import HiddenReason
 from mkdocs_okf.trust.verdicts import Freshness, Tier
 
@@ -37,6 +40,10 @@ class BundleSummary:
     stale: Mapping[Tier, int]
     stale_dates: Mapping[Tier, Mapping[str, int]]
     """For each tier, how many concepts go stale at each time."""
+    failing: tuple[tuple[PageSummary, datetime | None], ...]
+    """Each with when that began, the earliest first."""
+    under_failing: int
+    """How many others rely on those."""
 
 
 def summary(bundle: MountedBundle) -> BundleSummary:
@@ -46,6 +53,9 @@ def summary(bundle: MountedBundle) -> BundleSummary:
     index = publication.documents.get("index.md")
     standings = [bundle.entries[path].standing for path in publication.verdicts]
     current = [each.tier for each in standings if each.status != DEPRECATED]
+    live = {p: v for p, v in publication.verdicts.items() if "deprecated" not in v.warnings}
+    failing = {p: v.failing_since for p, v in live.items() if "failing" in v.warnings}
+    longest = sorted(failing, key=lambda path: failing[path] or ALWAYS)
     return BundleSummary(
         concepts=len(publication.verdicts),
         current=len(current),
@@ -60,6 +70,10 @@ def summary(bundle: MountedBundle) -> BundleSummary:
             )
             for tier in tiers
         },
+        failing=tuple((bundle.entries[path], failing[path]) for path in longest),
+        under_failing=sum(
+            "relies-on-failing" in each.warnings for p, each in live.items() if p not in failing
+        ),
     )
 
 
@@ -100,6 +114,7 @@ def _document_views(
         "banner": banner(bundle, document),
         "computation": bundle.publication.computations.get(path),
         "run_line": run_line(document),
+        "lineage": lineage(bundle, document),
     }
     backlinks_url = None
     if len(backlinks) > MAX_BACKLINKS:

@@ -49,11 +49,11 @@ def test_each_resource_has_a_page_with_its_facts(okf):
     assert {each.type.removeprefix("dbt ") for each in pages.values()} == {
         *("Model", "Seed", "Snapshot", "Source", "Metric", "Exposure")
     }
-    sales = pages["models/stg_sales"]
+    sales = pages["models/staging/stg_sales"]
     assert sales.description == "Sales, with plain names and a date."
     for text in (
         "| `sale_id` | `BIGINT` | | not null, unique |",
-        "refers to [stg_customers](/models/stg_customers.md)",
+        "refers to [stg_customers](/models/staging/stg_customers.md)",
         "| `refunded` | It was given back",
         "from {{ source('till', 'sales') }}",
     ):
@@ -66,10 +66,10 @@ def test_lineage_carries_the_warning_of_a_retired_version(okf):
     okf(PRODUCE)
     okf("build kb")
     concepts = Site(Path("site")).concepts
-    old = concepts["models/daily_takings_v1"]
-    assert (old["status"], old["superseded_by"]) == ("deprecated", "models/daily_takings_v2")
+    old = concepts["models/marts/daily_takings_v1"]
+    assert (old["status"], old["superseded_by"]) == ("deprecated", "models/marts/daily_takings_v2")
     assert (old["tags"], old["owners"]) == (["money"], ["Finance"])
-    assert concepts["metrics/revenue"]["links"] == ["models/daily_takings_v2"]
+    assert concepts["metrics/revenue"]["links"] == ["models/marts/daily_takings_v2"]
     assert "relies-on-deprecated" in verdict("exposures/monday_report").warnings
     assert "relies-on-deprecated" not in verdict("metrics/revenue").warnings
 
@@ -80,13 +80,13 @@ def test_a_deprecation_that_is_still_to_come_retires_nothing(okf):
             "2999-01-01T00:00:00"
         )
     okf(PRODUCE)
-    assert load_bundle("kb").concepts["models/daily_takings_v1"].status == "stable"
+    assert load_bundle("kb").concepts["models/marts/daily_takings_v1"].status == "stable"
 
 
 def test_tests_confirm_a_page_and_a_repeat_rewrites_nothing(okf):
     okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "machine-confirmed"
-    assert verdict("models/regulars").tier == "unverified"
+    assert verdict("models/staging/stg_sales").tier == "machine-confirmed"
+    assert verdict("models/marts/regulars").tier == "unverified"
     before = files()
     with editing("run_results") as run:
         run["metadata"]["generated_at"] = "2999-01-01T00:00:00Z"
@@ -99,31 +99,31 @@ def test_a_failure_withdraws_that_and_is_shown(okf, status):
     okf(PRODUCE)
     set_status("unique_stg_sales_sale_id", status)
     okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "unverified"
+    assert verdict("models/staging/stg_sales").tier == "unverified"
     okf("build kb")
-    banner = Site(Path("site")).page("models/stg_sales/").text("[data-okf-banner]")
+    banner = Site(Path("site")).page("models/staging/stg_sales/").text("[data-okf-banner]")
     assert "unique_stg_sales_sale_id" in banner
     set_status("unique_stg_sales_sale_id", "skipped")
     okf(PRODUCE)
-    assert load_bundle("kb").concepts["models/stg_sales"].meta.failed_tests
+    assert load_bundle("kb").concepts["models/staging/stg_sales"].meta.failed_tests
     set_status("unique_stg_sales_sale_id", "pass")
     okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "machine-confirmed"
+    assert verdict("models/staging/stg_sales").tier == "machine-confirmed"
 
 
 def test_no_result_touches_a_review(okf):
     okf(PRODUCE)
-    okf("verify kb models/stg_sales --by human:steward")
+    okf("verify kb models/staging/stg_sales --by human:steward")
     for status in ("fail", "pass"):
         set_status("unique_stg_sales_sale_id", status)
         okf(PRODUCE)
-        assert verdict("models/stg_sales").tier == "human-reviewed"
+        assert verdict("models/staging/stg_sales").tier == "human-reviewed"
 
 
 def test_a_skipped_test_confirms_nothing(okf):
     set_status("unique_stg_sales_sale_id", "skipped")
     okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "unverified"
+    assert verdict("models/staging/stg_sales").tier == "unverified"
 
 
 def test_the_results_of_docs_generate_confirm_nothing(okf):
@@ -142,8 +142,8 @@ def test_a_model_that_was_edited_after_its_tests_is_not_confirmed(okf, created_a
             "compiled_code": None,
             "created_at": created_at,
         }
-    assert "changed after its tests ran" in okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "unverified"
+    assert "changed after the tests ran" in okf(PRODUCE)
+    assert verdict("models/staging/stg_sales").tier == "unverified"
 
 
 def write_inputs(money="x / 100", rounded="round(x)", built_in="a", rate=1, other=1):
@@ -180,8 +180,8 @@ def test_a_review_covers_the_macros_and_variables_of_a_model(okf, change, outdat
     okf("verify kb models --by human:lead")
     write_inputs(**change)
     okf(PRODUCE)
-    assert verdict("models/stg_sales").review_outdated == outdates
-    assert verdict("models/stg_customers").tier == "human-reviewed"
+    assert verdict("models/staging/stg_sales").review_outdated == outdates
+    assert verdict("models/staging/stg_customers").tier == "human-reviewed"
 
 
 def test_a_macro_has_a_page_and_variables_last_without_the_projects_file(okf, kb):
@@ -195,7 +195,7 @@ def test_a_macro_has_a_page_and_variables_last_without_the_projects_file(okf, kb
         "* `utils.rounded`, version",
         "* `rate: 1`",
     ):
-        assert text in kb.read("models/stg_sales.md")
+        assert text in kb.read("models/staging/stg_sales.md")
     Path("dbt_project.yml").write_text("vars: [")
     assert "dbt_project.yml: It can't be read" in okf(PRODUCE, status=1)
     Path("dbt_project.yml").unlink()
@@ -219,7 +219,7 @@ def test_the_statuses_of_dbt_2(okf):
         for each in freshness["results"]:
             each["status"] = "Error"
     okf(PRODUCE)
-    assert verdict("models/stg_sales").tier == "machine-confirmed"
+    assert verdict("models/staging/stg_sales").tier == "machine-confirmed"
     assert load_bundle("kb").concepts["sources/till-sales"].meta.failed_tests == ("freshness",)
 
 
@@ -231,9 +231,9 @@ def test_a_page_has_the_limits_of_a_test_and_no_password(okf, kb):
         test["config"] |= {"where": "sale_id > 7", "error_if": "> 10"}
     okf(PRODUCE)
     assert "not null, unique (where `sale_id > 7`; error if `> 10`)" in kb.read(
-        "models/stg_sales.md"
+        "models/staging/stg_sales.md"
     )
-    assert "host=db password=***'" in kb.read("models/stg_sales.md")
+    assert "host=db password=***'" in kb.read("models/staging/stg_sales.md")
 
 
 def test_a_manifest_alone_will_do_and_loses_nothing(okf):
@@ -251,16 +251,16 @@ def test_a_manifest_alone_will_do_and_loses_nothing(okf):
 
 def test_a_removed_model_is_retired_and_notes_stay(okf, kb):
     okf(PRODUCE)
-    kb.edit("models/stg_sales.md", "# Schema", "Mine.\n\n# Schema")
+    kb.edit("models/staging/stg_sales.md", "# Schema", "Mine.\n\n# Schema")
     with editing("manifest") as manifest:
         del manifest["nodes"]["model.bakery.days"]
         manifest["nodes"][SALES]["description"] = "Clean sales.\n\n```\nleft open"
     okf(PRODUCE)
     pages = load_bundle("kb").concepts
-    assert pages["models/days"].status == "deprecated"
-    assert pages["models/stg_sales"].description == "Clean sales."
-    assert "Mine.\n\n# Schema" in pages["models/stg_sales"].body
-    assert "\n```\nleft" not in pages["models/stg_sales"].body
+    assert pages["models/marts/days"].status == "deprecated"
+    assert pages["models/staging/stg_sales"].description == "Clean sales."
+    assert "Mine.\n\n# Schema" in pages["models/staging/stg_sales"].body
+    assert "\n```\nleft" not in pages["models/staging/stg_sales"].body
 
 
 @pytest.mark.parametrize(

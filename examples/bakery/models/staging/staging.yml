@@ -32,5 +32,6 @@ models:
       - {name: customer_id, data_tests: [unique, not_null]}
       - name: postcode
         description: Its first half only.
+        config: {tags: [pii], meta: {kept_for: 2 years}}
         data_tests:
           - not_null: {config: {severity: warn}}

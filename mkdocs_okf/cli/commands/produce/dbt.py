@@ -9,13 +9,20 @@ from mkdocs_okf.cli.commands.produce.producer_run import bundle_options, produci
 from mkdocs_okf.cli.progress import tracked
 from producer.dbt.artifacts import read_artifacts
 from producer.dbt.produce import produce_project
+from producer.dbt.targets import SWITCHING_FLAG
 
 
 @click.command()
 @click.argument("target")
 @bundle_options
 @retiring_option
-def dbt(target: str, out: str, into: str, dry_run: bool, may_retire_most: bool) -> None:
+@click.option(
+    SWITCHING_FLAG,
+    "may_switch_target",
+    is_flag=True,
+    help="Rewrite the pages even if they were produced from another of dbt's targets.",
+)
+def dbt(target: str, out: str, into: str, dry_run: bool, **allowed: bool) -> None:
     """Describe a dbt project, from the files that dbt wrote. Its tests confirm the pages.
 
     TARGET is the folder that holds manifest.json. Neither dbt nor the warehouse is needed.
@@ -23,4 +30,4 @@ def dbt(target: str, out: str, into: str, dry_run: bool, may_retire_most: bool) 
     artifacts = read_artifacts(Path(target))
     with producing(out, dry_run) as run:
         now = datetime.now(UTC)
-        produce_project(artifacts, run, into, now, tracked, may_retire_most=may_retire_most)
+        produce_project(artifacts, run, into, now, tracked, **allowed)

@@ -74,6 +74,8 @@ disagrees:
   has: "For {part}, the source now has: {source}"
   lacks: For {part}, the source now has nothing.
 failed_tests: "These did not pass when they last ran: {names}."
+lost_columns: "It uses columns that their tables no longer have: {names}."
+failing_since: It has been failing since {date}.
 foundations:
   hidden: a page that is not published
   unknown: one of several sources

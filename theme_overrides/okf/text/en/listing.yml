@@ -28,6 +28,10 @@ summary:
   types: {one: "of {count} type", other: "of {count} types"}
   stale: "{count} of them stale"
   progress: {one: "People have reviewed {reviewed} of {count} current page.", other: "People have reviewed {reviewed} of {count} current pages."}
+  failing:
+    title: {one: "{count} page is failing.", other: "{count} pages are failing."}
+    below: {one: "{count} more relies on something failing.", other: "{count} more rely on something failing."}
+    since: since {date}
   more_types: "{count} more…"
   license: "Licence: {license}"
   graph: Explore the graph

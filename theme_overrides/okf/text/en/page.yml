@@ -52,10 +52,24 @@ sources:
   to: to {date}
   back: Back to citation {number}
   cited: Cited {count} times
+lineage:
+  title: Column lineage
+  about: This is worked out from the SQL. It is not part of the text that a review covers.
+  partial: Not all of this query's lineage can be worked out.
+  column: Column
+  origins: Comes from
+  users: Used by
+  figures: Reaches
+  rows: Filters and joins
+  no_page: A table that has no page here
+  unknown: Can't be worked out
+  constant: No other column
+  more: and {count} more
+  unknown_users: "These read it too, in ways that can't be worked out: {links}"
 connections:
   heading: Connections
   # Any other key of the frontmatter is shown as it is written.
-  keys: {dependson: Depends on, related: Related, seealso: See also}
+  keys: {dependson: Depends on, related: Related, seealso: See also, xokfdbt: In dbt}
   mutual: Both ways
   incoming:
     sources: Cites this

@@ -30,7 +30,7 @@ reasons:
   stale: The date for its next check can't be read.
   stale_on: Its check was due on {date}.
   due_on: Its check is due on {date}.
-  failing: A test failed.
+  failing: A test failed, or a column that it uses is gone.
   source_changed: A source has changed.
   named_source: "Changed after the review: {names}."
   named_source_unreviewed: "It may no longer agree with: {names}."
