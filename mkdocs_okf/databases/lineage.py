@@ -1,24 +1,24 @@
-"""Works out which tables and columns a query reads, with sqlglot. Case never matters."""
+"""Works out which columns a query reads, from sqlglot's scopes. Case never matters.
+
+sqlglot's own `lineage` rewrites the query first, which takes three times as long, and needs the
+columns of every table that is read with a `*`.
+"""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import SqlglotError
-from sqlglot.lineage import Node, lineage
-from sqlglot.optimizer.qualify import qualify
-from sqlglot.optimizer.scope import Scope, traverse_scope
-from sqlglot.schema import MappingSchema
+from sqlglot.optimizer.scope import Scope, traverse_scope, walk_in_scope
 
 from mkdocs_okf.bundle.columns import ROWS, UNKNOWN, ColumnName, Derivation
 from mkdocs_okf.databases.statements import SqlError, parse_query
 
 _DIALECTS = {"postgresql": "postgres", "mariadb": "mysql", "sqlserver": "tsql", "synapse": "tsql"}
-_UNTYPED = exp.DataType.build("UNKNOWN")
-_UNREADABLE = (SqlError, SqlglotError, RecursionError, AssertionError, AttributeError, LookupError)
-"""On odd queries, sqlglot raises what Python does."""
+_UNREADABLE = (SqlError, SqlglotError, RecursionError)
+_CONDITIONS = ("where", "joins", "group", "having", "qualify", "distinct", "limit")
 
 
 class KnownTable(NamedTuple):
@@ -52,200 +52,245 @@ def columns_named(sql: str, dialect: str, find: FindTable) -> set[ColumnName]:
     return set()
 
 
-def tables_read(sql: str, dialect: str) -> list[tuple[str, ...]]:
-    """The dotted parts of each name, in order and once. Empty if the query can't be read."""
-    try:
-        tables = tables_of(parse_query(sql, dialect))
-    except (SqlError, SqlglotError):
-        return []
-    return sorted({tuple(part.name for part in table.parts) for table in tables})
-
-
-def tables_of(query: exp.Query) -> list[exp.Table]:
-    """Without the names that the query defines itself, and without table functions."""
-    return [
-        source
-        for scope in traverse_scope(query)
-        for source in scope.sources.values()
-        if isinstance(source, exp.Table) and isinstance(source.this, exp.Identifier | exp.Dot)
-    ]
-
-
-def rename_table(node: exp.Table, name: str) -> None:
-    """A plain name spares sqlglot each database's rules for projects, schemas and shards."""
-    node.set("alias", node.args.get("alias") or exp.TableAlias(this=node.parts[-1].copy()))
-    for key, value in (("this", exp.to_identifier(name, True)), ("db", None), ("catalog", None)):
-        node.set(key, value)
-
-
 def dialect_of(product: str) -> str:
     """As sqlglot names that of a runtime or a dbt adapter. It is empty for standard SQL."""
     name = _DIALECTS.get(product.lower(), product.lower())
     return name if name.isalpha() and Dialect.get(name) else ""
 
 
-class _Query:
-    """A query in which each column names its table, as far as the tables are known."""
+class _Column(NamedTuple):
+    name: str
+    """Empty if the database names it."""
+    origins: frozenset[ColumnName | None] = frozenset()
+    """None stands for any that can't be worked out."""
+    formula: str = ""
 
-    def __init__(self, sql: str, dialect: str, find: FindTable) -> None:
-        query, self._dialect = parse_query(sql, dialect), dialect
-        self._written: dict[str, str] = {}
-        """The spelling of each name in the query, by its case-folded form."""
-        for name in query.find_all(exp.Identifier):
-            self._written.setdefault(name.name.casefold(), name.name)
-            name.args |= {"this": name.name.casefold(), "quoted": True}
-        self._tables: dict[str, KnownTable] = {}
-        for number, node in enumerate(tables_of(query)):
-            if known := find(tuple(part.name for part in node.parts)):
-                rename_table(node, f"table_{number}_")
-                self._tables[node.name] = known
-        columns: dict[str, object] = {
-            name: dict.fromkeys(map(str.casefold, table.columns), _UNTYPED)
-            for name, table in self._tables.items()
-            if table.columns
-        }
-        self._schema = MappingSchema(columns, dialect=dialect, normalize=False)
-        query = qualify(
-            query,
-            dialect=dialect,
-            schema=self._schema,
-            allow_partial_qualification=True,
-            validate_qualify_columns=False,
-            quote_identifiers=False,
+
+class _Relation(NamedTuple):
+    """What a table, a subquery or a function gives."""
+
+    columns: Sequence[_Column] = ()
+    unlisted: tuple[str | None, ...] = ()
+    """The tables whose columns it has too, though those are not known. None is an unknown one."""
+
+    def listed(self, name: str) -> list[_Column]:
+        key = name.casefold()
+        return [each for each in self.columns if each.name.casefold() == key]
+
+    def renamed(self, names: Sequence[str]) -> "_Relation":
+        """As `AS t (a, b)` does."""
+        if not names:
+            return self
+        if self.unlisted:
+            return _Relation([_Column(name, frozenset([None])) for name in names], (None,))
+        pairs = zip(self.columns, names, strict=False)
+        return _Relation(
+            [*(c._replace(name=name) for c, name in pairs), *self.columns[len(names) :]]
         )
-        self._scopes = traverse_scope(query)
-        self._scope_of = {id(scope.expression): scope for scope in self._scopes}
-        for scope in (each for each in self._scopes if len(each.selected_sources) == 1):
-            for column in scope.unqualified_columns:  # since its table's columns are not known
-                column.set("table", exp.to_identifier(min(scope.selected_sources), quoted=True))
+
+
+_OPAQUE = _Relation(unlisted=(None,))
+
+
+class _Query:
+    def __init__(self, sql: str, dialect: str, find: FindTable) -> None:
+        self._query, self._find = parse_query(sql, dialect), find
+        self._scopes = {id(scope.expression): scope for scope in traverse_scope(self._query)}
+        self._given: dict[int, _Relation] = {}
+        self._read: dict[int, dict[str, _Relation]] = {}
 
     def named(self) -> set[ColumnName]:
-        spelled = (pair for pair in self._columns() if pair[1].name in self._written)
-        return {each for pair in spelled for each in self._origins_of(*pair) if each}
+        selects = [
+            each for each in self._scopes.values() if isinstance(each.expression, exp.Select)
+        ]
+        used = [self._made_of(scope.expression.expressions, scope) for scope in selects]
+        used += map(self._conditions, selects)
+        return {origin for each in used for origin in each.origins if origin}
 
     def traced(self) -> Traced:
-        if any(scope.expression.args.get("by_name") for scope in self._scopes):
-            raise SqlError("has a UNION BY NAME, which sqlglot would match by position")
-        known = (name for table in self._tables.values() for name in table.columns or ())
-        spellings = {name.casefold(): name for name in known} | self._written
-        outputs = lineage(None, **self._options(self._scopes[-1]))
-        # The others are a `*` that can't be expanded, or have no name.
-        named = {spellings[name]: node for name, node in outputs.items() if name in spellings}
-        derivations = {
-            name: _derivation([*self._origins(node)], _formula(node))
-            for name, node in named.items()
-        }
-        origins = [
-            origin
-            for scope, column in self._columns()
-            if _decides_rows(column, scope)
-            for origin in self._origins_of(scope, column)
-        ]
-        is_whole = len(named) == len(outputs)
-        if origins or not is_whole:
-            origins += [] if is_whole else [None]
-            derivations[ROWS] = _derivation(origins, _hash(map(_conditions, self._scopes)))
-        return Traced(tuple(named) if is_whole else None, derivations)
-
-    def _columns(self) -> Iterator[tuple[Scope, exp.Column]]:
-        return ((scope, column) for scope in self._scopes for column in scope.find_all(exp.Column))
-
-    def _origins_of(self, scope: Scope, column: exp.Column) -> Iterator[ColumnName | None]:
-        holder: Scope | None = scope
-        while holder and column.table not in holder.sources:  # as in a correlated subquery
-            holder = holder.parent
-        if holder and not column.is_star:
-            yield from self._origins_in(holder.sources[column.table], column.name)
-        elif column in scope.unqualified_columns:  # and not a name that the query itself gives
-            yield None
-
-    def _origins_in(self, source: exp.Table | Scope, name: str) -> Iterator[ColumnName | None]:
-        """Those of one column of a table or a subquery."""
-        if isinstance(source, exp.Table):
-            known = self._tables.get(source.name)
-            yield known and ColumnName(known.name, name)
-        elif isinstance(query := source.expression, exp.Selectable) and name in query.named_selects:
-            yield from self._origins(
-                lineage(exp.column(name, quoted=True), **self._options(source))
+        result = self._result_of(self._query)
+        derivations = {each.name: _derivation(each) for each in result.columns if each.name}
+        is_whole = not result.unlisted and len(derivations) == len(result.columns)
+        selects = (
+            each for each in self._scopes.values() if isinstance(each.expression, exp.Select)
+        )
+        rows = _joined("", map(self._conditions, selects))
+        if rows.origins or not is_whole:
+            rows = rows if is_whole else rows._replace(origins=rows.origins | {None})
+            return Traced(
+                tuple(derivations) if is_whole else None, derivations | {ROWS: _derivation(rows)}
             )
-        elif source.expression.is_star and len(source.selected_sources) == 1:  # of unknown columns
-            ((_, inner),) = source.selected_sources.values()
-            yield from self._origins_in(inner, name)
-        else:
-            yield None
+        return Traced(tuple(derivations), derivations)
 
-    def _options(self, scope: Scope) -> dict[str, Any]:
-        shared = {"schema": self._schema, "dialect": self._dialect}
-        return shared | {
-            "sql": scope.expression,
-            "scope": scope,
-            "trim_selects": False,
-            "copy": False,
-        }
+    def _result_of(self, query: exp.Expr) -> _Relation:
+        query = query.unnest()
+        if id(query) not in self._given:
+            self._given[id(query)] = _OPAQUE  # for a query that reads itself
+            if isinstance(query, exp.SetOperation):
+                self._given[id(query)] = first = self._result_of(query.this)
+                self._given[id(query)] = _united(query, first, self._result_of(query.expression))
+            elif isinstance(query, exp.Select) and id(query) in self._scopes:
+                self._given[id(query)] = self._selected(self._scopes[id(query)])
+        return self._given[id(query)]
 
-    def _origins(self, start: Node) -> Iterator[ColumnName | None]:
-        """None stands for one that can't be worked out."""
-        seen, waiting = set[int](), [start]
-        while waiting:
-            node = waiting.pop()
-            if id(node) in seen:
-                continue
-            seen.add(id(node))
-            if isinstance(node.source, exp.Table):
-                yield from self._origins_in(node.source, _column_in(node.name))
-            elif node.expression.is_star:
-                scope = self._scope_of[id(node.source)]
-                yield from self._origins_in(scope, _column_in(node.name))
-            elif isinstance(node.source, exp.Placeholder):
-                yield None
+    def _selected(self, scope: Scope) -> _Relation:
+        columns, unlisted = list[_Column](), list[str | None]()
+        for each in scope.expression.expressions:
+            if isinstance(each, exp.Star) or (isinstance(each, exp.Column) and each.is_star):
+                found = self._expanded(each, scope)
+                columns += found.columns
+                unlisted += found.unlisted
             else:
-                waiting += node.downstream
+                is_named = isinstance(each, exp.Alias | exp.Column | exp.Dot) and not each.is_star
+                made = self._made_of([each.unalias()], scope, columns)
+                columns.append(made._replace(name=each.output_name if is_named else ""))
+        return _Relation(columns, tuple(unlisted))
+
+    def _expanded(self, node: exp.Star | exp.Column, scope: Scope) -> _Relation:
+        sources, star = self._sources(scope), node.find(exp.Star) or node
+        table = node.table.casefold() if isinstance(node, exp.Column) else ""
+        read = [sources.get(table, _OPAQUE)] if table else list(sources.values())
+        by_name: dict[str, _Column] = {}
+        for each in (column for source in read for column in source.columns):
+            twin = by_name.get(key := each.name.casefold())  # as in a join with USING
+            by_name[key] = _joined(twin.name, (twin, each)) if twin else each
+        for each in star.args.get("except_") or ():
+            by_name.pop(each.name.casefold(), None)
+        for each in star.args.get("replace") or ():
+            by_name[each.alias.casefold()] = self._made_of([each.this], scope)._replace(
+                name=each.alias
+            )
+        if star.args.get("rename") or star.args.get("ilike"):
+            return _OPAQUE
+        return _Relation([*by_name.values()], tuple(t for source in read for t in source.unlisted))
+
+    def _sources(self, scope: Scope) -> dict[str, _Relation]:
+        """By the name that the query gives each. One may read those before it."""
+        if id(scope) not in self._read:
+            found = self._read[id(scope)] = {}
+            for name, (node, source) in scope.selected_sources.items():
+                found[name.casefold()] = self._source(node, source, scope)
+            if scope.pivots:
+                self._read[id(scope)] = {"": _OPAQUE}
+        return self._read[id(scope)]
+
+    def _source(self, node: exp.Expr, source: exp.Table | Scope, scope: Scope) -> _Relation:
+        if isinstance(source, exp.Table):
+            is_named = isinstance(source.this, exp.Identifier | exp.Dot)
+            known = is_named and self._find(tuple(part.name.casefold() for part in source.parts))
+            return _table(known).renamed(node.alias_column_names) if known else _OPAQUE
+        inner = source.expression
+        if isinstance(inner, exp.UDTF) and not isinstance(inner.this, exp.Subquery):
+            made = self._made_of(list(inner.iter_expressions()), scope)
+            names = inner.alias_column_names or [inner.alias]
+            return _Relation([made._replace(name=name) for name in names])
+        query = inner.this if isinstance(inner, exp.UDTF) else inner
+        holder = query.find_ancestor(exp.CTE, exp.Subquery, exp.Lateral) if query.parent else None
+        names = source.outer_columns or (holder.alias_column_names if holder else [])
+        return self._result_of(query).renamed(names).renamed(node.alias_column_names)
+
+    def _conditions(self, scope: Scope) -> _Column:
+        """All that decides which rows a SELECT gives."""
+        query, given = scope.expression, self._result_of(scope.expression).columns
+        kinds = (*_CONDITIONS, "order") if query.args.get("limit") else _CONDITIONS
+        clauses = [each for each in query.iter_expressions() if each.arg_key in kinds]
+        joins = [each for each in clauses if isinstance(each, exp.Join)]
+        parts = [c for c in clauses if c not in joins] + [
+            j.args["on"] for j in joins if j.args.get("on")
+        ]
+        shared = (name.name for join in joins for name in join.args.get("using") or ())
+        group = query.args.get("group")
+        places = [int(e.name) for e in (group.expressions if group else ()) if e.is_int]
+        return _joined(
+            "",
+            (
+                self._made_of(parts, scope, given),
+                _Column("", formula=" ".join(join.side for join in joins)),
+                *(self._column([name], scope, ()) for name in shared),
+                *(each for place in places for each in given[place - 1 : place]),
+            ),
+        )
+
+    def _made_of(
+        self, parts: Sequence[exp.Expr], scope: Scope, aliases: Sequence[_Column] = ()
+    ) -> _Column:
+        """What some expressions read. They may use the `aliases` that their SELECT gives."""
+        read, steps = list[_Column](), list[str]()
+        for node in (node for part in parts for node in walk_in_scope(part)):
+            if isinstance(node, exp.Column) and not node.is_star:
+                read.append(self._column([each.name for each in node.parts], scope, aliases))
+            elif isinstance(node, exp.Select | exp.SetOperation):
+                if not isinstance(node.parent, exp.Exists):
+                    read += self._result_of(node).columns
+            elif not isinstance(node, exp.Identifier):
+                steps.append(
+                    node.name if isinstance(node, exp.Literal | exp.Anonymous) else node.key
+                )
+        return _joined("", (*read, _Column("", formula=" ".join(steps))))
+
+    def _column(
+        self, parts: Sequence[str], scope: Scope | None, aliases: Sequence[_Column]
+    ) -> _Column:
+        """A name may start with its table's, and go on with a struct's fields."""
+        unlisted: list[str | None] = []
+        while scope:  # a subquery may read the tables of the query around it
+            sources = self._sources(scope) if isinstance(scope.expression, exp.Select) else {}
+            named = [n for n, part in enumerate(parts[:-1]) if part.casefold() in sources]
+            name = parts[named[-1] + 1 if named else 0]
+            read = [sources[parts[named[-1]].casefold()]] if named else list(sources.values())
+            found = [each for source in read for each in source.listed(name)]
+            found = found or ([] if named else _Relation(aliases).listed(name))
+            if found and not unlisted:
+                return _joined(name, found)
+            unlisted += [None] if found else (table for source in read for table in source.unlisted)
+            if named and not unlisted:  # a field of a function's one column
+                return _joined(name, read[0].columns if len(read[0].columns) == 1 else [_UNKNOWN])
+            scope = (
+                scope.parent
+                if (scope.is_subquery or scope.can_be_correlated) and not named
+                else None
+            )
+        table = unlisted[0] if len(set(unlisted)) == 1 else None
+        return _Column(name, frozenset([ColumnName(table, name.casefold()) if table else None]))
 
 
-def _column_in(name: str) -> str:
-    """sqlglot names a step `table.column`, with quotes around each part or around none."""
-    if name[-1:] in '"`]':
-        return name[:-1].rpartition("[" if name[-1] == "]" else name[-1])[2]
-    return name.rpartition(".")[2]
+_UNKNOWN = _Column("", frozenset([None]))
 
 
-def _decides_rows(column: exp.Column, scope: Scope) -> bool:
-    """Whether it is outside the select list, or in a subquery that is no column's source."""
-    node: exp.Expr = column
-    while node.parent and node.parent is not scope.expression:
-        node = node.parent
-    if node.arg_key == "order":
-        return bool(scope.expression.args.get("limit"))
-    return node.arg_key != "expressions" or (
-        scope.is_subquery and isinstance(scope.expression.find_ancestor(exp.In, exp.EQ), exp.Expr)
+def _table(known: KnownTable) -> _Relation:
+    if not known.columns:
+        return _Relation(unlisted=(known.name,))
+    return _Relation(
+        [_Column(n, frozenset([ColumnName(known.name, n.casefold())])) for n in known.columns]
     )
 
 
-def _derivation(origins: Sequence[ColumnName | None], formula: str) -> Derivation:
-    known = sorted({each for each in origins if each})
-    return Derivation(tuple(known), None not in origins, formula)
+def _united(operation: exp.SetOperation, first: _Relation, second: _Relation) -> _Relation:
+    """What a UNION, an INTERSECT or an EXCEPT gives."""
+    if operation.args.get("by_name"):
+        names = {each.name.casefold(): each.name for each in (*first.columns, *second.columns)}
+        columns = [
+            _joined(name, (*first.listed(name), *second.listed(name))) for name in names.values()
+        ]
+    elif len(first.columns) == len(second.columns):
+        pairs = zip(first.columns, second.columns, strict=True)
+        columns = [_joined(one.name, (one, other)) for one, other in pairs]
+    else:
+        columns = list(first.columns)
+    if first.unlisted or second.unlisted:
+        columns = [_joined(each.name, (each, _UNKNOWN)) for each in columns]
+    return _Relation(columns, (None,) if first.unlisted else ())
 
 
-def _formula(column: Node) -> str:
-    steps = (node.expression.unalias() for node in column.walk())
-    worked = (each for each in steps if not isinstance(each, exp.Column | exp.Table | exp.Star))
-    return _hash(sorted(map(_shape, worked)))
+def _joined(name: str, columns: Iterable[_Column]) -> _Column:
+    some = list(columns)
+    formulas = [each.formula for each in some if each.formula]
+    text = " ".join(formulas).encode(errors="replace")
+    formula = hashlib.sha256(text).hexdigest() if formulas[1:] else "".join(formulas)
+    return _Column(name, frozenset().union(*(each.origins for each in some)), formula)
 
 
-def _conditions(scope: Scope) -> str:
-    clauses = scope.expression.iter_expressions()
-    kinds = ("where", "joins", "group", "having", "qualify", "limit", "distinct")
-    return " ".join(_shape(each) for each in clauses if each.arg_key in kinds)
-
-
-def _shape(expression: exp.Expr) -> str:
-    """Its operators, functions and values, without the names that a target or an alias changes."""
-    return " ".join(
-        f"{node.key} {node.name if isinstance(node, exp.Literal | exp.Anonymous) else ''}"
-        for node in expression.walk()
-    )
-
-
-def _hash(texts: Iterator[str] | Sequence[str]) -> str:
-    text = " ".join(filter(None, texts))
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:4] if text else "-"
+def _derivation(column: _Column) -> Derivation:
+    formula = hashlib.sha256(column.formula.encode(errors="replace")).hexdigest()[:4]
+    known = tuple(sorted(filter(None, column.origins)))
+    return Derivation(known, None not in column.origins, formula if column.formula else "-")

@@ -6,7 +6,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from sqlglot import Dialect, exp
-from sqlglot.errors import ParseError, TokenError
+from sqlglot.errors import ParseError, SqlglotError, TokenError
+from sqlglot.optimizer.scope import traverse_scope
 from sqlglot.tokenizer_core import Token, TokenType
 
 # It warns of what it can't read, quoting the text. We raise instead.
@@ -71,6 +72,25 @@ def parse_query(sql: str, dialect: str) -> exp.Query:
         if isinstance(node, exp.Select) and not node.expressions and not node.args.get("from_"):
             raise SqlError("does not parse: a SELECT selects nothing")
     return query
+
+
+def tables_read(sql: str, dialect: str) -> list[tuple[str, ...]]:
+    """The dotted parts of each name, in order and once. Empty if the query can't be read."""
+    try:
+        tables = tables_of(parse_query(sql, dialect))
+    except (SqlError, SqlglotError):
+        return []
+    return sorted({tuple(part.name for part in table.parts) for table in tables})
+
+
+def tables_of(query: exp.Query) -> list[exp.Table]:
+    """Without the names that the query defines itself, and without table functions."""
+    return [
+        source
+        for scope in traverse_scope(query)
+        for source in scope.sources.values()
+        if isinstance(source, exp.Table) and isinstance(source.this, exp.Identifier | exp.Dot)
+    ]
 
 
 def find_marks(sql: str, dialect: str) -> list[Mark]:

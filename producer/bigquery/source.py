@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from mkdocs_okf.databases.bigquery import BigQuery
 from mkdocs_okf.databases.errors import WarehouseError
-from mkdocs_okf.databases.lineage import tables_read
+from mkdocs_okf.databases.statements import tables_read
 from producer.bigquery import resources as rest
 from producer.bigquery.shards import family_of, folded, without_day
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName

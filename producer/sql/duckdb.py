@@ -10,7 +10,7 @@ from urllib.parse import quote
 from sqlglot import exp
 
 from mkdocs_okf.databases.duckdb import connect_duckdb, duckdb_cursor
-from mkdocs_okf.databases.lineage import tables_read
+from mkdocs_okf.databases.statements import tables_read
 from producer.sql.database import Resources, require_schema, table_name
 from producer.sql.ddl import plain_default, query_of_view, rules_of
 from producer.tables.facts import Column, Dataset, ForeignKey, Table, TableName

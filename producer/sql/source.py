@@ -17,7 +17,7 @@ from sqlglot import Dialect
 
 from mkdocs_okf.databases.database import explained, open_database
 from mkdocs_okf.databases.errors import WarehouseError
-from mkdocs_okf.databases.lineage import tables_read
+from mkdocs_okf.databases.statements import tables_read
 from producer.sql import queries
 from producer.sql.database import Resources, require_schema, table_name
 from producer.sql.ddl import plain_default, query_of_view, rules_of, sqlite_comments

@@ -11,8 +11,7 @@ from sqlglot.schema import MappingSchema
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.databases.lineage import rename_table, tables_of
-from mkdocs_okf.databases.statements import SqlError, parse_query
+from mkdocs_okf.databases.statements import SqlError, parse_query, tables_of
 from mkdocs_okf.markdown.reader import tokens
 from mkdocs_okf.markdown.tokens import TokenKind
 from producer.merge.base import Base, mark_of
@@ -70,7 +69,7 @@ def tables_used(sql: str, catalog: Catalog) -> list[Table]:
             raise SqlError("reads no table")
         schema: dict[str, object] = {}
         for number, (node, table) in enumerate(zip(nodes, tables, strict=True)):
-            rename_table(node, f"table_{number}_")
+            _rename(node, f"table_{number}_")
             schema[node.name] = dict(_columns(table, dialect))
         query = qualify(query, dialect=dialect, schema=MappingSchema(schema, dialect=dialect))
     except (SqlglotError, RecursionError) as error:
@@ -133,6 +132,13 @@ def _shape(column: Column) -> exp.DataType:
     if column.repeated:
         return exp.DataType.build("ARRAY", expressions=[shape], nested=True)
     return shape
+
+
+def _rename(node: exp.Table, name: str) -> None:
+    """A plain name spares sqlglot each database's rules for projects, schemas and shards."""
+    node.set("alias", node.args.get("alias") or exp.TableAlias(this=node.parts[-1].copy()))
+    for key, value in (("this", exp.to_identifier(name)), ("db", None), ("catalog", None)):
+        node.set(key, value)
 
 
 def _is_alias(name: exp.Identifier) -> bool:

@@ -28,6 +28,6 @@ def dbt(target: str, out: str, into: str, dry_run: bool, **allowed: bool) -> Non
     TARGET is the folder that holds manifest.json. Neither dbt nor the warehouse is needed.
     """
     artifacts = read_artifacts(Path(target))
-    with producing(out, dry_run) as run:
+    with producing(out, dry_run, in_parallel=True) as run:
         now = datetime.now(UTC)
         produce_project(artifacts, run, into, now, tracked, **allowed)

@@ -40,13 +40,13 @@ def bundle_options(command: Callable[P, None]) -> Callable[P, None]:
 
 
 @contextmanager
-def producing(out: str, dry_run: bool) -> Iterator[ProducerRun]:
+def producing(out: str, dry_run: bool, *, in_parallel: bool = False) -> Iterator[ProducerRun]:
     """Whatever ends the block, the pages that were put are written, and the summary is shown."""
     if os.path.lexists(out) and not os.path.isdir(out):
         raise UsageError(f"--out is '{out}', which is not a folder; name the bundle's folder.")
     with os_errors_shown(Path(out)):
         project = open_project(out, may_be_new=True)
-        project.in_parallel = False  # workers would inherit the connection to the source
+        project.in_parallel = in_parallel  # workers would inherit any connection to the source
         run = ProducerRun(project, dry_run=dry_run)
         if project.settings.file and any(not project.leaves_out(path) for path in run.documents):
             announced(project.judged())
