@@ -10,7 +10,7 @@ else
 NPM_RUN := @echo "npm was not found, so this JavaScript check is skipped:"
 endif
 
-.PHONY: serve test lint benchmark
+.PHONY: serve test lint benchmark dbt
 
 serve: $(VENV)/.installed
 	$(BIN)/mkdocs serve -f site_example/mkdocs.yml
@@ -30,6 +30,13 @@ lint: $(VENV)/.installed $(NODE_MODULES)
 
 benchmark: $(VENV)/.installed
 	$(BIN)/python -m benchmarks $(PARTS)
+
+# The tests run this dbt. It has an environment of its own, since it pins much that we use.
+dbt: .venv-dbt/bin/dbt
+
+.venv-dbt/bin/dbt:
+	$(PYTHON) -m venv .venv-dbt
+	.venv-dbt/bin/python -m pip install --quiet --only-binary :all: 'dbt-core~=1.10.0' dbt-duckdb
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit, urlunsplit
 from urllib.request import url2pathname
 
 from mkdocs_okf.bundle.paths import way_to
+from mkdocs_okf.cli.nightly_job import nightly_values
 from mkdocs_okf.cli.site_requirements import packages_in_use, requirements_file
 from mkdocs_okf.edit.sign_off_request import WORKFLOW
 from mkdocs_okf.errors import UsageError
@@ -65,13 +66,13 @@ _NIGHTLY = {
     "gitlab": (".gitlab-ci.yml", "Add OKF_PUSH_TOKEN, and the variables that the source needs."),
 }
 """Where the job that produces goes, and what is left to do."""
-_FOR_OVERLAY = re.compile(r"^@OVERLAY\n(.*?)^@END\n", re.M | re.S)
+_DBT_STEP = (
+    "It runs `dbt build` on your profile's default target. Commit a profiles.yml that reads its "
+    "secrets with `env_var`, and check that OKF_DBT_PACKAGES names your adapter."
+)
+_OPTIONAL = re.compile(r"^@(OVERLAY|DBT)\n(.*?)^@END\n", re.M | re.S)
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)/?(.+)")
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
-_SOURCES = ("sql", "bigquery", "dbt", "web")
-_VARIABLE = re.compile(r"\$\w+|\$\{\w+\}")
-_PASSWORD = re.compile(r"://[^/@\s]*:[^/@\s]+@|password=", re.I)
-_DRIVERS = {"sql": "psycopg[binary] pymysql duckdb", "bigquery": "google-cloud-bigquery"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,14 +115,18 @@ def plan_workflow(
     if produce is None:
         return Workflow(files, (*steps, *proof))
     file, step = _NIGHTLY[host]
-    job = _filled(f"{host}-produce.yml", values | _nightly_values(produce), config, project)
+    values |= nightly_values(produce, top)
+    job = _filled(f"{host}-produce.yml", values, config, project)
     files[top / file] = f"{files.get(top / file, '')}\n{job}".lstrip()
-    return Workflow(files, (*steps, step, *proof))
+    return Workflow(
+        files, (*steps, step, *([_DBT_STEP] if "DBT_PROJECT" in values else []), *proof)
+    )
 
 
 def _filled(name: str, values: Mapping[str, str], config: Path, project: Project) -> str:
     text = (resources.files(__package__) / "workflows" / name).read_text("utf-8")
-    text = _FOR_OVERLAY.sub(r"\1" if project.mount.is_overlay else "", text)
+    is_wanted = {"OVERLAY": project.mount.is_overlay, "DBT": "DBT_PROJECT" in values}
+    text = _OPTIONAL.sub(lambda block: block[2] if is_wanted[block[1]] else "", text)
     if config.stem == "properdocs":
         text = text.replace("mkdocs build", "properdocs build")
     return re.sub(r"@([A-Z_]+)@", lambda m: json.dumps(values[m[1]], ensure_ascii=False), text)
@@ -169,29 +174,3 @@ def _without_credentials(url: str) -> str:
 def _from(top: Path, path: Path) -> str:
     """With `./`, so that it reads as neither an option nor a package's name."""
     return "/".join((".", *path.relative_to(top).parts))
-
-
-def _nightly_values(arguments: str) -> dict[str, str]:
-    """For a workflow's template. `arguments` are those of `okf produce`, without `--out`."""
-    try:
-        words = shlex.split(arguments)
-    except ValueError as error:
-        raise UsageError(f"--produce can't be read ({error}); check its quotes.") from error
-    if not words[1:] or words[0] not in _SOURCES or "--out" in words:
-        raise UsageError(
-            "--produce takes the arguments of `okf produce` without --out; write it like "
-            "--produce 'sql $DATABASE_URL'."
-        )
-    if _PASSWORD.search(arguments) or "${{" in arguments or not arguments.isprintable():
-        raise UsageError(
-            "--produce is written into the repository, so it may hold no password or expression; "
-            "keep the URL in a secret, and write --produce 'sql $DATABASE_URL'."
-        )
-    quoted = (f'"{word}"' if _VARIABLE.fullmatch(word) else shlex.quote(word) for word in words)
-    drivers = _DRIVERS.get(words[0], "") + (" google-genai" if "gemini" in arguments else "")
-    command = f'okf produce {" ".join(quoted)} --out "$OKF_BUNDLE" --config "$OKF_CONFIG"'
-    return {
-        "PRODUCE": command,
-        "PRODUCE_AND_KEEP_STATUS": f"{command} || status=$?",
-        "DRIVERS": drivers.strip(),
-    }

@@ -18,7 +18,7 @@ from mkdocs_okf.databases.statements import SqlError, parse_query
 
 _DIALECTS = {"postgresql": "postgres", "mariadb": "mysql", "sqlserver": "tsql", "synapse": "tsql"}
 _UNREADABLE = (SqlError, SqlglotError, RecursionError)
-_CONDITIONS = ("where", "joins", "group", "having", "qualify", "distinct", "limit")
+_CONDITIONS = ("where", "joins", "group", "having", "qualify", "distinct", "windows", "limit")
 
 
 class KnownTable(NamedTuple):
@@ -38,10 +38,10 @@ class Traced(NamedTuple):
     derivations: dict[str, Derivation]
 
 
-def trace_columns(sql: str, dialect: str, find: FindTable) -> Traced:
-    """Where each column of the result comes from."""
+def trace_columns(sql: str, dialect: str, find: FindTable, names: Sequence[str] = ()) -> Traced:
+    """Where each column of the result comes from. A view may give them `names` of its own."""
     with suppress(*_UNREADABLE):
-        return _Query(sql, dialect, find).traced()
+        return _Query(sql, dialect, find).traced(names)
     return Traced(None, dict(UNKNOWN))
 
 
@@ -104,11 +104,13 @@ class _Query:
             each for each in self._scopes.values() if isinstance(each.expression, exp.Select)
         ]
         used = [self._made_of(scope.expression.expressions, scope) for scope in selects]
-        used += map(self._conditions, selects)
+        used += (*map(self._conditions, selects), *map(self._ordering, selects))
         return {origin for each in used for origin in each.origins if origin}
 
-    def traced(self) -> Traced:
+    def traced(self, names: Sequence[str]) -> Traced:
         result = self._result_of(self._query)
+        if not result.unlisted and len(names) == len(result.columns):
+            result = result.renamed(names)
         derivations = {each.name: _derivation(each) for each in result.columns if each.name}
         is_whole = not result.unlisted and len(derivations) == len(result.columns)
         selects = (
@@ -192,8 +194,7 @@ class _Query:
     def _conditions(self, scope: Scope) -> _Column:
         """All that decides which rows a SELECT gives."""
         query, given = scope.expression, self._result_of(scope.expression).columns
-        kinds = (*_CONDITIONS, "order") if query.args.get("limit") else _CONDITIONS
-        clauses = [each for each in query.iter_expressions() if each.arg_key in kinds]
+        clauses = [each for each in query.iter_expressions() if each.arg_key in _CONDITIONS]
         joins = [each for each in clauses if isinstance(each, exp.Join)]
         parts = [c for c in clauses if c not in joins] + [
             j.args["on"] for j in joins if j.args.get("on")
@@ -201,15 +202,30 @@ class _Query:
         shared = (name.name for join in joins for name in join.args.get("using") or ())
         group = query.args.get("group")
         places = [int(e.name) for e in (group.expressions if group else ()) if e.is_int]
+        if group and group.args.get("all"):
+            plain = (each for each in query.expressions if not each.find(exp.AggFunc))
+            parts += (each.unalias() for each in plain)
         return _joined(
             "",
             (
                 self._made_of(parts, scope, given),
+                self._ordering(scope) if query.args.get("limit") else _Column(""),
                 _Column("", formula=" ".join(join.side for join in joins)),
                 *(self._column([name], scope, ()) for name in shared),
                 *(each for place in places for each in given[place - 1 : place]),
             ),
         )
+
+    def _ordering(self, scope: Scope) -> _Column:
+        """There, a bare name is first of all one that the SELECT gives."""
+        order, given = scope.expression.args.get("order"), self._result_of(scope.expression)
+        read = []
+        for key in (each.this for each in (order.expressions if order else ())):
+            is_bare = isinstance(key, exp.Column) and not key.table
+            read += (is_bare and given.listed(key.name)) or [
+                self._made_of([key], scope, given.columns)
+            ]
+        return _joined("", read)
 
     def _made_of(
         self, parts: Sequence[exp.Expr], scope: Scope, aliases: Sequence[_Column] = ()

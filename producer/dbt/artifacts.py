@@ -33,6 +33,7 @@ class _Shape(BaseModel):
 
 class Metadata(_Shape):
     dbt_schema_version: str
+    dbt_version: str = ""
     generated_at: datetime | None = None
     invocation_id: str = ""
     project_name: str = ""

@@ -40,8 +40,10 @@ class EnvValues:
         file = node.patch_path.rpartition("://")[2] or node.original_file_path
         written, calls = self._written_in(node.package_name, file)
         calls = _joined(calls, _calls(self._texts(node.unrendered_config)))
+        # dbt makes up the code of what YAML defines, with the values in it.
+        code = "" if node.original_file_path.endswith((".yml", ".yaml")) else node.raw_code
         # What `config(…)` was given can't be told from the code.
-        is_configured = "env_var" in node.raw_code and "config" in node.raw_code
+        is_configured = "env_var" in code and "config" in code
         if not (calls or is_configured):
             return node
 
@@ -51,7 +53,7 @@ class EnvValues:
             if isinstance(value, list):
                 return [shown(each, key, is_suspect) for each in value]
             text, key = _spelled(value), key.removeprefix("source_")
-            is_written = not text or text in written.get(key, ()) or text in node.raw_code
+            is_written = not text or text in written.get(key, ()) or text in code
             if key == "materialized" or is_written or not (is_suspect or key in calls):
                 return value
             fitting = (each for each in calls.get(key, ()) if fnmatchcase(text, _pattern(each)))

@@ -19,12 +19,8 @@ def table_columns(table: Table, catalog: Catalog) -> TableColumns:
         choices = there or [each for each in alike if not each.dataset] or alike
         return _known(choices[0], catalog) if choices else None
 
-    traced = trace_columns(table.definition, catalog.dataset.dialect, find)
-    derivations = traced.derivations
-    if traced.names and len(traced.names) == len(names):  # a view may name its columns itself
-        own = dict(zip(traced.names, names, strict=True))
-        derivations = {own.get(name, name): each for name, each in derivations.items()}
-    return TableColumns(_parts(table), names or None, derivations)
+    traced = trace_columns(table.definition, catalog.dataset.dialect, find, names)
+    return TableColumns(_parts(table), names or None, traced.derivations)
 
 
 def _known(name: TableName, catalog: Catalog) -> KnownTable:

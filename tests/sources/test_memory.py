@@ -141,7 +141,7 @@ def test_the_way_to_a_cause_names_nothing_that_is_hidden(okf, kb, repo):
     okf("build kb")
     site, hidden = Site(Path("site")), "a page that is not published"
     assert site.page("a/").texts(".okf-notice") == [
-        f"Relies on something that failed a test. Table, through View → {hidden}",
+        f"Relies on something failing. Table, through View → {hidden}",
         f"Relies on something that changed. {hidden}, through View → {hidden}",
     ]
     assert site.files_holding("quokka") == []
@@ -171,7 +171,7 @@ def test_run_says_it_before_the_figure(okf, kb, chain):
     kb.write({"q.md": concept(query, **keys), "../a.db": ""})
     kb.edit("t.md", "type:", "x-okf-failed-tests: [unique]\ntype:")
     said = okf("run kb q --db a.db")
-    assert said.index("failed a test ('t.md', through 'p.md')") < said.index('"n": 42')
+    assert said.index("failing ('t.md', through 'p.md')") < said.index('"n": 42')
 
 
 def test_in_a_circle_too_a_sign_off_between_ends_it(okf, kb, chain):

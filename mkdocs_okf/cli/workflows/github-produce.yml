@@ -16,6 +16,11 @@ env:
   OKF_BUNDLE: @BUNDLE@
   OKF_CONFIG: @CONFIG@
   OKF_DRIVERS: @DRIVERS@
+@DBT
+  OKF_DBT: /tmp/dbt
+  OKF_DBT_PACKAGES: @DBT_PACKAGES@
+  OKF_DBT_PROJECT: @DBT_PROJECT@
+@END
 
 jobs:
   produce:
@@ -32,6 +37,17 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install "$OKF_INSTALL_FROM" $OKF_DRIVERS
+@DBT
+      - run: python -m venv "$OKF_DBT" && "$OKF_DBT/bin/python" -m pip install $OKF_DBT_PACKAGES
+      - name: Build with dbt  # add here the secrets that profiles.yml reads
+        run: |
+          cd "$OKF_DBT_PROJECT"
+          [ ! -e packages.yml -a ! -e dependencies.yml ] || "$OKF_DBT/bin/dbt" deps
+          # dbt exits with 1 for a late source or a failed test, and the pages are to show those.
+          "$OKF_DBT/bin/dbt" source freshness || [ $? = 1 ]
+          "$OKF_DBT/bin/dbt" build || [ $? = 1 ]
+          "$OKF_DBT/bin/dbt" docs generate --no-compile || [ $? = 1 ]
+@END
       - name: Produce
         run: @PRODUCE@
         env:

@@ -7,8 +7,24 @@ produce:
   resource_group: produce
   variables:
     OKF_DRIVERS: @DRIVERS@
+@DBT
+    OKF_DBT: /tmp/dbt
+    OKF_DBT_PACKAGES: @DBT_PACKAGES@
+    OKF_DBT_PROJECT: @DBT_PROJECT@
+@END
   script:
     - python -m pip install "$OKF_INSTALL_FROM" $OKF_DRIVERS
+@DBT
+    - python -m venv "$OKF_DBT" && "$OKF_DBT/bin/python" -m pip install $OKF_DBT_PACKAGES
+    - |
+      pushd "$OKF_DBT_PROJECT"
+      [ ! -e packages.yml -a ! -e dependencies.yml ] || "$OKF_DBT/bin/dbt" deps
+      # dbt exits with 1 for a late source or a failed test, and the pages are to show those.
+      "$OKF_DBT/bin/dbt" source freshness || [ $? = 1 ]
+      "$OKF_DBT/bin/dbt" build || [ $? = 1 ]
+      "$OKF_DBT/bin/dbt" docs generate --no-compile || [ $? = 1 ]
+      popd
+@END
     - status=0  # one unreadable table fails the run, but the rest is written
     - @PRODUCE_AND_KEEP_STATUS@
     - |

@@ -3,44 +3,24 @@
 import json
 import re
 import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from mkdocs_okf import judge, load_bundle
+from tests.producer.dbt.bakery import (
+    PRODUCE,
+    REPOSITORY,
+    SALES,
+    edit_sql,
+    editing,
+    files,
+    set_status,
+    verdict,
+)
 from tests.sites import Site
 
-REPOSITORY = Path(__file__).parents[3]
-PRODUCE = "produce dbt target --out kb"
-SALES = "model.bakery.stg_sales"
-
-
-@pytest.fixture(autouse=True)
-def _target(_isolated):
-    shutil.copytree(REPOSITORY / "examples/bakery/artifacts", "target")
-
-
-@contextmanager
-def editing(name):
-    file = Path(f"target/{name}.json")
-    data = json.loads(file.read_text())
-    yield data
-    file.write_text(json.dumps(data))
-
-
-def set_status(test, status):
-    with editing("run_results") as run:
-        (result,) = (each for each in run["results"] if f".{test}." in each["unique_id"])
-        result["status"] = status
-
-
-def verdict(id_):
-    return judge(load_bundle("kb"))[id_]
-
-
-def files(root="kb"):
-    return {path.relative_to(root): path.read_text() for path in Path(root).rglob("*.md")}
+pytestmark = pytest.mark.usefixtures("target")
 
 
 def test_each_resource_has_a_page_with_its_facts(okf):
@@ -288,3 +268,210 @@ def test_the_example_bundle_is_what_the_artifacts_give(okf):
 
     okf(PRODUCE)
     assert timeless("kb") == timeless(REPOSITORY / "bundles/bakery")
+
+
+def test_tests_alone_confirm_only_code_that_a_build_was_seen_for(okf):
+    def only_tests():
+        with editing("run_results") as run:
+            run["args"]["which"] = "test"
+            run["results"] = [e for e in run["results"] if e["unique_id"].startswith("test.")]
+
+    set_status("unique_stg_sales_sale_id", "fail")
+    okf(PRODUCE)
+    only_tests()
+    set_status("unique_stg_sales_sale_id", "pass")
+    assert "Run `dbt build`" not in okf(PRODUCE)
+    assert verdict("models/staging/stg_sales").tier == "machine-confirmed"
+    edit_sql(SALES, "quantity", "null as quantity")
+    for _ in range(2):
+        assert "not known to be built from the present code" in okf(PRODUCE)
+        assert verdict("models/staging/stg_sales").tier == "unverified"
+
+
+def test_a_variable_that_was_edited_after_the_build_is_not_confirmed_by_it(okf):
+    write_inputs()
+    okf(PRODUCE)
+    assert verdict("models/staging/stg_sales").tier == "machine-confirmed"
+    write_inputs(rate=10)
+    with editing("run_results") as run:
+        run["metadata"]["generated_at"] = "2020-01-01T00:00:00Z"
+    okf(PRODUCE)
+    assert verdict("models/staging/stg_sales").tier == "unverified"
+
+
+def test_a_variable_from_the_command_line_counts(okf, kb):
+    write_inputs()
+    with editing("run_results") as run:
+        run["args"]["vars"] = {"rate": 10}
+    okf(PRODUCE)
+    assert "* `rate: 10`" in kb.read("models/staging/stg_sales.md")
+
+
+def test_a_catalog_from_before_the_build_is_not_used(okf, kb):
+    okf(PRODUCE)
+    old = Path("target/catalog.json").read_text()
+    edit_sql(SALES, "as sold_on", "as day")
+    Path("target/catalog.json").write_text(old)
+    with editing("catalog") as catalog:
+        catalog["metadata"]["generated_at"] = "2020-01-01T00:00:00Z"
+    assert "catalog.json is from before the build" in okf(PRODUCE)
+    assert "| `sold_on` |" not in kb.read("models/staging/stg_sales.md")
+    assert "| `sale_id` | `BIGINT` |" in kb.read("models/staging/stg_sales.md")
+
+
+def move_to_schema(schema, names=("manifest", "catalog", "run_results")):
+    for file in (Path(f"target/{name}.json") for name in names):
+        file.write_text(re.sub(r'(?<=")main(?=\\?")', schema, file.read_text()))
+
+
+def test_another_target_rewrites_no_page_unless_it_is_meant_to(okf, kb):
+    def built_for(target):
+        with editing("run_results") as run:
+            run["args"]["target"] = target
+
+    okf(PRODUCE)
+    before = files()
+    built_for("prod")
+    okf(PRODUCE)
+    built_for("dev")
+    assert "target is 'dev', and the pages are of 'default'" in okf(PRODUCE, status=1)
+    built_for(None)
+    move_to_schema("sandbox")
+    assert "puts 8 of the 8 tables elsewhere" in okf(PRODUCE, status=1)
+    assert files() == before
+    okf(PRODUCE, "--switch-target")
+    assert "sandbox" in kb.read("models/staging/stg_sales.md")
+    okf(PRODUCE)
+
+
+def test_the_results_and_the_catalog_of_another_target_are_not_used(okf):
+    move_to_schema("sandbox", ("catalog", "run_results"))
+    said = okf(PRODUCE)
+    assert "run_results.json is from another target" in said
+    assert "catalog.json is from before the build, or from another target" in said
+    assert verdict("models/staging/stg_sales").tier == "unverified"
+
+
+def test_failing_since_is_the_first_failure_and_is_on_the_home_page(okf, kb):
+    set_status("not_null_stg_customers_postcode", "pass")
+    set_status("unique_stg_sales_sale_id", "fail")
+    for day in ("2026-03-04", "2026-03-05"):
+        with editing("run_results") as run:
+            run["metadata"]["generated_at"] = f"{day}T02:00:00Z"
+        okf(PRODUCE)
+    okf("build kb")
+    site = Site(Path("site"))
+    assert "failing since 4 Mar 2026" in site.page("models/staging/stg_sales/").text(
+        "[data-okf-banner]"
+    )
+    assert site.page("").text(".okf-summary__failing") == (
+        "1 page is failing. 4 more rely on something failing. stg_sales, since 4 Mar 2026"
+    )
+    assert "failing since 2026-03-04" in okf("review kb")
+    set_status("unique_stg_sales_sale_id", "pass")
+    okf(PRODUCE)
+    assert "x-okf-fail" not in kb.read("models/staging/stg_sales.md")
+
+
+def test_a_model_without_a_page_fails_and_changes_those_below_it(okf, kb):
+    with editing("manifest") as manifest:
+        manifest["nodes"][SALES]["docs"]["show"] = False
+    okf(PRODUCE)
+    okf("verify kb models --by human:lead")
+    assert "[till.sales.quantity]" in okf("show kb models/marts/daily_takings_v2#column-lineage")
+    for status, is_failing in (("fail", True), ("skipped", True), ("pass", False)):
+        set_status("unique_stg_sales_sale_id", status)
+        okf(PRODUCE)
+        assert ("failing" in verdict("models/marts/regulars").warnings) == is_failing
+        assert ("relies-on-failing" in verdict("metrics/revenue").warnings) == is_failing
+        assert "unique_stg_sales" not in kb.read("models/marts/regulars.md")
+    assert not verdict("models/marts/regulars").review_outdated
+    edit_sql(SALES, "quantity", "quantity * 10 as quantity")
+    okf(PRODUCE)
+    assert verdict("models/marts/regulars").review_outdated
+
+
+def rename(old, new):
+    for file in Path("target").glob("*.json"):
+        file.write_text(re.sub(rf"(?<![a-z]){old}(?![a-z])", new, file.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("models/staging/stg_sales", "sold"), ("seeds/products", "goods")]
+)
+def test_notes_follow_a_rename(okf, kb, old, new):
+    okf(PRODUCE)
+    kb.edit(f"{old}.md", "# Schema", "Mine.\n\n# Schema")
+    folder, _, name = old.rpartition("/")
+    rename(name, new)
+    assert "Kept a person" not in okf(PRODUCE)
+    assert "Mine." in kb.read(f"{folder}/{new}.md")
+    assert not Path(f"kb/{old}.md").exists()
+    assert f"/{folder}/{new}.md" in kb.read("models/marts/daily_takings_v2.md")
+    before = files()
+    okf(PRODUCE)
+    assert files() == before
+
+
+def test_a_rename_with_other_sql_is_suggested_and_the_advice_works(okf, kb):
+    okf(PRODUCE)
+    kb.edit("models/marts/regulars.md", "# Schema", "Mine.\n\n# Schema")
+    edit_sql("model.bakery.regulars", "count(*)", "count(1)")
+    rename("regulars", "visitors")
+    move = "move kb models/marts/regulars models/marts/visitors"
+    assert f"`okf {move}`" in okf(PRODUCE)
+    Path("kb/models/marts/visitors.md").unlink()
+    okf(move)
+    okf(PRODUCE)
+    page = load_bundle("kb").concepts["models/marts/visitors"]
+    assert (page.title, page.status, "Mine." in page.body) == ("visitors", "stable", True)
+
+
+def test_a_bundle_without_folders_keeps_its_paths_and_reviews(okf):
+    with editing("manifest") as manifest:
+        nested = json.dumps(manifest)
+        for node in manifest["nodes"].values():
+            node["path"] = Path(node["path"]).name
+    okf(PRODUCE)
+    okf("verify kb models --by human:lead")
+    Path("target/manifest.json").write_text(nested)
+    with editing("manifest") as manifest:
+        more = {"unique_id": "model.bakery.new", "name": "new", "raw_code": "select 1"}
+        manifest["nodes"]["model.bakery.new"] = manifest["nodes"]["model.bakery.days"] | more
+    okf(PRODUCE)
+    assert verdict("models/stg_sales").tier == "human-reviewed"
+    assert {file.parent for file in Path("kb/models").rglob("*.md")} == {Path("kb/models")}
+
+
+def test_tags_and_meta_of_columns_are_shown_and_personal_data_is_found(okf, kb):
+    with editing("manifest") as manifest:
+        columns = manifest["nodes"][SALES]["columns"]
+        columns["sale_id"]["meta"] = {"contains_pii": False, "unit": "receipt"}
+        columns["state"]["tags"] = ["non-pii"]
+    okf(PRODUCE)
+    assert '* `postcode`: **personal data (PII)**; tagged `pii`; `kept_for: "2 years"`' in kb.read(
+        "models/staging/stg_customers.md"
+    )
+    assert '* `sale_id`: `contains_pii: false`; `unit: "receipt"`' in kb.read(
+        "models/staging/stg_sales.md"
+    )
+    found = json.loads(okf("search kb pii --tag pii --format json"))["results"]
+    assert [each["id"] for each in found] == ["models/staging/stg_customers"]
+
+
+def test_the_fields_of_a_struct_are_columns(okf, kb):
+    with editing("catalog") as catalog:
+        columns = catalog["nodes"][SALES]["columns"]
+        columns["product"]["type"] = "STRUCT(kind VARCHAR, sizes STRUCT(grams INTEGER)[])"
+        columns["state"]["type"] = "JSON"
+    with editing("manifest") as manifest:
+        names = ("product.kind", "product.gone", "state.since")
+        manifest["nodes"][SALES]["columns"] |= {name: {"name": name} for name in names}
+    okf(PRODUCE)
+    for row in (
+        "| `product.kind` | `TEXT` |",
+        "| `product.sizes.grams` | `INT` |",
+        "| `product.gone` | *Not in the warehouse.* |",
+        "| `state.since` | |",
+    ):
+        assert row in kb.read("models/staging/stg_sales.md")

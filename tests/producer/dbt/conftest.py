@@ -1,0 +1,3 @@
+from tests.producer.dbt.bakery import target
+
+__all__ = ["target"]
