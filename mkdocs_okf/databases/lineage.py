@@ -18,7 +18,7 @@ from mkdocs_okf.databases.statements import SqlError, parse_query
 
 _DIALECTS = {"postgresql": "postgres", "mariadb": "mysql", "sqlserver": "tsql", "synapse": "tsql"}
 _UNREADABLE = (SqlError, SqlglotError, RecursionError)
-_CONDITIONS = ("where", "joins", "group", "having", "qualify", "distinct", "windows", "limit")
+_CONDITIONS = ("where", "group", "having", "qualify", "distinct", "windows", "limit")
 
 
 class KnownTable(NamedTuple):
@@ -194,11 +194,9 @@ class _Query:
     def _conditions(self, scope: Scope) -> _Column:
         """All that decides which rows a SELECT gives."""
         query, given = scope.expression, self._result_of(scope.expression).columns
-        clauses = [each for each in query.iter_expressions() if each.arg_key in _CONDITIONS]
-        joins = [each for each in clauses if isinstance(each, exp.Join)]
-        parts = [c for c in clauses if c not in joins] + [
-            j.args["on"] for j in joins if j.args.get("on")
-        ]
+        parts = [each for each in query.iter_expressions() if each.arg_key in _CONDITIONS]
+        joins = list(scope.find_all(exp.Join))  # which may stand in brackets
+        parts += filter(None, (join.args.get("on") for join in joins))
         shared = (name.name for join in joins for name in join.args.get("using") or ())
         group = query.args.get("group")
         places = [int(e.name) for e in (group.expressions if group else ()) if e.is_int]

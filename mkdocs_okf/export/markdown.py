@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from datetime import datetime
 
-from mkdocs_okf.bundle.model import Document, Source, Target, TargetKind, Verification
+from mkdocs_okf.bundle.model import Document, Source, Verification
 from mkdocs_okf.bundle.timestamps import rfc_3339
-from mkdocs_okf.edit.markup import code_in_cell
+from mkdocs_okf.export.lineage import lineage_markdown
 from mkdocs_okf.export.links import ExportLinker
 from mkdocs_okf.export.verdict import in_words
 from mkdocs_okf.markdown.reader import ticks_around
@@ -16,7 +16,7 @@ from mkdocs_okf.site.mounted import MountedBundle, ResolvedLink
 from mkdocs_okf.site.text import Text, fill_plain
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.banner import ShownCause, banner, how_confirmed
-from mkdocs_okf.site.views.lineage import LineageRow, SomeLinks, lineage
+from mkdocs_okf.site.views.lineage import lineage
 from mkdocs_okf.trust.lapses import Cover
 from mkdocs_okf.trust.verdicts import Tier, Verdict
 
@@ -71,38 +71,8 @@ class ConceptMarkdown:
 
     def lineage(self) -> str:
         """The section on its columns, if it has one."""
-        found, words = lineage(self._bundle, self._concept), self._text["page"]["lineage"]
-        if found is None:
-            return ""
-
-        def links(some: SomeLinks, *remarks: str) -> str:
-            named = [
-                self._linker.link(
-                    self._bundle.lead_to(Target(TargetKind.DOCUMENT, each.path)),
-                    f"{each.title}.{each.column}" if each.column else each.title,
-                )
-                for each in some.links
-            ]
-            named += [fill_plain(words["more"], count=some.more)] if some.more else []
-            return ", ".join([*named, *(words[each] for each in remarks)])
-
-        def cells(row: LineageRow) -> list[str]:
-            texts = {"origins": links(row.origins, *row.remarks)}
-            texts |= {"users": links(row.users), "figures": links(row.figures)}
-            name = code_in_cell(row.name) if row.name else words["rows"]
-            return [name, *(texts[part] for part in found.parts)]
-
-        header = [words[part] for part in ("column", *found.parts)]
-        lines = (header, ["---"] * len(header), *map(cells, found.rows))
-        table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        others = links(found.unknown_users)
-        pieces = (
-            f"# {words['title']}",
-            words["about"] if found.is_whole else f"{words['about']} {words['partial']}",
-            table if found.rows and found.parts else "",
-            others and fill_plain(words["unknown_users"], links=others),
-        )
-        return "\n\n".join(filter(None, pieces))
+        found = lineage(self._bundle, self._concept)
+        return lineage_markdown(found, self._bundle, self._linker) if found else ""
 
     def details(self) -> dict[str, object]:
         """What the frontmatter says, besides the verdict."""

@@ -30,6 +30,7 @@ def traced(sql, dialect="duckdb"):
         ("select id, x * 2 as d, 1 as one from a", "id: a.id; d: a.x; one:"),
         ("select x + 1 as p, p * y as q from a", "p: a.x; q: a.x a.y"),
         ("select z, id from a join b using (id)", "z: b.z; id: a.id b.id; *: a.id b.id"),
+        ("select z from (a join b on (a.id = z))", "z: b.z; *: a.id b.z"),
         ("select b.* from a, b where x > 1", "id: b.id; z: b.z; *: a.x"),
         ("select * exclude (s, id) replace (y as x) from a", "x: a.y; Y: a.y"),
         ("select s.city, count(*) as n from a group by 1", "city: a.s; n:; *: a.s"),

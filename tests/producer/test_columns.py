@@ -49,7 +49,7 @@ def test_a_page_says_where_each_column_comes_from_and_what_uses_it(okf, kb, pay)
         "Filters and joins offers.id pay.id",
     ]
     assert rows("tables/pay/")[1:] == [
-        "id net.id net Sum Takings",
+        "id net.id net (filter or join) Sum Takings",
         "discount",
         "fee net.amount Sum Takings",
         "note notes notes",

@@ -20,6 +20,8 @@ class ColumnLink(NamedTuple):
     title: str
     url: str
     column: str = ""
+    is_filter: bool = False
+    """Whether it stands for a table's filters and joins."""
 
 
 class SomeLinks(NamedTuple):
@@ -97,7 +99,7 @@ def lineage(bundle: MountedBundle, page: Document) -> Lineage | None:
         [each for each in rows if each.name or each.origins.links],
         bool(table.derivations),
         ROWS not in table.derivations or table.derivations[ROWS].is_whole,
-        listed(ColumnName(each, ROWS) for each in graph.unknown_users(path)),
+        listed(ColumnName(each, "") for each in graph.unknown_users(path)),
     )
     return found if found.parts or found.unknown_users.links else None
 
@@ -105,6 +107,10 @@ def lineage(bundle: MountedBundle, page: Document) -> Lineage | None:
 def _link(bundle: MountedBundle, column: ColumnName) -> ColumnLink:
     path, entry = column.table, bundle.entries[column.table]
     if column.column == ROWS:
+        meta = bundle.publication.documents[path].meta
+        is_filter = not (meta.is_metric or meta.is_computation)
+        return ColumnLink(path, entry.title, entry.url, is_filter=is_filter)
+    if not column.column:
         return ColumnLink(path, entry.title, entry.url)
     return ColumnLink(path, entry.title, f"{entry.url}#{_anchor(column.column)}", column.column)
 

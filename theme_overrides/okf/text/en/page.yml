@@ -61,6 +61,7 @@ lineage:
   users: Used by
   figures: Reaches
   rows: Filters and joins
+  filter: (filter or join)
   no_page: A table that has no page here
   unknown: Can't be worked out
   constant: No other column
