@@ -12,13 +12,17 @@ PROJECT_FILE = "dbt_project.yml"
 
 
 class ProjectFiles:
-    """It finds nothing in a folder that is not the project's. Its methods raise UserError."""
+    """The files in the folder that holds dbt's `target`. Its methods raise UserError.
+
+    Variables count only if the folder is the project's. The rest is read in any case, since it only
+    tells what to hold back.
+    """
 
     def __init__(self, folder: Path, project_name: str) -> None:
         self._folder = folder
         settings = _load(folder / PROJECT_FILE)
-        self.is_found = isinstance(settings, dict) and settings.get("name") == project_name
-        self.settings: dict[str, Any] = settings if self.is_found else {}
+        self.settings: dict[str, Any] = settings if isinstance(settings, dict) else {}
+        self.is_found = self.settings.get("name") == project_name
         self._project_name = project_name
 
     @property
@@ -34,9 +38,7 @@ class ProjectFiles:
         """The content of a YAML file of the project, or of a package that it has installed."""
         installed = str(self.settings.get("packages-install-path", "dbt_packages"))
         home = () if package == self._project_name else (installed, package)
-        return (
-            _load(self._folder.joinpath(*home, path.replace("\\", "/"))) if self.is_found else None
-        )
+        return _load(self._folder.joinpath(*home, path.replace("\\", "/")))
 
 
 def _load(file: Path) -> Any:

@@ -85,3 +85,13 @@ def test_a_variable_is_shown_only_if_it_is_a_number_a_flag_or_a_day(okf, name, v
     text = produced(okf)
     assert shown in text
     assert "Quokka" not in text
+
+
+@pytest.mark.parametrize("settings", ["", "name: renamed", None])
+def test_a_value_is_left_out_even_if_the_projects_settings_dont_fit_the_manifest(okf, settings):
+    write_project({"description": f"Ask {CALL}."})
+    file = Path("dbt_project.yml")
+    file.unlink() if settings is None else file.write_text(settings)
+    with editing("manifest") as manifest:
+        manifest["sources"][SOURCE]["description"] = "Ask Quokka."
+    assert "Quokka" not in produced(okf)
