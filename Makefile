@@ -15,11 +15,14 @@ endif
 serve: $(VENV)/.installed
 	$(BIN)/mkdocs serve -f site_example/mkdocs.yml
 
+# One more than there are cores, since many tests wait for a browser or a server.
+TEST_PROCESSES ?= $(shell $(PYTHON) -c "import os; print(os.cpu_count() + 1)")
+
 # Many tests start the command, which would compile itself each time under PYTHONDONTWRITEBYTECODE.
 test: $(VENV)/.installed $(NODE_MODULES)
 	$(NPM_RUN) test
 	$(BIN)/python -m compileall -q mkdocs_okf producer
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist worksteal
 
 lint: $(VENV)/.installed $(NODE_MODULES)
 	$(BIN)/ruff check .

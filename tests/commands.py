@@ -59,6 +59,7 @@ class Folder:
         """A bare number is looked for in the body, since any time or digest may hold it too."""
         text = self.read(path)
         start = text.find("\n---\n") + 1 if old.strip().isdigit() else 0
+        assert old in text[start:]
         return text[:start] + text[start:].replace(old, new, count)
 
 

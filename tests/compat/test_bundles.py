@@ -54,11 +54,11 @@ def test_a_generated_listing_is_still_kept_up():
 
 
 @pytest.mark.usefixtures("shop")
-def test_producing_again_only_adds_the_diagram():
+def test_producing_again_adds_the_diagram_and_the_columns_and_keeps_reviews():
     before = contents("produced")
     okf(PRODUCE)
     changed = {path.name for path, text in contents("produced").items() if text != before[path]}
-    assert changed == {"shop.md", "log.md"}
+    assert changed == {"shop.md", "customers.md", "orders.md", "log.md"}
     assert "erDiagram" in read("produced/datasets/shop.md")
     assert verdicts("produced")["tables/orders"].tier == "human-reviewed"
 

@@ -103,7 +103,7 @@ def test_only_a_standing_approval_by_someone_who_may_review_counts(okf, kb, team
     assert "may not sign for human:intern" in said
 
 
-@pytest.mark.parametrize("later", [("30 days", "3 days"), ("2090", "2099")])
+@pytest.mark.parametrize("later", [("30 days", "3 days"), ("2090-", "2099-")])
 def test_an_older_commits_approval_signs_only_the_pages_that_stayed(okf, kb, team, later):
     team.open_pull({"kb/a.md": concept("A."), "kb/b.md": page(30, stale_after="2090-01-01")})
     team.review("lead")
