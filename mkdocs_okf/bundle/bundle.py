@@ -77,7 +77,7 @@ class Bundle:
     dependencies: Mapping[str, Sequence[Dependency]] = field(default_factory=dict)
     """What each concept rests on directly."""
     file_sources: Mapping[str, Mapping[Reference, Dependency]] = field(default_factory=dict)
-    """Those that are files, by each reference that names one."""
+    """Those that are files, and the files beside the bundle that a body links to, by reference."""
     source_changes: Mapping[str, Sequence[SourceChange]] = field(default_factory=dict)
     """For each concept, what has changed under it since it was last checked."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
+from unicodedata import category
 
 
 class Level(StrEnum):
@@ -24,6 +25,7 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
     "trust-removed": Level.ERROR,
     "unreadable-file": Level.ERROR,
     "broken-link": Level.WARNING,
+    "cut-value": Level.WARNING,
     "edit-not-held": Level.WARNING,
     "future-date": Level.WARNING,
     "future-verification": Level.WARNING,
@@ -118,7 +120,7 @@ def printable(text: str) -> str:
     """Escape control characters, so that bundle text can't forge log lines or steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
 def with_tabs(line: str) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from mkdocs_okf.bundle.files import text_of
 from mkdocs_okf.bundle.links.resolver import Resolver
@@ -24,7 +25,7 @@ class Tree:
     def of_page(cls, page: Document) -> "Tree":
         """One that holds nothing else, for comparing two versions of a file."""
         pages = {page.path: page}
-        return cls(Resolver("", pages, ()).resolve, pages.get, lambda _: None)
+        return cls(Resolver(PurePath(), pages, ()).resolve, pages.get, lambda _: None)
 
     def computation(self, concept: Document) -> str | None:
         """The text of the file that `computation` names."""

@@ -19,7 +19,7 @@ from mkdocs_okf.bundle.outline import reference_in
 from mkdocs_okf.bundle.paths import ancestors, index_of, parent
 from mkdocs_okf.edit.draft import Draft, Splice
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.edit.markup import escaped, link
+from mkdocs_okf.edit.markup import link, with_names
 from mkdocs_okf.edit.writer import Writer
 from mkdocs_okf.markdown.formatting import unformatted
 from mkdocs_okf.markdown.reader import tokens
@@ -78,7 +78,7 @@ def _entries(bundle: Bundle) -> Mapping[str, Mapping[str, str]]:
 
 def _entry(title: str, path: str, document: Document | None) -> str:
     mark = _MARK if document and document.is_deprecated else ""
-    about = f"{mark} {escaped(document.description or '') if document else ''}".strip()
+    about = f"{mark} {with_names(document.description or '') if document else ''}".strip()
     return f"* {link(title, path)}{' - ' if about else ''}{about}\n"
 
 

@@ -80,7 +80,7 @@ class _Mover:
         if page := bundle.documents.get(move.old):  # its file's name may have been its title
             documents[move.new] = bundle.reader.parse(move.new, page.text.encode())
         self._documents = documents
-        self._resolver = Resolver(bundle.root.name, documents, set(map(move.after, bundle.assets)))
+        self._resolver = Resolver(bundle.root, documents, set(map(move.after, bundle.assets)))
 
     def moved(self, document: Document, verdict: Verdict | None) -> Draft | None:
         """With its links as they must be after the move. None if it has nothing to do with that."""

@@ -59,15 +59,17 @@ class ConceptMarkdown:
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def text(self, part: range | None = None) -> str:
-        """The body with its sources, or a `part` of the body's bytes with what that cites."""
-        body = relink(self._concept, self._linker, part).strip("\n")
-        pieces = (
-            [*self._before_body(), body, self.lineage(), *self._source_list()]
-            if part is None
-            else [body]
-        )
-        pieces.append(self._footnotes(body))
-        return "\n\n".join(filter(None, pieces))
+        """The content and its sources, or a `part` of the body's bytes with what that cites."""
+        if part is None:
+            pieces = [self.content(), *self._source_list()]
+        else:
+            pieces = [relink(self._concept, self._linker, part).strip("\n")]
+        return "\n\n".join(filter(None, (*pieces, self._footnotes(pieces[0]))))
+
+    def content(self) -> str:
+        """The title, the body and the lineage."""
+        body = relink(self._concept, self._linker).strip("\n")
+        return "\n\n".join(filter(None, (*self._before_body(), body, self.lineage())))
 
     def lineage(self) -> str:
         """The section on its columns, if it has one."""
@@ -125,7 +127,7 @@ class ConceptMarkdown:
             lead = self._bundle.lead(self._concept.path, named)
             link = self._linker.link(lead, lead.entry.title if lead.entry else named.text)
             yield fill_plain(words["replacement"], link=link).strip()
-        verdict = notices.verdict
+        verdict, written = notices.verdict, meta.generated_at and as_text(meta.generated_at.text)
         for cause in verdict.causes_of("source-changed") if verdict else ():
             phrase = self._text["export"]["source_changed"][notices.since]
             yield fill_plain(phrase, link=self._cause(notices.causes[cause]))
@@ -148,14 +150,22 @@ class ConceptMarkdown:
         yield from (
             (self._confirmation(each, verdict) for each in verdict.current) if verdict else ()
         )
+        if verdict and verdict.lapsed_review and {"outdated", "unchecked"} & {*verdict.warnings}:
+            review, lapse = verdict.lapsed_review
+            yield fill_plain(
+                words["outdated"][lapse.value],
+                actor=as_text(review.by),
+                date=as_text(review.at.text),
+                written=written,
+            )
         for by in dict.fromkeys(each.by for each in meta.claims):
             yield fill_plain(words["claimed"], actor=as_text(by))
         if verdict and verdict.tier is Tier.HUMAN_REVIEWED and verdict.cover is not Cover.PAGE:
             yield words["cover"][verdict.cover.value]
-        if meta.generated_by:
-            phrase = words["written"]["by_at" if meta.generated_at else "by"]
-            written = meta.generated_at and as_text(meta.generated_at.text)
-            yield fill_plain(phrase, actor=as_text(meta.generated_by), date=written)
+        if meta.generated_by or written:
+            phrase = "at" if not meta.generated_by else "by_at" if written else "by"
+            actor = as_text(meta.generated_by or "")
+            yield fill_plain(words["written"][phrase], actor=actor, date=written)
 
     def _confirmation(self, check: Verification, verdict: Verdict) -> str:
         words, how = self._text["banner"], how_confirmed(check, verdict)

@@ -3,14 +3,15 @@
 import base64
 import mimetypes
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import quote
 
 import lxml.html
 from lxml.html import HtmlElement
 
-from mkdocs_okf.bundle.paths import index_of, parent
+from mkdocs_okf.bundle.paths import ancestors, index_of, parent
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.export.graph_picture import graph_picture
 from mkdocs_okf.export.rendered_site import RenderedPage, RenderedSite, content_of, target_of
@@ -45,7 +46,7 @@ def single_file(site: RenderedSite) -> bytes:
         name=site.bundle.entries[index_of("")].title,
         mark=MARK.decode(),
         styles="".join(styles),
-        contents=list(_contents(site)),
+        contents=_contents(site),
         picture=graph_picture(nodes) if nodes else None,
         articles=articles,
         hrefs=hrefs,
@@ -71,15 +72,26 @@ def _order(view: View) -> tuple[object, ...]:
     return folders, parent(path), not is_index, is_generated, view.entry.order
 
 
-def _contents(site: RenderedSite) -> Iterator[tuple[View, list[View]]]:
+class _Folder(NamedTuple):
+    view: View
+    pages: list[View]
+    folders: list["_Folder"]
+
+
+def _contents(site: RenderedSite) -> list[_Folder]:
+    """The outermost folders."""
     listed = (
         view
         for view in site.views
         if view.template in ("folder", "document") and not view.is_later_page
     )
-    for _, views in groupby(sorted(listed, key=_order), lambda view: parent(view.path or "")):
+    outermost, found = list[_Folder](), dict[str, _Folder]()
+    for path, views in groupby(sorted(listed, key=_order), lambda view: parent(view.path or "")):
         index, *pages = views
-        yield index, pages
+        above = next((found[each] for each in ancestors(path) if each in found), None)
+        found[path] = _Folder(index, pages, [])
+        (above.folders if above else outermost).append(found[path])
+    return outermost
 
 
 def _join(page: RenderedPage, pages: Mapping[str, RenderedPage], site: RenderedSite) -> None:

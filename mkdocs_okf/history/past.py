@@ -161,7 +161,7 @@ class Past:
         gone = {path for path in assets - bundle.assets if not os.path.lexists(self._root / path)}
         if len(pages) == len(bundle.documents) and not gone:
             return bundle.resolver
-        return Resolver(bundle.root.name, pages, bundle.assets | gone)
+        return Resolver(bundle.root, pages, bundle.assets | gone)
 
     def _add_submodules(self) -> None:
         """Those inside the bundle, as if their commits were the repository's."""

@@ -25,13 +25,22 @@ def may_hold_more(text: str) -> bool:
     return "[[" in text or "[^" in text or "://" in text or "www." in text or "@" in text
 
 
-def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[Token]:
+def sized(alt: str, name: str = "") -> dict[str, str]:
+    """An image's attributes, for a text such as `A saw|200`. `name` stands in for a bare size."""
+    text, bar, last = alt.rpartition("|")
+    size = _SIZE.fullmatch(last.strip()) if bar or name else None
+    return {"alt": text.strip() or name, "width": size[1]} if size else {"alt": alt}
+
+
+def inline_tokens(
+    text: str, start: int, end: int, source: bytes, *, in_link: bool = False
+) -> Iterator[Token]:
     """Split one run of text. The pieces all keep the run's range, which lies on one line."""
     written = source[max(start - 1, 0) : end].decode(errors="ignore").replace("\\|", "|")
     escaped = _only_escaped(written) if "\\[" in written else set()
     done = 0
     for match in _PATTERN.finditer(text):
-        if match[0].removeprefix("!") in escaped:
+        if match[0].removeprefix("!") in escaped or (in_link and not match["embed"]):
             continue
         if match.start() > done:
             yield Token(TokenKind.TEXT, text[done : match.start()], start, end)
@@ -43,8 +52,7 @@ def inline_tokens(text: str, start: int, end: int, source: bytes) -> Iterator[To
             page = match["page"].strip()
             label, link = (match["label"] or page).strip(), {"href": page, WIKI: ""}
             if match["embed"]:
-                size = _SIZE.fullmatch(label) if match["label"] else None
-                shown = {"alt": page, "width": size[1]} if size else {"alt": label}
+                shown = sized(label, page) if match["label"] else {"alt": page}
                 yield Token(TokenKind.OPEN, "img", start, end, {"src": page, **shown, WIKI: ""})
                 continue
         elif match["url"]:

@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import takewhile
 
-from mkdocs_okf.markdown.tokens import HEADINGS, UNSHOWN, VOID, Token, TokenKind
+from mkdocs_okf.markdown.tokens import HEADINGS, NO_ATTRIBUTES, UNSHOWN, VOID, Token, TokenKind
 
 ELEMENTS = frozenset(
     {
@@ -23,6 +24,9 @@ ELEMENTS = frozenset(
 SELF_CLOSING = frozenset({"br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"})
 """Elements that are meant as HTML even with no attribute and no end tag."""
 
+_ENDS = {"li": ("li",), "tr": ("tr",), "dt": ("dt", "dd"), "dd": ("dt", "dd")}
+"""What each start tag ends, within the nearest of the holders."""
+_HOLDERS = ("dl", "ol", "table", "ul")
 _WRAPPERS = frozenset(
     {"article", "aside", "big", "center", "font", "footer", "header", "main", "nav", "picture"}
     | {"section", "source"}
@@ -69,6 +73,38 @@ def html_tokens(source: str, start: int, closed: frozenset[str]) -> Iterator[Tok
             yield Token(TokenKind.CLOSE, name, opens, start)
     if text := source[done:]:
         yield Token(TokenKind.TEXT, html.unescape(text), start, start + len(text.encode()))
+
+
+def with_end_tags(stream: Iterable[Token]) -> Iterator[Token]:
+    """With those that HTML lets an author leave out, such as `</li>`."""
+    opened: list[Token] = []
+    end = 0
+
+    def close_down_to(
+        names: Collection[str], limits: Collection[str], place: int
+    ) -> Iterator[Token]:
+        inner = [*takewhile(lambda each: each.text not in limits, reversed(opened))]
+        while any(each.text in names for each in inner):
+            name = inner.pop(0).text
+            opened.pop()
+            if name in SELF_CLOSING:
+                yield Token(TokenKind.CLOSE, name, place, place)
+
+    for token in stream:
+        is_html = token.attributes is not NO_ATTRIBUTES
+        if token.kind is TokenKind.OPEN and is_html and token.text in _ENDS:
+            yield from close_down_to(_ENDS[token.text], _HOLDERS, token.start)
+            opened.append(token)
+        elif token.kind is TokenKind.OPEN and token.text in _HOLDERS:
+            opened.append(token)
+        elif token.kind is TokenKind.CLOSE and token.text in _HOLDERS:
+            yield from close_down_to(_ENDS, (token.text,), token.start)
+            del opened[-1:]
+        elif token.kind is TokenKind.CLOSE and opened and opened[-1].text == token.text:
+            opened.pop()
+        end = max(end, token.end)
+        yield token
+    yield from close_down_to(_ENDS, (), end)
 
 
 def _is_markup(name: str, attributes: str, closed: frozenset[str]) -> bool:

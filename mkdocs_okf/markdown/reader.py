@@ -61,6 +61,8 @@ class _Reader:
             match kind:
                 case "Text" if self._literal is None and may_hold_more(value):
                     yield from inline_tokens(value, start, end, self._source)
+                case "Text" if self._literal == "a" and "![[" in value:
+                    yield from inline_tokens(value, start, end, self._source, in_link=True)
                 case "Text":
                     yield Token(TEXT, value, start, end)
                 case "Start":

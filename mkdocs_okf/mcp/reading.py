@@ -29,12 +29,14 @@ def add_reading_tools(server: BundleServer, *, shows_edits: bool) -> None:
         tier: TierName | None = None,
         status: str | None = None,
         freshness: Freshness | None = None,
+        warning: str | None = None,
     ) -> CallToolResult:
-        """Find the pages that answer a question, each with its verdict and best section.
+        """Find the pages that answer a question, each with its verdict and the passage that does.
 
-        Put "quotes" around an exact phrase. Read a result with get_concept("ID#SECTION").
+        Put "quotes" around an exact phrase. Read on with get_concept(ID, offset).
         """
         filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
+        filters["warning"] = warning
         with server.bundle() as published:
             found = server.search.follow(published).answer(query, filters, min(limit, MOST_RESULTS))
             return result(found)
@@ -59,10 +61,12 @@ def add_reading_tools(server: BundleServer, *, shows_edits: bool) -> None:
         tier: TierName | None = None,
         status: str | None = None,
         freshness: Freshness | None = None,
+        warning: str | None = None,
         offset: Offset = 0,
     ) -> CallToolResult:
         """List concepts with their verdicts, 30 at a time, and count those in each subfolder."""
         filters = {"type": type, "tag": tag, "tier": tier, "status": status, "freshness": freshness}
+        filters["warning"] = warning
         with server.bundle() as published:
             return result(lists.list_concepts(published, folder, filters, offset))
 

@@ -121,7 +121,7 @@ class BundleServer:
 
     def _prepare(self) -> None:
         with suppress(ToolError), self.bundle() as published:  # the first call will say it
-            self.search.follow(published).prepare()
+            self.search.follow(published)
 
 
 def result(answer: Answer) -> CallToolResult:

@@ -247,7 +247,8 @@ class Build:
         for page in self.pages.values():
             if page.view.is_searched:
                 page.search_text = page.search_text or page.render_article().search_text
-                yield Record.of(page.view, page.search_text)
+                if page.search_text:
+                    yield Record.of(page.view, page.search_text)
         for url, other in self.ordinary.items():
             from mkdocs_okf.mkdocs_plugin.written_html import WrittenHtml  # slow to import
 

@@ -13,7 +13,8 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_okf.markdown.headings import Heading
 from mkdocs_okf.mkdocs_plugin.repo_links import RepoLinks
-from mkdocs_okf.search.documents import search_text_of
+from mkdocs_okf.search.documents import SearchText, search_text_of
+from mkdocs_okf.site.summaries import CODE_SPAN
 from mkdocs_okf.site.templates import Templates
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.site.views.view import View
@@ -55,7 +56,7 @@ class Article:
     title_anchor: str
     headings: Sequence[Heading]
     anchors: frozenset[str]
-    search_text: bytes
+    search_text: SearchText | None
 
 
 class ViewPage(Page):
@@ -66,7 +67,7 @@ class ViewPage(Page):
         super().__init__(escape(view.entry.title), file, context.config)
         self.view = view
         self.article: Article | None = None
-        self.search_text = b""
+        self.search_text: SearchText | None = None
         self.may_wait = False
         """Whether rendering is put off until a browser asks for the page."""
         self.unfolds = False
@@ -118,7 +119,7 @@ class ViewPage(Page):
             markdown_url=context.markdown_url(view),
             sign_off=context.repo_links.sign_off(view, context.signs_as),
         )
-        text = b""
+        text = None
         if context.has_own_search and body and view.is_searched:
             text = search_text_of(view, body.html)
         return Article(
@@ -160,7 +161,7 @@ def _meta(view: View) -> dict[str, Any]:
     meta: dict[str, Any] = {"title": escape(view.entry.title), "template": "okf/main.html"}
     hidden = ["navigation", "toc"] if view.template == "graph" else []
     if view.entry.description:
-        meta["description"] = escape(view.entry.description)
+        meta["description"] = escape(CODE_SPAN.sub(r"\2", view.entry.description))
     if view.bundle and view.document and view.document.tags:
         meta["tags"] = [str(escape(tag)) for tag in view.bundle.spellings.tags_of(view.document)]
         hidden.append("tags")  # the page shows them itself

@@ -42,7 +42,7 @@ def assemble(
 ) -> Bundle:
     assets, findings = frozenset((*inventory.assets, *held_files)), list(inventory.findings)
     documents = _with_enrolled(documents) if isinstance(reader, OverlayReader) else documents
-    resolver = Resolver(root.name, documents, assets, host)
+    resolver = Resolver(root, documents, assets, host)
     links = {path: resolver.links(document) for path, document in documents.items()}
     computations = {}
     for path, document in documents.items():

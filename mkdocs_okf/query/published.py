@@ -19,8 +19,12 @@ from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.text import THEME_DIR, load_text
 from mkdocs_okf.site.urls import OutputPath
 from mkdocs_okf.trust.policy import HiddenReason, Publication
+from mkdocs_okf.trust.verdicts import Freshness
+from mkdocs_okf.trust.warnings import WARNINGS
 
 Answer = dict[str, object]
+
+_FRESHNESS = {Freshness.STALE: "stale", Freshness.UNREADABLE: None}
 
 
 class _Overview(NamedTuple):
@@ -93,8 +97,10 @@ class PublishedBundle:
         }
 
     def passing(self, paths: Iterable[str], filters: Mapping[str, str | None]) -> list[str]:
-        """The filters are the browser's: `type`, `tag`, `tier`, `status` and `freshness`."""
+        """As in the browser: `type`, `tag`, `tier`, `status`, `freshness`, `warning`."""
         wanted = {name: value.casefold() for name, value in filters.items() if value}
+        if (name := wanted.get("warning")) and name not in WARNINGS:
+            raise UsageError(f"No warning is named {quoted(name)}; try {', '.join(WARNINGS)}.")
         return [
             path
             for path in paths
@@ -108,7 +114,8 @@ class PublishedBundle:
             "tag": self._overview.tags[path],
             "tier": [entry.standing.tier],
             "status": [entry.standing.status],
-            "freshness": ["stale" if entry.standing.freshness == "stale" else "not-stale"],
+            "freshness": [_FRESHNESS.get(entry.standing.freshness, "not-stale")],
+            "warning": entry.standing.warnings,
         }
         return [value.casefold() for value in values[name] if value]
 

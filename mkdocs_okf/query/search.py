@@ -1,24 +1,31 @@
-"""Searches a bundle, and finds the section of each page that answers best."""
+"""Searches a bundle, and quotes the passage of each page that answers best."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.cache import key_of
+from mkdocs_okf.export.markdown import ConceptMarkdown
 from mkdocs_okf.markdown.syntax import comment_spans
-from mkdocs_okf.query.published import Answer, PublishedBundle
-from mkdocs_okf.query.sections import Section, sections_of
+from mkdocs_okf.query.passages import passage, plain_text
+from mkdocs_okf.query.pieces import pieces_of
+from mkdocs_okf.query.published import Answer, PublishedBundle, clipped
+from mkdocs_okf.query.sections import sections_of
 from mkdocs_okf.search.documents import labels_of
-from mkdocs_okf.search.query import Term, fold, is_phrase, phrase_of, stem, words_of
+from mkdocs_okf.search.matching import Match, as_corrected, match
+from mkdocs_okf.search.query import TermKind, terms_of
 from mkdocs_okf.search.ranking import RankedPage, rank
-from mkdocs_okf.search.text_index import PageText, TextIndex
-from mkdocs_okf.search.words import UNSPACED_RUN
+from mkdocs_okf.search.scoring import score, weight_of
+from mkdocs_okf.search.text_index import TextIndex
+from mkdocs_okf.search.vocabulary import Vocabulary
+from mkdocs_okf.search.words import PageWords, words_of
 from mkdocs_okf.trust.verdicts import Freshness
 
 MAX_QUERY = 300
+FIRST_PASSAGE, OTHER_PASSAGE = 1_200, 500
+"""Characters."""
 EXCERPT = 200
-_LEAD = 40
-_EMPHASIS = re.compile(r"_(?:(?<!\w_)|(?!\w))_*+")
+_TITLED = 0.3
+"""What is left of the weight of a word that the title has, which says little of where to look."""
 _FEW_PAGES = 20
 """So many are indexed again in less time than the index takes to write."""
 _LISTING_LIMIT = 50_000
@@ -44,79 +51,84 @@ class Search:
         else:
             listed = self._list_pages()
         self._pages, versions = listed
-        if self._index.update(versions, self._text) > _FEW_PAGES:
+        if self._index.update(versions, self._words) > _FEW_PAGES:
             published.cache.put(self._key, self._index)
+        self._layouts = {page.id: page.layout for page in self._index.pages.values()}
+        self._vocabulary = Vocabulary(self._index.counts)
         self._followed = published
         return self
 
-    def prepare(self) -> None:
-        """Does now what the first mistyped word would otherwise wait for."""
-        if not self._index.has_vocabulary:
-            self._index.vocabulary()
-            self._published.cache.put(self._key, self._index)
-
     def answer(self, query: str, filters: Mapping[str, str | None], limit: int) -> Answer:
-        query = query[:MAX_QUERY].encode(errors="replace").decode().replace("\0", " ")
-        published, terms = self._published, self._terms(query)
-        matches = [self._index.matches(term, is_phrase=is_phrase(query)) for term in terms]
-        ranked = rank(self._pages, query, terms, matches)
+        query = query[:MAX_QUERY].encode(errors="replace").decode()
+        published = self._published
+        terms = terms_of(query, set(published.text["search"]["stop_words"].split()))
+        matches = match(terms, self._index, self._vocabulary)
+        ranked = rank(self._pages, query, matches, score(self._layouts, matches))
         paths = published.passing((each.id for each in ranked), filters)
         pages = [published.publication.documents[path] for path in paths[:limit]]
-        is_corrected = any(term.is_corrected for term in terms)
-        # Of two sections with one word each, the one with the rarer word is meant.
-        weights = {
-            pattern: 1 + 1 / len(found)
-            for term, found in zip(terms, matches, strict=True)
-            if found and (pattern := _pattern(term))
-        }
-        results = [published.about(page) | _place(page, weights) for page in pages]
         return {
-            "corrected": " ".join(term.text for term in terms) if is_corrected else None,
+            "corrected": as_corrected(query, matches),
             "total": len(paths),
-            "results": results,
+            "results": [
+                published.about(page)
+                | self._quote(page, matches, OTHER_PASSAGE if number else FIRST_PASSAGE)
+                for number, page in enumerate(pages)
+            ],
         }
 
-    def _terms(self, query: str) -> list[Term]:
-        if is_phrase(query):
-            return [Term(query.strip()[1:-1], [phrase])] if (phrase := phrase_of(query)) else []
-        stop_words = set(self._published.text["search"]["stop_words"].split())
-        words = words_of(query, stop_words)
-        if not all(map(self._index.knows, words)):
-            self.prepare()
-        return [self._index.term_for(word) for word in words]
+    def _quote(self, page: Document, matches: Sequence[Match], length: int) -> Answer:
+        published, title = self._published, words_of(page.title)
+        terms = [each for each in matches if each.term.kind is not TermKind.DOTTED_NAME]
+        sought = [
+            (each, weight_of(each.places, len(self._pages)) * (_TITLED if each.is_in(title) else 1))
+            for each in terms
+        ]
+        text = ConceptMarkdown(published.mounted, page, {}, published.text, "/").content()
+        pieces = [*pieces_of(text if page.is_content else text[:_LISTING_LIMIT], page.syntax)]
+        found = passage(pieces, sought, length)
+        best = None if all(each.is_in(title) for each in terms) else found.best
+        opening = page.description or "".join(map(plain_text, pieces[:1]))
+        return {
+            "section": best and _anchor_after(best.headings, page),
+            "excerpt": clipped(plain_text(best) if best else opening, EXCERPT),
+            "passage": clipped(found.markdown, FIRST_PASSAGE),
+            "offset": found.offset,
+        }
 
     def _list_pages(self) -> tuple[dict[str, RankedPage], dict[str, str]]:
         """Those that are searched, by path, and a hash of all that each one's text comes from."""
-        pages, versions = {}, {}
-        for path, page in self._published.publication.documents.items():
+        pages, versions, publication = {}, {}, self._published.publication
+        for path, page in publication.documents.items():
             if page.meta.is_searched:
                 entry = self._published.mounted.entries[path]
-                is_stale = entry.standing.freshness is Freshness.STALE
-                status = page.effective_status
-                pages[path] = RankedPage(path, entry.title, status, is_stale, not page.is_content)
-                versions[path] = key_of(*self._fields(page), page.body, page.syntax, page.kind)
+                pages[path] = RankedPage(
+                    path,
+                    entry.title,
+                    words_of(entry.title),
+                    page.effective_status,
+                    is_stale=entry.standing.freshness is Freshness.STALE,
+                    is_listing=not page.is_content,
+                    successor=publication.successors.get(path),
+                )
+                about = (entry.title, page.description or "", *labels_of(page, publication))
+                versions[path] = key_of(*about, page.body, page.syntax, page.kind)
         return pages, versions
 
-    def _text(self, path: str) -> PageText:
+    def _words(self, path: str) -> PageWords:
         page = self._published.publication.documents[path]
-        body = _wording(page)
-        return PageText(*self._fields(page), body if page.is_content else body[:_LISTING_LIMIT])
-
-    def _fields(self, page: Document) -> tuple[str, str, str]:
-        labels = " ".join(labels_of(page, self._published.publication))
-        return self._published.mounted.entries[page.path].title, page.description or "", labels
+        body = _wording(page) if page.is_content else _wording(page)[:_LISTING_LIMIT]
+        labels = labels_of(page, self._published.publication)
+        return PageWords.of(self._pages[path].title, page.description or "", labels, body)
 
 
-def _place(page: Document, weights: Mapping[re.Pattern[str], float]) -> Answer:
-    """A word that the title has says little about which section is meant."""
-    wanted = {each: weight for each, weight in weights.items() if not each.search(page.title)}
-    sections = sections_of(page) if wanted or not page.description else []
-    scores = [_section_score(each, wanted) for each in sections]
-    if not any(scores):
-        opening = page.description or next((each.text for each in sections if each.text), "")
-        return {"section": None, "excerpt": _excerpt(opening, [])}
-    best = sections[scores.index(max(scores))]
-    return {"section": best.anchor, "excerpt": _excerpt(best.text, list(wanted))}
+def _anchor_after(headings: Sequence[str], page: Document) -> str | None:
+    """That of the last of these headings which is the page's own, and not an embedded one."""
+    sections, anchor = sections_of(page), None
+    for heading in headings:
+        same = (n for n, each in enumerate(sections) if words_of(each.heading) == words_of(heading))
+        if (number := next(same, None)) is not None:
+            anchor, sections = sections[number].anchor, sections[number + 1 :]
+    return anchor
 
 
 def _wording(page: Document) -> str:
@@ -130,38 +142,4 @@ def _wording(page: Document) -> str:
     for start, end in sorted((*targets, *comment_spans(page.body, page.syntax))):
         pieces.append(source[done:start])
         done = max(done, end)
-    text = b" ".join((*pieces, source[done:])).decode(errors="replace")
-    return _EMPHASIS.sub(" ", text.replace("\\_", "_"))
-
-
-def _pattern(term: Term) -> re.Pattern[str] | None:
-    words = fold(term.text).split()
-    if not words:
-        return None
-    start = "" if UNSPACED_RUN.match(words[0]) else r"(?<![^\W_])"
-    return re.compile(start + r"[\W_]*+".join(map(re.escape, (*words[:-1], stem(words[-1])))), re.I)
-
-
-def _section_score(section: Section, weights: Mapping[re.Pattern[str], float]) -> float:
-    """Most for a word in its heading, and then for many different words."""
-    score = 0.0
-    for pattern, weight in weights.items():
-        count = len(pattern.findall(section.text))
-        in_heading = 1.5 * bool(pattern.search(section.heading))
-        score += weight * (in_heading + bool(count) + min(count, 5) / 10)
-    return score
-
-
-def _excerpt(text: str, patterns: Sequence[re.Pattern[str]]) -> str:
-    """The stretch with the most different words of the query."""
-    places = sorted(found.start() for each in patterns for found in [*each.finditer(text)][:20])
-
-    def variety(place: int) -> int:
-        return sum(bool(each.search(text, place, place + EXCERPT - _LEAD)) for each in patterns)
-
-    place = max(places, key=variety, default=0)
-    start = (text.find(" ", place - _LEAD, place) + 1 or place) if place > 2 * _LEAD else 0
-    rest = text[start : start + EXCERPT]
-    if len(text) > start + EXCERPT:
-        rest = f"{rest[: rest.rfind(' ', EXCERPT - 30)]}…"
-    return f"…{rest}" if start else rest
+    return b" ".join((*pieces, source[done:])).decode(errors="replace").replace("\\_", "_")

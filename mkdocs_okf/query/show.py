@@ -23,11 +23,11 @@ _MOST_DETAIL = 1_000
 def show(published: PublishedBundle, name: str, *, offset: int = 0, budget: int = BUDGET) -> Answer:
     """`name` is an id or a path, with any `#anchor`. Raises UsageError."""
     page, fragment = published.find(name)
-    sections = [each for each in sections_of(page) if each.anchor]
+    sections = sections_of(page)
     copy = ConceptMarkdown(published.mounted, page, {}, published.text, "/")
     lineage = copy.lineage()
     if lineage:
-        sections.append(Section(LINEAGE, "", 1, len(page.body.encode()), ""))
+        sections.append(Section(LINEAGE, "", 1, len(page.body.encode())))
     is_lineage = bool(lineage) and fragment == LINEAGE
     chosen, part = (sections[-1], range(0)) if is_lineage else _section(page, sections, fragment)
     text = lineage if is_lineage else copy.text(part)
@@ -80,7 +80,7 @@ def _listed(sections: Sequence[Section]) -> list[str]:
     """The anchors, of the upper levels only if there are many."""
     while len(sections) > _MOST_SECTIONS and len(levels := {each.level for each in sections}) > 1:
         sections = [each for each in sections if each.level < max(levels)]
-    return [clipped(each.anchor or "", 120) for each in sections[:_MOST_SECTIONS]]
+    return [clipped(each.anchor, 120) for each in sections[:_MOST_SECTIONS]]
 
 
 def _details(copy: ConceptMarkdown) -> Answer:

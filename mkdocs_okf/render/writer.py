@@ -11,6 +11,7 @@ from mkdocs_okf.bundle.outline import reference_in
 from mkdocs_okf.cache import NO_CACHE, Cache
 from mkdocs_okf.markdown.anchors import Anchors
 from mkdocs_okf.markdown.headings import Heading, heading_at
+from mkdocs_okf.markdown.inline import sized
 from mkdocs_okf.markdown.syntax import Syntax
 from mkdocs_okf.markdown.tokens import (
     CALLOUT,
@@ -219,12 +220,14 @@ class Writer:
 
     def _image(self, reference: Reference, attributes: dict[str, str]) -> str:
         destination = self._destination(reference)
+        attributes = attributes | sized(attributes.get("alt", ""))
         if destination.url and destination.is_image:
             return tag("img", {"src": destination.url, "alt": "", **attributes, "loading": "lazy"})
         has_room = not any(map(self._endings.get, _HOLDS_NO_BLOCKS))
         if reference.role is Role.EMBED and has_room and (embedded := self._embed(reference)):
             return self._slot(_EmbeddedWriter(self._page, embedded, destination).framed())
-        return link(destination, attributes.get("alt") or reference.text[:200])
+        label = attributes["alt"] or reference.text[:200]
+        return escape(label) if self._endings.get("a") else link(destination, label)
 
     def _citation(self, token: Token) -> str:
         citations, more = self._page.citations, {}

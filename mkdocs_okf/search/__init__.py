@@ -1,1 +1,1 @@
-"""Search: Pagefind finds the words, and a catalog of titles and standings ranks what it finds."""
+"""Search. An index says where each word stands in each page, and the ranking is ours."""

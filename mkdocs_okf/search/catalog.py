@@ -17,12 +17,17 @@ def catalog(records: Sequence[Record], ids: Mapping[str, str]) -> bytes:
     """
     kinds = _numbered([(r.entry.type, r.entry.standing, r.is_listing) for r in records])
     tags = _numbered([tag for record in records for tag in record.tags])
+    layouts = [record.text.words.layout for record in records]
     content = {
         "kinds": [
             {"type": type_, "standing": standing.for_scripts(), "isListing": is_listing}
             for type_, standing, is_listing in kinds
         ],
         "tags": list(tags),
+        # A title's words can be counted, and the rest packs best as columns of small numbers.
+        "descriptions": [each.description_end - each.title_end for each in layouts],
+        "labels": [each.labels_end - each.description_end for each in layouts],
+        "bodies": [each.body_length for each in layouts],
         "ids": [ids[r.entry.url] for r in records],
         "pages": [
             [

@@ -1,13 +1,16 @@
-"""Reduce a page to the bare document that Pagefind reads."""
+"""Reduces a page's HTML to the words that are indexed, and the lines that results quote."""
 
+import gzip
+import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from html import escape, unescape
+from html import unescape
+from typing import NamedTuple
 
 from mkdocs_okf.bundle.model import Document
-from mkdocs_okf.search.words import END, segment
-from mkdocs_okf.site.summaries import PageSummary
+from mkdocs_okf.search.words import PageWords
+from mkdocs_okf.site.summaries import CODE_SPAN, PageSummary
 from mkdocs_okf.site.views.view import View
 from mkdocs_okf.trust.policy import Publication
 
@@ -15,59 +18,73 @@ LISTING_LIMIT = 200_000
 """Characters of a listing's HTML. The rest repeats other pages, and an excerpt loads it all."""
 
 # Patterns rather than a parser, which takes ten times as long. A mistake costs only a stray word:
-# what they leave is escaped, and reaches the reader as text.
+# what they leave reaches the reader as text.
 _CHROME = re.compile(
     r"<(?:(span|a|sup)\s[^<>]*?class=\"(?:[^\"<>]* )?(?:okf-mark|headerlink|okf-cite)[ \"]"
     r".*?(?:</\1>|\Z)|(script|style|svg|template)\b.*?(?:</\2>|\Z)|!--.*?(?:-->|\Z))",
     re.DOTALL,
 )
+_STRUCK = re.compile(r"<(del|s|strike)\b[^<>]*>.*?(?:</\1>|\Z)", re.DOTALL)
 _HEADING = re.compile(r"(</?h[1-6]\b[^<>]*>)")
 _ID = re.compile(r' id="([^"]+)"')
-_BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div|dt|dd|summary|caption|figcaption)>")
-_GAP = re.compile(r"<(?:t[dh]|br|hr|[uo]l|img)\b[^<>]*>")
+_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL)
+_CELL = re.compile(r"<t[dh]\b[^<>]*>")
+_BLOCK_END = re.compile(r"</(?:p|li|pre|div|dt|dd|summary|caption|figcaption)>|<[uo]l\b[^<>]*>")
+_GAP = re.compile(r"<(?:br|hr|img)\b[^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-# A name that starts a table's row is likely a column, and this page the one that defines it.
-_ROW_NAME = re.compile(r"<tr>\s*<td[^<>]*>(?:<code>)?(\w+)(?:</code>)?</td>")
-# Control characters, which count as white space, hold the place of markup while text is escaped.
-_BREAK, _HEAVY, _HEAVY_END = "\x1c\x1d\x1e"
-_MARKUP = {_BREAK: "</p><p>", _HEAVY: '<b data-pagefind-weight="9">', _HEAVY_END: "</b>"}
+# Control characters hold the place of markup. `search/excerpt.js` knows the last two.
+_LINE_END, _CELL_START, _STRIKE = "\x01\x02\x03"
+
+
+class SearchText(NamedTuple):
+    words: PageWords
+    lines: bytes
+    """Gzipped JSON: each section's anchor and its lines. A row with no text ends a table."""
 
 
 def search_text(
     entry: PageSummary, html: str, labels: Iterable[str] = (), *, is_listing: bool = False
-) -> bytes:
-    """The description and the body's `html`, and then the words that excerpts leave out."""
+) -> SearchText:
     if is_listing and len(html) > LISTING_LIMIT:
         html = html[:LISTING_LIMIT].rpartition("<")[0]
-    parts = [_element("p", entry.description or "", ' data-pagefind-weight="3"')]
-    html = _ROW_NAME.sub(lambda name: f" {_HEAVY}{name[1]}{_HEAVY_END}", _CHROME.sub("", html))
+    html = _STRUCK.sub(_struck, _CHROME.sub("", html))
+    sections, body = (
+        [("", [CODE_SPAN.sub(r"\2", entry.description)] if entry.description else [])],
+        [],
+    )
     pieces = _HEADING.split(html)
     for opening, part in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        text = unescape(_TAG.sub("", _GAP.sub(" ", _BLOCK_END.sub(_BREAK, part))))
-        if not opening.startswith("<h"):
-            parts.append(_element("p", text))
-        elif text.strip() != entry.title:
-            anchor = _ID.search(opening)
-            more = f' id="{escape(unescape(anchor[1]))}"' if anchor else ""
-            parts.append(_element("h6", text, more))  # one weight for all levels
-    parts += [f"<p>{END}</p>", _element("h4", entry.title), _element("h6", " ".join(labels))]
-    return f"<html><body>{''.join(parts)}</body></html>".encode(errors="replace")
+        lines = _lines(part)
+        if opening.startswith("<h") and lines == [entry.title]:
+            continue
+        if opening.startswith("<h") and (anchor := _ID.search(opening)):
+            sections.append((unescape(anchor[1]), []))
+        sections[-1][1].extend(lines)
+        body += lines
+    text = "\n".join(body).replace(_CELL_START, "|")
+    words = PageWords.of(entry.title, entry.description or "", labels, text)
+    data = json.dumps(sections, ensure_ascii=False, separators=(",", ":"))
+    return SearchText(words, gzip.compress(data.encode(errors="replace"), 6, mtime=0))
 
 
-def plain_text(document: bytes) -> str:
-    return unescape(_TAG.sub(" ", document.decode()))
+def _struck(element: re.Match[str]) -> str:
+    """Each run of its text by itself, since it may hold several lines."""
+    return re.sub(r"(?<=>)[^<]*[^<\s][^<]*", rf"{_STRIKE}\g<0>{_STRIKE}", element[0])
 
 
-def _element(tag: str, text: str, attributes: str = "") -> str:
-    html = escape(segment(text), quote=False)
-    for character, markup in _MARKUP.items():
-        html = html.replace(character, markup)
-    return f"<{tag}{attributes}>{html}</{tag}>"
+def _row(row: re.Match[str]) -> str:
+    return _LINE_END + _BLOCK_END.sub(" ", _CELL.sub(_CELL_START, row[0])) + _LINE_END
 
 
-def search_text_of(view: View, html: str) -> bytes:
-    if not (view.bundle and view.document):
-        return b""
+def _lines(html: str) -> list[str]:
+    html = _BLOCK_END.sub(_LINE_END, _ROW.sub(_row, html))
+    text = unescape(_TAG.sub("", _GAP.sub(" ", html.replace("</table>", _CELL_START + _LINE_END))))
+    return [*filter(None, (" ".join(line.split()) for line in text.split(_LINE_END)))]
+
+
+def search_text_of(view: View, html: str) -> SearchText:
+    assert view.bundle
+    assert view.document
     labels = labels_of(view.document, view.bundle.publication)
     return search_text(view.entry, html, labels, is_listing=not view.document.is_content)
 

@@ -16,11 +16,10 @@ from typing import NamedTuple
 from mkdocs_okf.cache import NO_CACHE, Cache, key_of
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.search.catalog import catalog
-from mkdocs_okf.search.documents import plain_text
 from mkdocs_okf.search.pagefind import executable, write_index
 from mkdocs_okf.search.records import Record
 from mkdocs_okf.search.shards import Shard, split
-from mkdocs_okf.search.vocabulary import vocabulary_file, words_in
+from mkdocs_okf.search.vocabulary import Vocabulary, plain_words
 
 log = logging.getLogger("mkdocs.plugins.okf")
 
@@ -46,12 +45,12 @@ class Indexer:
         if stop.is_set():
             return
         try:
-            shards, ids = self._write_shards(records, folder, language, stop)
+            shards, ids = self._write_shards(records, folder, stop)
             content = catalog(records, ids)
             # Not named .gz, which some hosts would unpack on the way and others not.
             (folder / "catalog.bin").write_bytes(content)
             counts = sum((each.words for each in self._finished.values()), Counter[str]())
-            (folder / "words.bin").write_bytes(vocabulary_file(counts))
+            (folder / "words.bin").write_bytes(Vocabulary(counts, language).as_file())
             version = hashlib.sha256(content + "".join(shards).encode()).hexdigest()[:10]
             _announce(folder, state="ready", version=version, shards=shards)
         except CancelledError:
@@ -65,11 +64,11 @@ class Indexer:
                 _announce(folder, state="failed")
 
     def _write_shards(
-        self, records: Sequence[Record], folder: Path, language: str, stop: Event
+        self, records: Sequence[Record], folder: Path, stop: Event
     ) -> tuple[list[str], dict[str, str]]:
         """Write those that `folder` lacks. Returns the names of all, and each URL's id."""
         documents = {record.entry.url: record.text for record in records}
-        shards = {folder / shard.name: shard for shard in split(documents, language)}
+        shards = {folder / shard.name: shard for shard in split(documents)}
 
         present = {path for path in folder.iterdir() if path.is_dir()}
         reusable = present & shards.keys() & self._finished.keys()
@@ -80,20 +79,22 @@ class Indexer:
         ids: dict[str, str] = {}
         for out, shard in shards.items():
             if out not in reusable:
-                self._finished[out] = self._write_shard(shard, out, language, stop)
+                self._finished[out] = self._write_shard(shard, out, stop)
             ids.update(zip(shard.documents, self._finished[out].ids, strict=True))
         return [out.name for out in shards], ids
 
-    def _write_shard(self, shard: Shard, out: Path, language: str, stop: Event) -> _Indexed:
-        key = key_of("shard", executable(), shard.number, language, *shard.documents.values())
+    def _write_shard(self, shard: Shard, out: Path, stop: Event) -> _Indexed:
+        key = key_of("shard", executable(), shard.name)
         known: tuple[_Indexed, dict[Path, bytes]] | None = self._cache.get(key)
         if known:
             for path, data in known[1].items():
                 (out / path).parent.mkdir(parents=True, exist_ok=True)
                 (out / path).write_bytes(data)
             return known[0]
-        words = (word for each in shard.documents.values() for word in words_in(plain_text(each)))
-        indexed = _Indexed(write_index(shard, out, language, stop), Counter(words))
+        words = (
+            word for each in shard.documents.values() for word in plain_words(each.words.words)
+        )
+        indexed = _Indexed(write_index(shard, out, stop), Counter(words))
         if self._cache.is_on:
             files = {f.relative_to(out): f.read_bytes() for f in out.rglob("*") if f.is_file()}
             self._cache.put(key, (indexed, files))

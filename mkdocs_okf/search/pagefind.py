@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import time
 import zlib
@@ -14,29 +15,34 @@ from threading import Event
 from mkdocs_okf.errors import UserError
 from mkdocs_okf.search.shards import Shard
 
-# Pagefind would segment these again. Their words are cut already, and English stems suit the rest.
-_SEGMENTED = ("zh", "ja", "ko", "th")
+_WORD_END = "ı"
+"""Pagefind finds words by their start, so each ends in a letter that folding leaves in no word."""
+_PAGE = "<html><body>{}</body></html>"
 _GZIP = 16 + zlib.MAX_WBITS
 _FRAGMENT_URL = re.compile(rb'"url":"/(\d+)\.html"')
 
 
-def write_index(shard: Shard, out: Path, language: str, stop: Event) -> list[str]:
+def write_index(shard: Shard, out: Path, stop: Event) -> list[str]:
     """Index a shard into `out`, and return the id that search results give to each document.
 
     Raises CancelledError once `stop` is set, and UserError if Pagefind is missing or fails.
     """
-    language = re.split("[-_]", language.lower())[0]
-    if language in _SEGMENTED or not language.isalpha():
-        language = "en"
-    # An id is the language and a short hash. As a dialect, a shard keeps its ids to itself.
-    dialect = f"{language}-{shard.number}"
+    # The language "none" has no stemmer. As a dialect of it, a shard keeps its ids to itself.
+    dialect = f"none-{shard.number}"
     with TemporaryDirectory(prefix="okf-search-") as folder:
         for number, document in enumerate(shard.documents.values()):
-            Path(folder, f"{number}.html").write_bytes(document)
+            words = document.words.words.replace(" ", f"{_WORD_END} ") + _WORD_END
+            Path(folder, f"{number}.html").write_text(_PAGE.format(words), "utf-8")
         options = ["--site", ".", "--output-path", str(out.resolve()), "--force-language", dialect]
         _run([executable(), *options, "--silent"], folder, stop)
     _drop_unused(out, has_runtime=shard.number == 0)
-    return _ids(out, len(shard.documents))
+    ids = _ids(out, len(shard.documents))
+    # Pagefind's copy of a page has only its words, so results quote from ours.
+    shutil.rmtree(out / "fragment")
+    (out / "lines").mkdir()
+    for id_, document in zip(ids, shard.documents.values(), strict=True):
+        (out / "lines" / f"{id_}.bin").write_bytes(document.lines)
+    return ids
 
 
 def executable() -> str:

@@ -1,78 +1,82 @@
-"""Reads a query as it was typed. `search/query.js` does the same in the browser."""
+"""Reads a query as it was typed. `search/query.js` is its twin."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-from mkdocs_okf.search.words import UNSPACED_RUN
+from mkdocs_okf.search.words import LETTER, UNSPACED_RUN, fold, words_of
 
 MAX_TERMS = 16
+_SHORT_QUERY = 3
+"""Words. The only stop word of such a query is meant, as in `mean time`."""
 
-_WORD = re.compile(r"(?:[\w\u0300-\u036f\u0900-\u0e4e]|['’](?=[^\W\d])|[.,](?<=\d.)(?=\d))+")
-_PHRASE = re.compile(r'\s*["“].+["”]\s*', re.S)
-_ENDING = re.compile(r"(?<=...)(?:ations?|ings?|ions?|ers?|ies|e[ds]|ly|(?<!s)s|[ey])$")
-_CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_QUOTED = re.compile(r'\s*["“„«].+["”“»]\s*', re.S)
+_NAME = re.compile(rf"{LETTER}+(?:\.{LETTER}+)*")
+_DOT_IN_NAME = re.compile(r"(?<!\d)\.|\.(?!\d)")
+_CAPITALS = re.compile(r"\b[A-Z]{2,}\b")
+
+
+class TermKind(Enum):
+    WORD = auto()
+    """Or a name whose parts must stand together, such as `order_id` and `3.5`."""
+    STOP_WORD = auto()
+    """It adds to a page's score, but finds no page by itself."""
+    DOTTED_NAME = auto()
+    """Each of its parts is a term too."""
+    PHRASE = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """One word of a query, or a whole phrase."""
-
     text: str
-    spellings: Sequence[str]
-    """What to look up: the word, or the words that it starts or is a slip for."""
-    is_corrected: bool = False
+    words: Sequence[str]
+    place: int
+    """That of its first word among the query's."""
+    kind: TermKind = TermKind.WORD
 
 
-def is_phrase(query: str) -> bool:
-    return _PHRASE.fullmatch(query) is not None
-
-
-def fold(text: str) -> str:
-    """Without case, accents or punctuation."""
-    text = unicodedata.normalize("NFKD", text).lower()
-    kept = (c for c in text if c not in "'’" and not unicodedata.category(c).startswith("M"))
-    words = re.sub(r"[\W_]+", " ", "".join(kept))
-    return " ".join(UNSPACED_RUN.sub(r" \g<0> ", words).split())
-
-
-@lru_cache(maxsize=200_000)
-def stem(word: str) -> str:
-    """Rough, and enough to tell that two English words are forms of one."""
-    return _ENDING.sub("", word, count=1)
-
-
-def title_words(title: str) -> str:
-    """Folded, and with the parts of `CamelCase` too."""
-    return " | ".join(dict.fromkeys((fold(title), fold(_CAMEL_JOINT.sub(" ", title)))))
-
-
-def words_of(query: str, stop_words: Collection[str]) -> list[str]:
-    """Chinese has no spaces, so it is searched by each pair of characters."""
-    unspaced = [word for word in stop_words if UNSPACED_RUN.match(word)]
+def terms_of(query: str, stop_words: Collection[str]) -> list[Term]:
+    """Without the stop words that only make it a sentence."""
+    if _QUOTED.fullmatch(query):
+        words = words_of(query)
+        words = words[:-1] if _ends_run(words, len(words) - 1) else words
+        return [Term(query.strip()[1:-1], words, 0, TermKind.PHRASE)] if words else []
     rest = query
-    for word in sorted(unspaced, key=len, reverse=True):
+    for word in sorted(filter(UNSPACED_RUN.match, stop_words), key=len, reverse=True):
         rest = rest.replace(word, " ")
-    wanted = [word for word in _cut(rest) if fold(word) not in stop_words]
-    return list(dict.fromkeys(word.lower() for word in wanted or _cut(query)))[:MAX_TERMS]
+    terms = [*_terms(rest)] or [*_terms(query)]
+    stops = [
+        term
+        for before, term in zip(["", *(each.text for each in terms)], terms, strict=False)
+        if term.text in stop_words or f"{before}-{term.text}" in stop_words
+    ]
+    if len(stops) < len(terms):
+        is_meant = len(stops) == 1 and len(terms) <= _SHORT_QUERY
+        capitals = () if query.isupper() else [*map(fold, _CAPITALS.findall(query))]
+        terms = [
+            replace(term, kind=TermKind.STOP_WORD) if term in stops else term
+            for term in terms
+            if term not in stops or is_meant or term.text in capitals
+        ]
+    return terms[:MAX_TERMS]
 
 
-def phrase_of(query: str) -> str:
-    """As the index has it, where a run of Chinese also ends in its last character alone."""
-    text = query.strip()[1:-1]
-    last = len(text.rstrip("\u3002.!?！？ "))
-    return " ".join(
-        _WORD.findall(UNSPACED_RUN.sub(lambda run: _pairs(run[0], whole=run.end() < last), text))
-    )
+def _terms(query: str) -> Iterator[Term]:
+    place, all_words = 0, words_of(query)
+    for name in _NAME.findall(fold(query)):
+        start, parts = place, _DOT_IN_NAME.split(name)
+        for part in parts:
+            words = re.findall(r"[^_.]+", part)
+            if words and not _ends_run(all_words, place):
+                yield Term(part, words, place)
+            place += len(words)
+        if parts[1:] and place > start:
+            yield Term(name, all_words[start:place], start, TermKind.DOTTED_NAME)
 
 
-def _cut(text: str) -> list[str]:
-    words = _WORD.findall(UNSPACED_RUN.sub(lambda run: _pairs(run[0], whole=False), text))
-    return [re.sub("['’]s$", "", word) for word in words]
-
-
-def _pairs(run: str, *, whole: bool) -> str:
-    starts = range(len(run) if whole else max(len(run) - 1, 1))
-    return f" {' '.join(run[start : start + 2] for start in starts)} "
+def _ends_run(words: Sequence[str], place: int) -> bool:
+    """Whether a word is the last character of Chinese text, which a page may go on from."""
+    if place < 1 or not UNSPACED_RUN.match(words[place]):
+        return False
+    return words[place - 1][1:] == words[place]

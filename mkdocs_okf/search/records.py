@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mkdocs_okf.search.documents import SearchText
 from mkdocs_okf.site.summaries import PageSummary
 from mkdocs_okf.site.views.view import View
 
@@ -11,15 +12,14 @@ class Record:
     """A published page."""
 
     entry: PageSummary
-    text: bytes
-    """What `search_text` makes of it."""
+    text: SearchText
     tags: tuple[str, ...] = ()
     successor: PageSummary | None = None
     is_listing: bool = False
     """An authored `index.md` or `log.md`. These mention everything, so they rank last."""
 
     @classmethod
-    def of(cls, view: View, text: bytes) -> "Record":
+    def of(cls, view: View, text: SearchText) -> "Record":
         """For the page of a written file."""
         bundle, document = view.bundle, view.document
         assert bundle

@@ -1,56 +1,63 @@
-"""The words of a site, to complete and correct a query's. `search/vocabulary.js` is its twin."""
+"""The words of a site, by which a query's are inflected and corrected.
+
+`search/vocabulary.js` is its twin.
+"""
 
 import gzip
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
-from mkdocs_okf.search.query import Term, fold, stem
+from Stemmer import Stemmer
+
+from mkdocs_okf.search.words import UNSPACED_RUN
 
 MAX_WORDS = 100_000
-_MOST_SPELLINGS = 3
-_COMMON = 50
-"""Pages."""
+_FAR_COMMONER = 30
+"""How many times commoner a correction must be than a completion of the word being typed."""
 
-_PLAIN_WORD = re.compile(r"\b[^\W\d_]{3,30}\b")
-"""So a name with a digit or an underscore is never corrected, nor is a pair of Chinese."""
-
-
-def words_in(text: str) -> set[str]:
-    words = set(_PLAIN_WORD.findall(text.lower()))
-    return words if text.isascii() else {word if word.isascii() else fold(word) for word in words}
+_PLAIN_WORD = re.compile(rf"(?!{UNSPACED_RUN.pattern})\D{{2,30}}")
+"""So a word with a digit is never corrected, nor is a pair of Chinese."""
 
 
-def vocabulary_file(counts: Counter[str]) -> bytes:
-    """Gzipped, a word a line. An empty line ends those that every shard is sure to have."""
-    words = Vocabulary(counts).words
-    words.insert(sum(counts[word] >= _COMMON for word in words), "")
-    return gzip.compress("\n".join(words).encode(), 6, mtime=0)
+def plain_words(words: str) -> list[str]:
+    """Those of a page that the vocabulary counts, each once."""
+    return [*filter(_PLAIN_WORD.fullmatch, set(words.split()))]
 
 
 class Vocabulary:
-    def __init__(self, counts: Counter[str]) -> None:
+    def __init__(self, counts: Counter[str], language: str = "en") -> None:
         """`counts` has the number of pages that hold each word."""
-        self.words = sorted(counts, key=lambda word: (-counts[word], word))[:MAX_WORDS]
-        self._known = set(self.words)
+        try:
+            self._stemmer = Stemmer(re.split("[-_]", language.lower())[0], 0)
+        except KeyError:  # such as Chinese, whose pages have English words too
+            self._stemmer = Stemmer("en", 0)
+        words = sorted(sorted(+counts), key=counts.__getitem__, reverse=True)[:MAX_WORDS]
+        self._forms = defaultdict[str, list[str]](list)
+        for word, stem in zip(words, self._stemmer.stemWords(words), strict=True):
+            self._forms[stem].append(word)
 
-    def term_for(self, typed: str) -> Term:
-        word = fold(typed)
-        if word in self._known or not _PLAIN_WORD.fullmatch(typed):
-            return Term(typed, [typed])
-        root = stem(word)
-        near = [other for other in self.words if other.startswith(root)]
-        forms = [other for other in near if other.startswith(word)]
-        forms = forms or [other for other in near if stem(other) == root]
-        if forms:
-            return Term(typed, forms[:_MOST_SPELLINGS])
-        meant = self._nearest(word)
-        return Term(meant, [meant], is_corrected=True) if meant else Term(typed, [typed])
+    def as_file(self) -> bytes:
+        """Gzipped, with the forms of one word on a line, and the commonest first."""
+        return gzip.compress("\n".join(map(" ".join, self._forms.values())).encode(), 6, mtime=0)
 
-    def _nearest(self, word: str) -> str | None:
-        """The commonest of those that the fewest slips of one letter, or swaps of two, lead to."""
+    def forms(self, word: str) -> Sequence[str]:
+        """The word itself is among them."""
+        return [*dict.fromkeys((word, *self._forms.get(self._stemmer.stemWord(word), ())))]
+
+    def correction(self, word: str, *, is_being_typed: bool) -> str | None:
+        """For a word that no page has, the one that it is a slip for, unless it is only cut short.
+
+        That is the commonest of those that the fewest slips of a letter, or swaps of two, lead to.
+        """
         from rapidfuzz import process  # most queries have no slip
         from rapidfuzz.distance import OSA
 
-        slips = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
-        found = process.extractOne(word, self.words, scorer=OSA.distance, score_cutoff=slips)
-        return found[0] if found else None
+        words = [form for forms in self._forms.values() for form in forms]
+        slips = 0 if len(word) < 4 or not _PLAIN_WORD.fullmatch(word) else 1 if len(word) < 8 else 2
+        found = process.extractOne(word, words, scorer=OSA.distance, score_cutoff=slips)
+        if not found:
+            return None
+        longer = next((n for n, other in enumerate(words) if other.startswith(word)), None)
+        margin = _FAR_COMMONER if is_being_typed else 1
+        return found[0] if longer is None or (found[2] + 1) * margin < longer + 1 else None

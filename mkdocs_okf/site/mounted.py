@@ -1,6 +1,6 @@
 """A publication with its place in the site: the URL and the entry of everything in it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -93,7 +93,8 @@ class MountedBundle:
     def page_paths(self) -> list[str]:
         """The Markdown files with a page of their own. An index shares its folder's."""
         paths = (*self.publication.documents, *self.publication.stubs)
-        return [path for path in paths if self.mount.is_overlay or path != index_of(parent(path))]
+        shared = {index_of(folder) for folder in self.listed_folders}
+        return [path for path in paths if path not in shared]
 
     @property
     def listed_folders(self) -> list[str]:
@@ -172,17 +173,30 @@ class MountedBundle:
     def nodes(self) -> Mapping[str, GraphNode]:
         """The graph, by path."""
         verdicts, successors = self.publication.verdicts, self.publication.successors
-        linked = self.publication.linked
+        linked, further = self.publication.linked, self.publication.relied_on_through_hidden
         return {
             path: GraphNode(
                 self.entries[path],
                 links=tuple(self.entries[p].url for p in linked[path] if p in verdicts),
-                relies_on=tuple(self.entries[p].url for p in verdict.relies_on if p in verdicts),
+                relies_on=tuple(
+                    self.entries[p].url
+                    for p in (*verdict.relies_on, *further.get(path, ()))
+                    if p in verdicts
+                ),
                 successor=self.entries[successors[path]].url if path in successors else None,
                 relies_on_hidden=any(p not in verdicts for p in verdict.relies_on),
             )
             for path, verdict in verdicts.items()
         }
+
+    @cached_property
+    def with_lineage(self) -> Set[str]:
+        """The paths of the concepts that rely on a page, or that one relies on."""
+        further = self.publication.relied_on_through_hidden
+        relied_on = {
+            p: (*v.relies_on, *further.get(p, ())) for p, v in self.publication.verdicts.items()
+        }
+        return {each for path, others in relied_on.items() if others for each in (path, *others)}
 
     @cached_property
     def column_graph(self) -> ColumnGraph:
@@ -205,7 +219,7 @@ class MountedBundle:
         return [self.entries[index_of(folder)] for folder in folders][::-1]
 
     def lead(self, origin: str, reference: Reference) -> ResolvedLink:
-        if file := self.publication.files.get(origin, {}).get(reference):
+        if file := self.publication.file_at(origin, reference):
             return self.lead_to_file(file)
         return self.lead_to(self.publication.resolver.resolve(origin, reference))
 
@@ -253,12 +267,13 @@ class MountedBundle:
 
 
 def with_fragment(url: str, fragment: str) -> str:
-    return f"{url}#{quote(fragment)}" if fragment else url
+    return f"{url}#{quote(fragment, safe='/=&,:')}" if fragment else url
 
 
 def _claim_page(urls: UrlSpace, mount: Mount, path: str) -> OutputPath:
-    if mount.is_overlay and path.rpartition("/")[2] in ("index.md", "README.md"):
-        return urls.index(parent(path))
+    name = path.rpartition("/")[2]
+    if name == "index.md" or (mount.is_overlay and name == "README.md"):
+        return urls.index(mount.site_path(parent(path)))
     return urls.page(mount.site_path(without_suffix(path)))
 
 

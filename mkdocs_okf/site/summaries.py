@@ -12,6 +12,8 @@ from mkdocs_okf.trust.policy import HiddenReason, Publication
 from mkdocs_okf.trust.verdicts import Freshness, Tier, freshness, page_warnings, stale_from
 from mkdocs_okf.trust.warnings import PageWarning
 
+CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+"""The only markup that a description may have."""
 _NUMBER = re.compile(r"[0-9]+")
 
 
@@ -108,6 +110,6 @@ class GraphNode:
     entry: PageSummary
     links: tuple[str, ...]
     relies_on: tuple[str, ...]
-    """Those of `links` that it relies on directly."""
+    """Those that it relies on directly, or by way of hidden pages alone."""
     successor: str | None
     relies_on_hidden: bool = False

@@ -7,7 +7,7 @@ from functools import cache, partial
 from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mkdocs_okf.bundle.embeds import Excerpt
 from mkdocs_okf.bundle.model import Document, Kind, Reference, Role
@@ -18,7 +18,7 @@ from mkdocs_okf.render.code import code_block
 from mkdocs_okf.render.links import Destination, Embedded
 from mkdocs_okf.site.mounted import LinkProblem, MountedBundle
 from mkdocs_okf.site.plan import SitePlan
-from mkdocs_okf.site.summaries import TrustSummary
+from mkdocs_okf.site.summaries import CODE_SPAN, TrustSummary
 from mkdocs_okf.site.text import Text, fill, fill_plain
 from mkdocs_okf.site.views.banner import how_confirmed
 from mkdocs_okf.site.views.changes import shown_changes
@@ -71,7 +71,12 @@ class Templates:
             features=features,
         )
         self._env.filters.update(
-            fill=fill, rfc_3339=cache(rfc_3339), day=self._day, code=_code, remembered=cache
+            fill=fill,
+            rfc_3339=cache(rfc_3339),
+            day=self._day,
+            code=_code,
+            with_code=_with_code,
+            remembered=cache,
         )
 
     def _marks(self, standing: TrustSummary, style: str = "all") -> Markup:
@@ -162,6 +167,11 @@ class Templates:
         words = self._text["page"]["date"]
         month = words["months"][instant.month - 1]
         return fill_plain(words["day"], day=instant.day, month=month, year=str(instant.year))
+
+
+def _with_code(text: str) -> Markup:
+    """Plain text, but for its spans in backticks."""
+    return Markup(CODE_SPAN.sub(r"<code>\2</code>", str(escape(text))))
 
 
 def _code(code: str, language: str) -> Markup:

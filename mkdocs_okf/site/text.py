@@ -49,6 +49,7 @@ def _warnings(trust: Text) -> dict[str, dict[str, str | None]]:
             "words": translated.get(kind.text_key or name.replace("-", "_"), kind.words),
             "severity": kind.severity,
             "reason": kind.queues_as,
+            "travelsAs": kind.travels_as,
         }
         for name, kind in WARNINGS.items()
     }

@@ -55,6 +55,16 @@ def named_by(
                 yield Named(reference, page, files, _lines(reference.text))
 
 
+def linked_by(bundle: Bundle, page: Document, name_of: Callable[[str], str]) -> Iterator[Named]:
+    """The links of a body that find nothing in the bundle, and so may mean a file beside it."""
+    for reference, span in zip(page.outline.references, page.outline.spans, strict=True):
+        if reference.role is Role.LINK and span.alt is None:
+            link = Link(reference, bundle.resolver.resolve(page.path, reference))
+            if link.target.kind is TargetKind.MISSING:
+                names = (nfc(n) for n in _names(page, link, name_of, "") if not _leads_out(n))
+                yield Named(reference, None, tuple(names), _lines(reference.text))
+
+
 def forge_url(repo_url: str, source: Dependency, *, is_folder: bool) -> str:
     """On the repository's default branch."""
     host, path = urlsplit(repo_url).netloc.lower(), quote(source.file or "")

@@ -10,12 +10,12 @@ from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.content import hash_of
 from mkdocs_okf.bundle.dependencies import Dependency
 from mkdocs_okf.bundle.digest import V3
-from mkdocs_okf.bundle.model import Reference, Verification
+from mkdocs_okf.bundle.model import Document, Reference, Verification
 from mkdocs_okf.bundle.paths import parent
 from mkdocs_okf.history.file_log import FileLog
 from mkdocs_okf.history.on_demand import PastOnDemand
 from mkdocs_okf.sources.marks import Marks, range_marks
-from mkdocs_okf.sources.naming import Named, forge_url, named_by
+from mkdocs_okf.sources.naming import Named, forge_url, linked_by, named_by
 from mkdocs_okf.sources.old_sources import OldSources
 from mkdocs_okf.sources.reliance import direct_reliance
 from mkdocs_okf.sources.work_tree import WorkTree
@@ -48,6 +48,22 @@ class SourceWatch:
                 self.file_sources[path] = {
                     each.reference: located[each] for each in every if each.file is not None
                 }
+        self._linked_names = set[str]()
+        for page in bundle.documents.values() if repo_url and not bundle.is_overlay else ():
+            if linked := dict(self._linked_files(page)):
+                self.file_sources[page.path] = {**self.file_sources.get(page.path, {}), **linked}
+
+    def _linked_files(self, page: Document) -> Iterator[tuple[Reference, Dependency]]:
+        """The files beside the bundle that its body links to. It does not rest on them."""
+        for named in linked_by(self.bundle, page, self.files.name_of):
+            self._linked_names.update(named.files)
+            beside = filter(self.files.is_beside, named.files)
+            if name := next(filter(self.files.names_in, beside), None):
+                path = self.files.path_of(name)
+                file = Dependency(
+                    path, page.path, named.reference, name, named.lines, has_files=True
+                )
+                yield named.reference, self._with_url(file)
 
     @contextmanager
     def old_sources(self) -> Iterator[OldSources]:
@@ -78,7 +94,7 @@ class SourceWatch:
         """All under which a source was looked for, or found."""
         named = {name for some in self._named.values() for each in some for name in each.files}
         found = (each.file for some in self.dependencies.values() for each in some)
-        return named | {name for name in found if name is not None}
+        return named | self._linked_names | {name for name in found if name is not None}
 
     def state(self, path: str, digest: str) -> str:
         """What `--if-digest` takes: a page's digest, joined with the marks of all under it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.findings import Finding, Report, apply_rules, finding, quoted
 from mkdocs_okf.bundle.frontmatter.keys import DISAGREES
-from mkdocs_okf.bundle.model import Document, Role, TargetKind
+from mkdocs_okf.bundle.model import Document, Role
 from mkdocs_okf.sources.reliance import Reachability
 from mkdocs_okf.trust.conformance import off_spec_notes
 from mkdocs_okf.trust.lapses import Lapse
@@ -126,8 +126,6 @@ def _succession_findings(bundle: Bundle) -> Iterator[Finding]:
         reference, target = next(x for x in bundle.links[path] if x[0].role is Role.SUCCESSOR)
         if target.path == path or chains.of(path) & chains.bits([path]):
             message = "leads back to this concept; end the chain at a current one"
-        elif path not in replaced and target.kind is not TargetKind.MISSING:
-            message = "names no concept; give the path of a Markdown file with a `type`"
         elif not concept.is_deprecated:
             message = "counts only on a deprecated concept; set `status: deprecated`, or remove it"
         else:

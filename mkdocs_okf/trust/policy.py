@@ -76,13 +76,15 @@ class Publication:
     """The hidden pages that keep a URL."""
     successors: Mapping[str, str]
     replacements: Mapping[str, Target]
-    """What a deprecated page names instead, if that is published or external, and no concept."""
+    """What a deprecated page names instead, if that can be reached and is no concept."""
     resolver: Resolver = field(repr=False)
     excluded: Excluded
     reworded: frozenset[str]
     """The paths of the documents whose text is not their file's."""
+    relied_on_through_hidden: Mapping[str, Sequence[str]]
+    """For a concept, the published ones that it relies on by way of hidden ones."""
     files: Mapping[str, Mapping[Reference, Dependency]]
-    """The sources of each page that are files which no other link leads to."""
+    """The files of the repository that each page names, by references without their lines."""
     code_owners: Mapping[str, tuple[str, ...]]
     held_files: Mapping[str, bytes]
     """The bytes of the assets that are not as their files."""
@@ -95,6 +97,9 @@ class Publication:
         """Whether a file or folder is hidden or excluded."""
         spellings = () if path.startswith("../") else (path, f"{path}.md", f"{path}/")
         return path in self.hidden or any(map(self.excluded, spellings))
+
+    def file_at(self, origin: str, reference: Reference) -> Dependency | None:
+        return self.files.get(origin, {}).get(reference._replace(line=0))
 
     def shows(self, found: Finding) -> bool:
         """Whether a finding tells only of what is published."""

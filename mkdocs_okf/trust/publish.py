@@ -1,6 +1,6 @@
 """Applies the policy to a judged bundle. Whatever publishes or answers sees only the result."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -18,7 +18,7 @@ from mkdocs_okf.bundle.model import (
     Target,
     TargetKind,
 )
-from mkdocs_okf.bundle.paths import ancestors
+from mkdocs_okf.bundle.paths import ancestors, index_of, parent
 from mkdocs_okf.sources.reliance import leading_to
 from mkdocs_okf.trust.policy import HiddenReason, Policy, Publication, hidden_reason
 from mkdocs_okf.trust.redact import HiddenMentions, redact
@@ -68,12 +68,19 @@ def publish(
         path: resolver.links(document) if path in reworded else bundle.links[path]
         for path, document in documents.items()
     }
-    referred = _referred_paths(links.values()) | set(wanted)
-    retired = [
+    retired = {
         path
         for path, document in bundle.documents.items()
         if document.is_deprecated and reasons.get(path) is not HiddenReason.PRIVATE
-    ]
+    }
+    replacements = {
+        path: target
+        for path in sorted(retired)
+        if (target := _last_named(bundle, path, retired))
+        if _is_replacement(target, documents, folders)
+    }
+    referred = _referred_paths(links.values()) | set(wanted)
+    named_files = {each.path for each in replacements.values() if each.kind is TargetKind.ASSET}
     publication = Publication(
         root=bundle.root,
         now=now,
@@ -87,20 +94,17 @@ def publish(
             if path not in reworded or _shows_code(documents[path], computation)
         },
         folders=folders,
-        assets=bundle.assets & referred,
+        assets=bundle.assets & (referred | named_files),
         hidden=hidden,
         stubs={
             path: reasons[path]
             for path in sorted(reasons.keys() & {*retired, *referred})
             if bundle.documents[path].kind is not Kind.INDEX
+            or (path in retired and parent(path) not in folders)
         },
-        successors=_successors(bundle, documents, set(retired)),
-        replacements={
-            path: target
-            for path in retired
-            if (named := bundle.documents[path].meta.superseded_by)
-            if _is_replacement(target := resolver.resolve(path, named), documents, folders)
-        },
+        successors=_successors(bundle, documents, retired),
+        replacements=replacements,
+        relied_on_through_hidden=_through_hidden(bundle, verdicts, hidden),
         resolver=resolver,
         excluded=policy.excluded,
         reworded=frozenset(reworded),
@@ -108,7 +112,9 @@ def publish(
         held_files=bundle.held_files,
         files={
             path: {
-                named: each for named, each in sources.items() if _is_beside(bundle, named, each)
+                named._replace(line=0): each
+                for named, each in sources.items()
+                if _is_beside(bundle, named, each)
             }
             for path, sources in bundle.file_sources.items()
             if sources and path in documents
@@ -144,13 +150,39 @@ def _published_folders(bundle: Bundle, hidden: Collection[str]) -> frozenset[str
     return frozenset(alive)
 
 
+def _through_hidden(
+    bundle: Bundle, verdicts: Mapping[str, Verdict], hidden: Set[str]
+) -> dict[str, list[str]]:
+    relied_on = {page.path: verdicts[id_].relies_on for id_, page in bundle.concepts.items()}
+    found = {}
+    for path in relied_on.keys() - hidden if hidden else ():
+        reached = [other for other in relied_on[path] if other in hidden]
+        for other in reached:  # which grows
+            reached += [p for p in relied_on.get(other, ()) if other in hidden and p not in reached]
+        if shown := [other for other in reached if other not in hidden and other != path]:
+            found[path] = shown
+    return found
+
+
+def _last_named(bundle: Bundle, path: str, retired: Set[str]) -> Target | None:
+    """Where `superseded_by` leads, by way of any other retired pages."""
+    seen = set()
+    while path not in seen and (named := bundle.documents[path].meta.superseded_by):
+        seen.add(path)
+        target = bundle.resolver.resolve(path, named)
+        path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
+        if path not in retired:
+            return target
+    return None
+
+
 def _is_replacement(
     target: Target, published: Mapping[str, Document], folders: Collection[str]
 ) -> bool:
     if target.kind is TargetKind.DOCUMENT:
         return target.path in published and published[target.path].kind is not Kind.CONCEPT
     is_folder = target.kind is TargetKind.FOLDER and target.path in folders
-    return is_folder or target.kind is TargetKind.EXTERNAL
+    return is_folder or target.kind in (TargetKind.EXTERNAL, TargetKind.HOST, TargetKind.ASSET)
 
 
 def _referred_paths(links: Iterable[tuple[Link, ...]]) -> set[str]:

@@ -154,9 +154,7 @@ def wanted_pages(publication: Publication) -> list[tuple[str, list[str]]]:
             target.path
             for reference, target in links
             if target.kind is TargetKind.MISSING and not target.path.startswith("..")
-            if not (
-                publication.is_secret(target.path) or reference in publication.files.get(path, ())
-            )
+            if not (publication.is_secret(target.path) or publication.file_at(path, reference))
         )
         for path, links in publication.links.items()
     }

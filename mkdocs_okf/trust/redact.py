@@ -1,21 +1,27 @@
 """Removes from an index or log the entries that link to hidden pages."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from urllib.parse import unquote
 
 from mkdocs_okf.bundle.bundle import Bundle
 from mkdocs_okf.bundle.files import Excluded, nothing_excluded
 from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.model import Document, Kind, Outline, Reference, TargetKind
 from mkdocs_okf.bundle.outline import outline_of, reference_in
-from mkdocs_okf.bundle.paths import index_of, is_markdown
+from mkdocs_okf.bundle.paths import from_root, index_of, is_markdown
+from mkdocs_okf.markdown.raw_html import with_end_tags
 from mkdocs_okf.markdown.syntax import read_body
 from mkdocs_okf.markdown.tokens import CLOSE, CODE, HEADINGS, NO_ATTRIBUTES, OPEN, TEXT, Token
 
 INDEX_MARKER = "<!-- okf index:"
 """Starts both marks around the list that `okf index` keeps."""
+
+_BEFORE_LINK = {"b", "em", "span", "strong", "summary", *HEADINGS}
+_BEFORE_ENTRY = re.compile(rb"(?:<[^<>]*>|[^0-9A-Za-z<])*+")
 
 _Span = tuple[int, int]
 IsHidden = Callable[[Reference, str], bool]
@@ -36,7 +42,10 @@ class HiddenMentions:
         self._names = {posixpath.basename(path) for path in hidden}
 
     def is_hidden(self, origin: Document, reference: Reference, label: str) -> bool:
-        kind, path, *_ = self._resolver.resolve(origin.path, reference)
+        kind, path, _, is_guessed, _ = self._resolver.resolve(origin.path, reference)
+        written = from_root(origin.folder, unquote(reference.text.partition("#")[0]))
+        if is_guessed and may_be_excluded(self._excluded, reference, written):
+            return True
         if kind is TargetKind.FOLDER:
             return path not in self._folders or index_of(path) in self._hidden
         if kind is TargetKind.MISSING and may_be_excluded(self._excluded, reference, path):
@@ -63,7 +72,7 @@ def _plain(title: str) -> str:
 
 @dataclass(slots=True)
 class _Entry:
-    """A list item, a table's row, a heading, or a paragraph that opens with a link."""
+    """A list item, a row, a heading, a term, or a block or a line that opens with a link."""
 
     opening: Token
     doomed: bool = False
@@ -74,10 +83,11 @@ class _Entry:
 
 
 def redact(document: Document, is_hidden: IsHidden) -> Document:
-    source, stream = document.body.encode(), list(read_body(document.body, document.syntax).tokens)
+    source = document.body.encode()
+    stream = [*with_end_tags(read_body(document.body, document.syntax).tokens)]
     headings: list[Token] = []
     cuts: list[_Span] = []
-    for entry, end in _entries(stream, is_hidden):
+    for entry, end in _entries(stream, source, is_hidden):
         if entry.opening.text in HEADINGS:
             headings.append(entry.opening)
         if entry.doomed:
@@ -96,19 +106,33 @@ def redact(document: Document, is_hidden: IsHidden) -> Document:
     return replace(document, body=body, outline=outline)
 
 
-def _entries(stream: Sequence[Token], is_hidden: IsHidden) -> Iterator[tuple[_Entry, int]]:
+def _entries(
+    stream: Sequence[Token], source: bytes, is_hidden: IsHidden
+) -> Iterator[tuple[_Entry, int]]:
     """Each entry, and where it ends. A hidden link dooms the innermost one around it."""
     around: list[_Entry] = []
+    is_term_doomed = False
     for index, token in enumerate(stream):
         if token.kind is CLOSE and around and token.text == around[-1].opening.text:
-            if around[-1].is_html or token.start == around[-1].opening.start:
+            is_end_tag = token.start == token.end or source.startswith(b"</", token.start)
+            if is_end_tag if around[-1].is_html else token.start == around[-1].opening.start:
+                is_term_doomed = around[-1].doomed if token.text == "dt" else is_term_doomed
                 yield around.pop(), token.end
         elif token.kind is not OPEN:
             continue
         elif _opens_entry(stream, index, around):
-            around.append(_Entry(token))
-        elif around and (link := reference_in(token)) and is_hidden(link, _label(stream, index)):
-            around[-1].doomed = True
+            around.append(_Entry(token, doomed=token.text == "dd" and is_term_doomed))
+        elif (link := reference_in(token)) and is_hidden(link, _label(stream, index)):
+            start = source.rfind(b"\n", 0, token.start) + 1
+            if around:
+                around[-1].doomed = True
+            elif _BEFORE_ENTRY.fullmatch(source, start, token.start):
+                last = next((t for t in stream[index:] if t[:2] == (CLOSE, token.text)), token)
+                end = source.find(b"\n", last.end)
+                yield _Entry(token._replace(start=start), True), end if end > 0 else len(source)
+    for entry in around:  # such as a `<p>` with no end tag, which a blank line ends
+        end = source.find(b"\n\n", entry.opening.start)
+        yield entry, end if end > 0 else len(source)
 
 
 def _opens_entry(stream: Sequence[Token], index: int, around: Sequence[_Entry]) -> bool:
@@ -117,12 +141,11 @@ def _opens_entry(stream: Sequence[Token], index: int, around: Sequence[_Entry]) 
         return False  # an HTML tag inside a Markdown entry neither starts another nor ends that one
     if token.text == "tr":  # a table can't lose its head alone
         return stream[index - 1][:2] != (OPEN, "thead") or token.attributes is not NO_ATTRIBUTES
-    if token.text == "p" and not around:
-        inline = (
-            each for each in stream[index + 1 : index + 5] if each.text not in ("strong", "em")
-        )
-        return next(inline, token).target is not None
-    return token.text in ("li", "table") or (token.text in HEADINGS and not around)
+    if token.text in ("p", "div", "details", "figure") and not around:
+        later = (each for each in stream[index + 1 : index + 12] if each.text.strip())
+        first = next((each for each in later if each.text not in _BEFORE_LINK), token)
+        return first.target is not None
+    return token.text in ("li", "table", "dt", "dd") or (token.text in HEADINGS and not around)
 
 
 def _label(stream: Sequence[Token], index: int) -> str:

@@ -129,7 +129,7 @@ def test_reliance_is_followed_both_ways(explorer, page):
     explorer.side.get_by_role("button", name="Margin").click()
     page.get_by_role("button", name="3 Relies on").click()
     expect(explorer.names).to_have_text(["Revenue", "Orders", "Sales"])
-    expect(explorer.side).to_contain_text("Relies on 1 concept that is stale or deprecated")
+    expect(explorer.side).to_contain_text("Relies on 1 concept that has a warning")
 
 
 def test_a_successor_is_offered_and_not_faulted_for_what_it_replaces(page, root):
@@ -351,3 +351,71 @@ def test_both_palettes_are_drawn_and_accessible(build, serve, page, axe):
         assert axe(page) == []
         page.keyboard.press("Escape")
     assert len(colours) == 2
+
+
+LONG = "Monthly recurring revenue by region and product line"
+CHAIN = {
+    "raw.md": concept(title="Raw", **{"x-okf-failed-tests": ["unique"]}),
+    "plan.md": concept(private=True, depends_on=["/raw.md"]),
+    "t0.md": concept(title=LONG, depends_on=["/plan.md"]),
+    **{f"t{n + 1}.md": concept(title=f"Step {n}", depends_on=[f"/t{n}.md"]) for n in range(3)},
+}
+
+
+@pytest.fixture
+def chain(built_once, serve):
+    return serve(built_once(CHAIN, search=True))
+
+
+def test_lineage_joins_pages_across_a_hidden_one_and_fits_a_laptop(new_page, chain):
+    page = new_page(viewport={"width": 1280, "height": 720})
+    explorer = Explorer(page, chain + GRAPH)
+    assert LONG in " ".join(label["text"] for label in explorer.labels())
+    page.goto(chain + "raw/")
+    page.get_by_role("link", name="See its lineage").click()
+    cards = page.locator(".okf-lineage__card")
+    expect(cards).to_contain_text(["Raw", LONG, "Step 0", "Step 1", "Step 2"])
+    expect(page.locator("[data-trouble]")).to_contain_text("Raw")
+    assert page.locator(".okf-lineage__scroller").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_arrows_point_at_what_is_relied_on_as_on_the_map(page, chain):
+    Explorer(page, f"{chain}{GRAPH}?concept=t3/&show=lineage")
+    barbs = """path => {
+      const { x, y, width } = path.getBBox(), isDrawn = (x, y) => path.isPointInStroke({ x, y });
+      return [isDrawn(x + 5, y + 0.7), isDrawn(x + width - 5, y + 0.7)];
+    }"""
+    assert page.locator(".okf-lineage path").first.evaluate(barbs) == [True, False]
+
+
+def test_in_the_lineage_escape_keeps_the_focus_and_a_double_click_opens_a_page(page, chain):
+    explorer = Explorer(page, f"{chain}{GRAPH}?concept=t3/&show=lineage")
+    cards = page.locator(".okf-lineage__card")
+    cards.first.press("Escape")
+    expect(explorer.canvas).to_be_focused()
+    page.go_back()
+    cards.filter(has_text="Step 0").dblclick()
+    expect(page).to_have_url(chain + "t1/")
+
+
+def test_searching_and_coming_back_keeps_the_view(page, chain):
+    explorer = Explorer(page, f"{chain}{GRAPH}?concept=t3/&show=lineage&type=Note")
+    expect(explorer.heading).to_have_text("Step 2")
+    before = explorer.query
+    page.get_by_role("button", name="Search").click()
+    page.keyboard.type("raw\n")
+    expect(page).to_have_url(chain + "raw/")
+    page.go_back()
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page.locator(".okf-lineage [aria-current]")).to_contain_text("Step 2")
+    assert explorer.query == before
+
+
+def test_on_a_phone_the_panel_lies_under_the_drawing(new_page, chain):
+    page = new_page(viewport={"width": 375, "height": 600})
+    explorer = Explorer(page, chain + GRAPH)
+    explorer.side.get_by_role("button", name="Raw").click()
+    expect(explorer.canvas).to_be_in_viewport(ratio=0.99)
+    expect(explorer.heading).to_be_in_viewport()
+    drawing = explorer.canvas.bounding_box()
+    assert explorer.side.bounding_box()["y"] >= drawing["y"] + drawing["height"] - 1

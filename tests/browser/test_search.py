@@ -147,7 +147,7 @@ def test_what_is_found(visit, language):
     search = visit(config=material(language=language))
     for query, pages, excerpt in [
         ("order_id", ["orders", "count"], "order_id STRING"),
-        ("COUNT(o.order_id)", ["count", "orders"], "SELECT COUNT(o.order_id) FROM o"),
+        ("o.order_id", ["count", "orders"], "SELECT COUNT(o.order_id) FROM o"),
         ("知识格式", ["说明", "apart"], "开放知识格式是一种规范，OKF由生产者编写。"),
         ("optimizat", ["prose"], "Order by id"),
         ("okf 产", ["说明"], "生产者"),
@@ -275,7 +275,7 @@ def test_arrows_escape_and_typing_on(visit, page):
 
 
 def test_a_large_site_loads_only_what_it_shows(visit, page, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_SIZE", 8000)
+    monkeypatch.setattr(shards, "SHARD_SIZE", 3000)
     files = {f"p{n}.md": concept("Lake, lake. " * 5, title=f"Lake {n}") for n in range(80)}
     files["lake.md"] = concept("Water. " * 200, title="Lake", stale_after="2020-01-01")
     requests = []
@@ -286,7 +286,7 @@ def test_a_large_site_loads_only_what_it_shows(visit, page, monkeypatch):
     expect(search.status).to_have_text("81 results")
     expect(search.results.first).to_contain_text("Water.")
     assert len([url for url in requests if url.endswith(".pf_meta")]) > 1
-    assert len({url for url in requests if url.endswith(".pf_fragment")}) < 20
+    assert len({url for url in requests if "/lines/" in url}) == 10
     search.dialog.get_by_role("button", name="Show more").click()
     expect(search.results).to_have_count(20)
 
@@ -377,3 +377,16 @@ def test_serve_indexes_each_edit(tmp_path, page):
             page.close()
         finally:
             server.terminate()
+
+
+def test_a_long_list_of_tags_is_typed_into_and_a_warning_is_a_filter(visit):
+    files = {f"p{n}.md": concept(tags=[f"Tag{n}"]) for n in range(22)}
+    search = visit(files | {"late.md": concept(stale_after="2020-01-01")})
+    search.find("")
+    expect(search.status).to_contain_text("pages")
+    search.dialog.get_by_role("combobox", name="Tag").press_sequentially("tag12")
+    search.shows("p12")
+    search.dialog.get_by_role("button", name="Clear filters").click()
+    expect(search.dialog.get_by_role("combobox", name="Tag")).to_have_value("")
+    search.filter("Warning", "stale")
+    search.shows("late")

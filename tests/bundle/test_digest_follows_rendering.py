@@ -3,6 +3,7 @@
 import random
 import re
 from functools import partial
+from pathlib import Path
 
 import lxml.html
 import pytest
@@ -62,7 +63,7 @@ class Version:
             for n, b in zip("ab", bodies, strict=True)
         }
         self.pages = {path: parse_document(path, text.encode()) for path, text in texts.items()}
-        self.resolve = Resolver("kb", self.pages, IMAGES).resolve
+        self.resolve = Resolver(Path("kb"), self.pages, IMAGES).resolve
         self.digest = Shown(
             Tree(self.resolve, self.pages.get, IMAGES.get), self.pages["a.md"]
         ).digest()

@@ -35,7 +35,7 @@ RETIRED = "status: deprecated\n"
         ),
         (concept("sources: old.md"), ["1 weak-foundation"]),
         (concept(RETIRED + "superseded_by: a.md"), ["4 invalid-successor"]),
-        (concept(RETIRED + "superseded_by: https://a.example"), ["4 invalid-successor"]),
+        (concept(RETIRED + "superseded_by: https://a.example"), []),
         (concept("superseded_by: old.md"), ["3 invalid-successor"]),
         (computation("runtime: sqlite", CODE), ["1 incomplete-contract"]),
         (computation("attester: {resource: 'tool:x'}", CODE), ["1 incomplete-contract"]),

@@ -42,7 +42,7 @@ class Agent:
         """The answer, or the text of a refusal."""
         reply = self._portal.call(self._client.call_tool, tool, arguments)
         (content,) = reply.content
-        assert len(content.text) < 12_000
+        assert len(content.text) < 24_000
         assert reply.is_error or json.loads(content.text) == reply.structured_content
         return content.text if reply.is_error else reply.structured_content
 

@@ -21,4 +21,4 @@ def assert_answers(case, found, corrected):
     found, loose = found[: len(wanted)] if "first" in case else found, case.get("any_order_from")
     if loose is not None:
         found, wanted = ([*each[:loose], *sorted(each[loose:])] for each in (found, wanted))
-    assert (found, corrected) == (wanted, case.get("corrected")), case["query"]
+    assert (found, corrected) == (wanted, case.get("corrected")), (case["query"], found, corrected)

@@ -35,6 +35,28 @@ pages:
     body: "Paved. %%quokka%% See [that](https://example.org/wombat)."
   feishu: {title: 导出工具, body: 这个工具把飞书的文档导出为知识包。先备份，再导出。}
   other: {title: 其他, body: 文档很多。}
+  uk: {title: UK turnover, body: Sales in Britain.}
+  us: {title: Turnover in the US, body: Sales in America.}
+  repair: {title: Outages, body: The mean time to repair is tracked.}
+  clock: {title: Shifts, body: The time is kept.}
+  engine: {title: Engine, body: The engine is written in C++ and built nightly.}
+  launcher: {title: Launcher, body: "The launcher is written in C# and built nightly."}
+  parts: {title: Predict with a pyfunc in MLflow, body: An MLflow pyfunc can predict.}
+  whole: {title: Frames, body: Then call `mlflow.pyfunc.predict` on it.}
+  wording: {title: Harbour, body: Boats leave the quay before the evening tide turns.}
+  jumbled: {title: Evening tide and boats, body: "The tide turns at the quay. Boats leave."}
+  apples: {title: Apples, body: Fruit is sold by weight. A late fee may apply.}
+  tariffs: {title: Tariffs, body: The late fee is five. A late fee is paid at once.}
+  parking: {title: Parking permits, status: deprecated, superseded_by: car.md, body: Ten.}
+  car: {title: Leaving a car, body: Parking permits cost twenty.}
+  unity: {title: Unity Catalog, body: Governs.}
+  unity-setup: {title: Setup, body: Unity first.}
+  untyped: {title: Loose, body: An untyped catalog.}
+  hof: {title: Hof, body: "Die Fahr\u00adrad\u00adwerk\u00adstatt."}
+  door: {title: Door, body: Kırmızı kapı.}
+  library: {title: Library, body: تفتح المكتبة في الصباح}
+  plan: {title: Plan one, status: draft, body: Walrus.}
+  later: {title: Plan two, body: Walrus.}
 
 cases:
   - {query: gross margin, finds: [margin, region, trend, old, policy, index]}
@@ -62,6 +84,22 @@ cases:
   - {query: tarmac, finds: [zebra-crossing]}
   - {query: motorway, finds: [zebra-crossing]}
   - {query: quokka wombat, finds: []}
+  - {query: US turnover, first: [us, uk]}
+  - {query: what is the US turnover, first: [us, uk]}
+  - {query: mean time, finds: [repair, clock]}
+  - {query: nightly built C++, first: [engine]}
+  - {query: "nightly built C#", first: [launcher]}
+  - {query: mlflow.pyfunc.predict, finds: [whole, parts]}
+  - {query: leave the quay before the evening tide, first: [wording, jumbled]}
+  - {query: '"late fee"', finds: [tariffs, apples]}
+  - {query: parking permits, finds: [car, parking]}
+  - {query: unty catalog, first: [unity], corrected: unity catalog}
+  - {query: unty, finds: [untyped]}
+  - {query: Fahrradwerkstatt, finds: [hof]}
+  - {query: fahrrad, finds: [hof]}
+  - {query: KIRMIZI, finds: [door]}
+  - {query: مكتبة, finds: [library]}
+  - {query: walrus, finds: [later, plan]}
   - {query: xyzzy, finds: []}
   - {query: order_total, finds: []}
   - {query: 'NEAR ( * "', finds: []}

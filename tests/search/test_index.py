@@ -16,7 +16,6 @@ from mkdocs_okf.search import shards
 from mkdocs_okf.search.documents import LISTING_LIMIT, search_text
 from mkdocs_okf.search.index import Indexer
 from mkdocs_okf.search.records import Record
-from mkdocs_okf.search.words import SEAM, segment
 from mkdocs_okf.site.summaries import PageSummary, TrustSummary
 
 FOLDER = "_okf/search"
@@ -55,21 +54,6 @@ def stand_in(folder: Path, monkeypatch: pytest.MonkeyPatch, code: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("SUM(o.order_id)", "SUM(| o.| order_id)"),
-        ("it's 3.5, (about)", "it's 3.5, (about)"),
-        ("gross-margin", "gross-| margin"),
-        ("知识格式", "知识 识格 格式 式"),
-        ("用OKF写 好", "用| OKF| 写 好"),
-        ("a\u200bb", "ab"),
-    ],
-)
-def test_words(text: str, words: str) -> None:
-    assert segment(text).replace(SEAM, "|") == words
-
-
-@pytest.mark.parametrize(
     "chrome",
     [
         '<span class="okf-mark okf-mark--stale" hidden>chrome</span>',
@@ -81,49 +65,53 @@ def test_words(text: str, words: str) -> None:
     ],
 )
 def test_chrome_is_not_indexed(chrome: str) -> None:
-    assert b"<p>before after</p>" in record("a", f"<p>before{chrome} after</p>").text
+    assert record("a", f"<p>before{chrome} after</p>").text.words.words == "a before after"
 
 
 def test_bundle_text_cannot_instruct_pagefind() -> None:
     markup = "<i data-pagefind-body>x</i>"
     entry = PageSummary(markup, "a/", markup, markup)
     written = search_text(entry, f"{markup} &lt;i&gt;", [markup])
-    assert b"<i" not in written
+    assert "<" not in written.words.words
 
 
 def test_only_the_start_of_a_long_listing_is_indexed() -> None:
     html = "<li>first</li>" + "<li>item</li>" * (LISTING_LIMIT // 10) + "<li>last</li>"
-    assert b"last" in record("a", html).text
+    assert "last" in record("a", html).text.words.words
     listing = search_text(PageSummary("Log", "log/"), html, is_listing=True)
-    assert b"first" in listing
-    assert b"last" not in listing
+    assert "first" in listing.words.words
+    assert "last" not in listing.words.words
 
 
 def test_only_the_files_in_use_are_written(tmp_path: Path) -> None:
     Indexer().index([record("a")], tmp_path, "pt_BR", Event())
-    assert {path.name for path in files(tmp_path) if ".pf_" not in path.name} == {
+    assert {
+        path.name for path in files(tmp_path) if not path.name.startswith(("none", "pagefind.none"))
+    } == {
         "status.json",
         "catalog.bin",
         "words.bin",
         "pagefind.js",
         "pagefind-entry.json",
-        "wasm.pt-0.pagefind",
+        "wasm.unknown.pagefind",
     }
 
 
 def test_the_catalog_names_each_pages_fragment(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(shards, "SHARD_SIZE", 500)
+    monkeypatch.setattr(shards, "SHARD_SIZE", 30)
     successor = PageSummary("P1", "p1/", standing=TrustSummary("draft"))
-    records = [record(f"p{n}") for n in range(12)] + [record("old", "", successor=successor)]
+    records = [record(f"p{n}", f"P{n}.") for n in range(12)] + [
+        record("old", "Old.", successor=successor)
+    ]
     Indexer().index(records, tmp_path, "en", Event())
     assert len(status(tmp_path)["shards"]) > 1
     written = catalog(tmp_path)
     assert len(written["pages"]) == 13
     for id_, (title, *_) in zip(written["ids"], written["pages"], strict=True):
-        (fragment,) = tmp_path.rglob(f"{id_}.pf_fragment")
-        assert f' {title}."'.encode() in gzip.decompress(fragment.read_bytes())
+        (fragment,) = tmp_path.rglob(f"{id_}.bin")
+        assert f'"{title}."'.encode() in gzip.decompress(fragment.read_bytes())
     assert written["successors"]["old/"]["standing"]["status"] == "draft"
 
 
@@ -137,7 +125,7 @@ def test_two_builds_are_identical(tmp_path: Path) -> None:
 def test_an_edit_rewrites_one_shard_and_equals_a_clean_build(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(shards, "SHARD_SIZE", 500)
+    monkeypatch.setattr(shards, "SHARD_SIZE", 30)
     records = [record(f"p{n}") for n in range(12)]
     site, indexer = tmp_path / "site", Indexer()
     indexer.index(records, site, "en", Event())
@@ -200,3 +188,8 @@ def test_a_failure_is_one_warning(
     assert warning.levelname == "WARNING"
     assert reason in warning.getMessage()
     assert status(tmp_path) == {"state": "failed"}
+
+
+def test_the_forms_of_a_word_are_those_of_the_sites_language(tmp_path: Path) -> None:
+    Indexer().index([record("a", "<p>Häuser, Haus</p>")], tmp_path, "de", Event())
+    assert gzip.decompress((tmp_path / FOLDER / "words.bin").read_bytes()) == b"haus hauser"

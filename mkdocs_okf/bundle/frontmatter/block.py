@@ -4,10 +4,10 @@ import json
 import re
 from dataclasses import dataclass
 
-from mkdocs_okf.bundle.findings import Report, UnreadableError
+from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
 from mkdocs_okf.bundle.frontmatter.keys import INNER_KEYS, TOP_KEYS
 from mkdocs_okf.bundle.frontmatter.wikilinks import quote_wikilinks
-from mkdocs_okf.bundle.frontmatter.yaml_tree import Node, Pairs, parse_yaml
+from mkdocs_okf.bundle.frontmatter.yaml_tree import Node, Pairs, ends_of_plain_values, parse_yaml
 from mkdocs_okf.bundle.limits import MAX_FRONTMATTER_BYTES
 
 _OPENING = re.compile(r"(?:[ \t]*+\n)*+---[ \t]*+\n")
@@ -19,6 +19,9 @@ _UNCLOSED = re.compile(
 _ENTRY = re.compile(r"(?P<indent>[ ]*+(?:-[ ]++)*+)(?P<key>\w[\w.-]*+):[ \t]++(?P<value>\S.*)")
 _KNOWN_KEYS = "|".join(sorted(TOP_KEYS.union(*INNER_KEYS.values())))
 _KNOWN_KEY = re.compile(rf"[ \xa0-]*+(?:{_KNOWN_KEYS})\xa0?:\xa0?", re.I | re.A)
+_COMMENT = re.compile(r"\s+(#([^\s#])?.*)")
+_ONE_WORD_KEY = re.compile(r"[ -]*(?:at|by|stale_after|status) *:")
+_PROSE_KEY = re.compile(r"[ -]*(?:title|description|summary) *:", re.I)
 _COLON = re.compile(r":(?:\s|$)")
 _NOT_PLAIN = tuple("\"'[{|>&!#")
 
@@ -75,20 +78,33 @@ def _parse(parts: Split, report: Report) -> Node | None:
         message = "A no-break space beside the key was read as a space; type an ordinary one."
         report.add("bad-frontmatter", parts.head_line + index, message)
     try:
-        return parse_yaml("\n".join(lines), parts.head_line)
+        return _parse_lines(lines, parts.head_line, report)
     except UnreadableError as error:
         if error.name != "bad-frontmatter":
             raise
         links, repaired = quote_wikilinks(lines), _quote_colons(lines)
         if not (links or repaired):
             raise
-    root = parse_yaml("\n".join(lines), parts.head_line)
+    root = _parse_lines(lines, parts.head_line, report)
     for index in links:
         message = 'This is not YAML, so other tools won\'t read it; write `["[[a]]", "[[b]]"]`.'
         report.add("unquoted-wikilinks", parts.head_line + index, message)
     for index in repaired:
         message = "The value holds an unquoted `: `, and was read as text; put it in quotes."
         report.add("bad-frontmatter", parts.head_line + index, message)
+    return root
+
+
+def _parse_lines(lines: list[str], first_line: int, report: Report) -> Node | None:
+    """Reports a `#` that is likelier part of a value than the start of a comment."""
+    text = "\n".join(lines)
+    root = parse_yaml(text, first_line)
+    for index, column in ends_of_plain_values(text) if "#" in text else ():
+        line = "".join(lines[index : index + 1])
+        cut = None if _ONE_WORD_KEY.match(line) else _COMMENT.match(line, column)
+        if cut and (cut[2] or _PROSE_KEY.match(line)):
+            message = f"YAML drops {quoted(cut[1])} as a comment; put the value in quotes."
+            report.add("cut-value", first_line + index, message)
     return root
 
 

@@ -66,6 +66,13 @@ def parse_yaml(text: str, first_line: int) -> Node | None:
         raise _not_yaml(line, "it holds a control character") from error
 
 
+def ends_of_plain_values(text: str) -> Iterator[tuple[int, int]]:
+    """The line and the column, from 0, where each scalar of valid YAML ends that has no quotes."""
+    for event in yaml.parse(text, LOADER):
+        if isinstance(event, yaml.ScalarEvent) and not event.style and event.end_mark:
+            yield event.end_mark.line, event.end_mark.column
+
+
 def plain(node: Node) -> Value:
     if isinstance(node, Scalar):
         return node.text

@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from pathlib import PurePath
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from mkdocs_okf.bundle.links.host_files import NO_HOST, HostFiles
@@ -26,6 +27,8 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LOOKS_LIKE_PATH = re.compile(r"\.{0,2}/\S*|.*\.md|[^#]*\.md#\S*|[\w-]+/\S*\.\w{1,5}")
 _WITH_HASH = re.compile(r"(.+)[-_ ](?=[a-f]*\d)(?:[0-9a-f]{8}|[0-9a-f]{32})")
 """Exporters add a hash to a file's name, which the pages that cite it leave out."""
+_UP = re.compile(r"^(?:\.\./)+")
+_GAPS = re.compile(r"[-_\s]+")
 _RELATIONS = frozenset({Role.DEPENDENCY, Role.RELATION, Role.PREDECESSOR})
 _MAY_BE_PROSE = _RELATIONS | {Role.RESOURCE, Role.SOURCE}
 
@@ -37,13 +40,15 @@ def is_external(target: str) -> bool:
 class Resolver:
     def __init__(
         self,
-        bundle_name: str,
+        root: PurePath,
         documents: Mapping[str, Document],
         assets: Collection[str],
         host: HostFiles = NO_HOST,
     ) -> None:
         self.host = host
-        self._bundle_name = bundle_name
+        folders = root.relative_to(root.anchor).parts
+        self._ways_in = [nfc("/".join(folders[n:])) + "/" for n in reversed(range(len(folders)))]
+        """The paths to the root from each folder above it, such as the top of its repository."""
         self._documents = documents
         self._assets = assets
         self._folders = {folder for path in documents for folder in ancestors(path)}
@@ -63,8 +68,10 @@ class Resolver:
     def resolve(self, origin: str, reference: Reference) -> Target:
         target = self.in_bundle(origin, reference)
         if target.kind is TargetKind.MISSING and reference.wiki_name is None:
-            target = self._elsewhere(origin, reference, target) or target
-        return self._at_section(target) if target.fragment and reference.role.in_body else target
+            target = self._elsewhere(origin, reference, target) or self._bare(reference) or target
+        if not target.fragment or not (reference.role.in_body or "#" in target.fragment):
+            return target
+        return self._at_section(target)
 
     def in_bundle(self, origin: str, reference: Reference) -> Target:
         """By the bundle's files alone, as a digest needs it."""
@@ -92,6 +99,14 @@ class Resolver:
         path = self.host.find(missing.path, is_absolute=text.startswith("/"))
         return Target(TargetKind.HOST, path, unquote(text.partition("#")[2])) if path else None
 
+    def _bare(self, reference: Reference) -> Target | None:
+        """A link that gives only a file's name finds the one file of that name."""
+        address, _, fragment = reference.text.strip().partition("#")
+        name = unquote(address.partition("?")[0])
+        paths = self._names[0].get(_name_key(name), ()) if reference.role is Role.LINK else ()
+        found = self._found(next(iter(paths))) if len(paths) == 1 else None
+        return found and _at(found._replace(loose=True), unquote(fragment))
+
     @cached_property
     def _originals(self) -> "_Originals":
         return _Originals(self._documents)
@@ -102,7 +117,7 @@ class Resolver:
         path = index_of(target.path) if target.kind is TargetKind.FOLDER else target.path
         page = self._documents.get(path)
         if page is None or not page.outline.knows_anchors:
-            return target
+            return target._replace(fragment=target.fragment.rpartition("#")[2])
         sections = self._sections.get(path) or self._sections.setdefault(path, Sections(page))
         anchor = sections.anchor_for(target.fragment)
         return target._replace(fragment=anchor or target.fragment, lacks_section=not anchor)
@@ -128,11 +143,15 @@ class Resolver:
         name, _, heading = (part.strip() for part in text.partition("#"))
         # The whole text comes first, since a title may hold a hash, as "C# basics" does.
         whole = self._by_name(text) if heading else None
-        found = whole or self._by_path(folder, f"{name}.md") or self._by_path(folder, name)
+        found = whole or self._by_path(folder, name)
+        if found and not whole and found.kind is TargetKind.FOLDER:  # a page about it comes first
+            notes = (f"{name}.md", f"{name}/{posixpath.basename(name)}.md")
+            found = next(filter(None, (self._by_path(folder, note) for note in notes)), found)
         found = found or self._by_name(name)
         if found is None:
             return Target(TargetKind.MISSING, name)
-        return Target(found.kind, found.path, "" if whole else _wiki_anchor(heading))
+        fragment = heading if found.kind is TargetKind.ASSET else _wiki_anchor(heading)
+        return Target(found.kind, found.path, "" if whole else fragment)
 
     def _by_path(self, folder: str, path: str) -> Target | None:
         for number, candidate in enumerate(self._candidates(folder, path)):
@@ -143,10 +162,10 @@ class Resolver:
     def _candidates(self, folder: str, path: str) -> Iterator[str]:
         near, rooted = from_root(folder, path), from_root("", path)
         yield from (near, f"{near}.md", rooted, f"{rooted}.md")
-        for named in (rooted, near.removeprefix("../")):
-            first, _, rest = named.partition("/")
-            if nfc(first) == nfc(self._bundle_name):
-                yield from (rest, f"{rest}.md")
+        for named in (nfc(rooted), _UP.sub("", nfc(near))):
+            for way in self._ways_in:
+                if f"{named}/".startswith(way):
+                    yield from (named[len(way) :], f"{named[len(way) :]}.md")
 
     def _found(self, path: str) -> Target | None:
         found = self._at_path(path)
@@ -177,28 +196,48 @@ class Resolver:
         return Target(TargetKind.FOLDER, folder)
 
     def _by_name(self, name: str) -> Target | None:
-        for names in self._names:
-            paths = names.get(nfc(name).casefold(), ())
-            if len(paths) == 1:
-                return self._found(next(iter(paths)))
+        """As it is written, and then with hyphens, underscores and spaces taken for the same."""
+        for spelled, tables in ((_name_key, self._names), (_loose_key, self._loose_names)):
+            for names in tables:
+                if len(paths := names.get(spelled(name), ())) == 1:
+                    return self._found(next(iter(paths)))
         return None
 
     @cached_property
-    def _names(self) -> tuple[Mapping[str, Collection[str]], ...]:
-        files, titles, aliases, unhashed = (defaultdict[str, set[str]](set) for _ in range(4))
+    def _names(self) -> Sequence[Mapping[str, Collection[str]]]:
+        tables = files, stems, titles, aliases, unhashed = [_table() for _ in range(5)]
         for path in (*self._documents, *self._assets):
-            name = posixpath.basename(path)
-            for spelling in (name, without_suffix(name)):
-                files[nfc(spelling).casefold()].add(path)
+            files[_name_key(posixpath.basename(path))].add(path)
+            stems[_name_key(without_suffix(posixpath.basename(path)))].add(path)
         for document in self._documents.values():
             if document.is_content:
-                titles[nfc(document.title).casefold()].add(document.path)
+                titles[_name_key(document.title)].add(document.path)
             for alias in document.meta.aliases:
-                aliases[nfc(alias).casefold()].add(document.path)
+                aliases[_name_key(alias)].add(document.path)
             if stem := _WITH_HASH.fullmatch(posixpath.basename(document.id)):
                 for spelling in (stem[1], f"{stem[1]}.md"):
-                    unhashed[nfc(spelling).casefold()].add(document.path)
-        return files, titles, aliases, unhashed
+                    unhashed[_name_key(spelling)].add(document.path)
+        return tables
+
+    @cached_property
+    def _loose_names(self) -> Sequence[Mapping[str, Collection[str]]]:
+        tables = [_table() for _ in self._names]
+        for loose, names in zip(tables, self._names, strict=True):
+            for name, paths in names.items():
+                loose[_loose_key(name)].update(paths)
+        return tables
+
+
+def _table() -> defaultdict[str, set[str]]:
+    return defaultdict(set)
+
+
+def _name_key(name: str) -> str:
+    return nfc(name).casefold()
+
+
+def _loose_key(name: str) -> str:
+    return _GAPS.sub(" ", _name_key(name))
 
 
 class _Originals:
@@ -233,8 +272,10 @@ def _plain_url(url: str) -> str:
 
 
 def _wiki_anchor(heading: str) -> str:
-    """Of `Chapter#Section`, the last."""
-    return heading if heading.startswith("^") else anchor_of(heading.rpartition("#")[2] or heading)
+    """`Chapter#Section` stays a path."""
+    if heading.startswith("^"):
+        return heading
+    return "#".join(filter(None, map(anchor_of, heading.split("#"))))
 
 
 def _at(target: Target, fragment: str) -> Target:

@@ -29,6 +29,7 @@ from mkdocs_okf.trust.verdicts import Tier
 @click.option(
     "--freshness", type=click.Choice(["stale", "not-stale"]), help="Only pages that are, or aren't."
 )
+@click.option("--warning", metavar="NAME", help="Only pages with this warning, such as outdated.")
 @format_option
 @config_options
 def search(
@@ -38,7 +39,7 @@ def search(
     format_: str,
     **filters: str | None,
 ) -> None:
-    """List the pages of BUNDLE that best answer QUERY, each with its verdict and best section.
+    """List the pages of BUNDLE that best answer QUERY, each with its verdict and a passage.
 
     QUERY may be a question. Put double quotes inside it for an exact phrase.
     """
@@ -54,8 +55,8 @@ def search(
         successor = f"; use {result['superseded_by']}" if result["superseded_by"] else ""
         say(f"- {result['id']}{section}", bold=True)
         say(f"  {result['title']} ({result['verdict']}{successor})")
-        if result["excerpt"]:
-            say(f"  {result['excerpt']}")
+        for line in (result["passage"] or result["excerpt"]).splitlines():
+            say(f"  {line}".rstrip())
     if more := answer["total"] - len(answer["results"]):
         say(f"And {counted(more, 'more page')}; --limit lists them.")
     elif not answer["total"]:

@@ -38,7 +38,7 @@ class Neighbourhood:
 def neighbourhood(
     bundle: MountedBundle, page: Document, backlinks_url: str | None, words: Mapping[str, Any]
 ) -> Neighbourhood | None:
-    """No page is shown twice, unless the frontmatter names one that links back."""
+    """No page is shown twice, unless that leaves a side empty, or the frontmatter names it."""
     publication, verdicts, path = bundle.publication, bundle.publication.verdicts, page.path
     backlinks, linked = publication.backlinks.get(path, ()), publication.linked[path]
     relations = [
@@ -48,7 +48,10 @@ def neighbourhood(
     incoming = _first(bundle, backlinks, MAX_BACKLINKS)
     shown = {bundle.entries[other] for other in incoming} | {lead.entry for *_, lead in relations}
     others = [other for other in linked if page.is_content and bundle.entries[other] not in shown]
-    if not (incoming or others or relations):
+    if page.is_content and not (others or relations):  # or it would seem to link to none
+        others = list(linked)
+    has_lineage = path in verdicts and path in bundle.with_lineage
+    if not (incoming or others or relations or has_lineage):
         return None
     outgoing = _first(bundle, others, MAX_OUTGOING)
 
@@ -70,11 +73,7 @@ def neighbourhood(
         relations,
         backlinks_url,
         is_in_graph=path in verdicts,
-        has_lineage=path in verdicts
-        and bool(
-            verdicts[path].relies_on
-            or any(path in verdicts[p].relies_on for p in backlinks if p in verdicts)
-        ),
+        has_lineage=has_lineage,
     )
 
 

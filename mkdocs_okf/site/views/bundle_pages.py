@@ -89,12 +89,7 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
     for path in filter(publication.stubs.__contains__, bundle.page_paths):
         reason = publication.stubs[path]
         title = text["page"]["stub"]["retired" if reason is HiddenReason.DEPRECATED else "title"]
-        named = publication.replacements.get(path)
-        context = {
-            "reason": reason.value,
-            "successor": bundle.successor(path),
-            "replacement": named and bundle.lead_to(named),
-        }
+        context = {"reason": reason.value, **_replaced_by(bundle, path)}
         place = bundle.places[path]
         yield View(place, PageSummary(title, place.url), "stub", context, bundle, path)
     for path, asset in bundle.assets.items():
@@ -102,6 +97,11 @@ def bundle_views(bundle: MountedBundle, urls: UrlSpace, text: Text) -> Iterator[
             place, shown = bundle.places[path], {"source": asset, "trail": bundle.trail(path)}
             entry = PageSummary(path.rpartition("/")[2], place.url)
             yield View(place, entry, "source", shown, bundle, path)
+
+
+def _replaced_by(bundle: MountedBundle, path: str) -> dict[str, object]:
+    named = bundle.publication.replacements.get(path)
+    return {"successor": bundle.successor(path), "replacement": named and bundle.lead_to(named)}
 
 
 def _document_views(
@@ -149,6 +149,8 @@ def _folder_views(
         context["banner"] = banner(bundle, document)
         if document.meta.relations:
             context["map"] = neighbourhood(bundle, document, None, text["page"]["connections"])
+    elif any((replaced := _replaced_by(bundle, path)).values()):
+        context["retired_index"] = replaced
     if not folder:
         context["summary"] = summary(bundle)
     entry = replace(entries[path], title=bundle.heading(folder) or entries[path].title)

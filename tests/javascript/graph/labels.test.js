@@ -62,14 +62,14 @@ test("in a crowd, no label overlaps another or leaves the canvas", () => {
   }
 });
 
-test("a long title takes two lines, and is cut between characters", () => {
+test("a long title is wrapped whole, and one that fits nowhere is cut between characters", () => {
   const lines = (title) => name(newLabels(), title).lines;
   assert.deepEqual(lines("Monthly recurring revenue"), ["Monthly recurring revenue"]);
   assert.deepEqual(lines("Monthly recurring revenue by sales region"), [
-    "Monthly recurring",
-    "revenue by sales r…",
+    "Monthly recurring revenue",
+    "by sales region",
   ]);
-  assert.deepEqual(lines("𠮷".repeat(40)), [`${"𠮷".repeat(18)}…`]);
+  assert.deepEqual(lines("𠮷".repeat(50)), [`${"𠮷".repeat(29)}…`]);
 });
 
 test("a cluster's note is shown only on a wide disc", () => {

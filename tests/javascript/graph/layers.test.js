@@ -31,3 +31,10 @@ test("a full layer keeps the concept that the warning comes from", () => {
   assert.ok(names(found)[0].includes("retired"));
   assert.equal(found.more.foundations, 21 - MAX_IN_LAYER);
 });
+
+test("the source of a warning is drawn however far away it is", () => {
+  const chain = Array.from({ length: 12 }, (_, n) => [`t${n}`, { reliesOn: [`t${n + 1}`] }]);
+  const failing = { standing: { warnings: { failing: true } } };
+  const found = layers(graphOf({ ...Object.fromEntries(chain), t12: failing }).t0);
+  assert.deepEqual([names(found)[0], found.arrows.length], [["t12"], 12]);
+});

@@ -17,6 +17,9 @@ test("each page gets the values that its row refers to", async (t) => {
       ["Old Café", "old/", 1, [1, 0]],
       ["Index", "constructor", 0, []], // a name that every object inherits
     ],
+    descriptions: [3, 0],
+    labels: [2, 0],
+    bodies: [40, 9],
     successors: { "old/": successor },
   };
   t.mock.method(globalThis, "fetch", async () => new Response(gzipSync(JSON.stringify(catalog))));
@@ -26,7 +29,11 @@ test("each page gets the values that its row refers to", async (t) => {
   assert.deepEqual(pages.get("id-old"), {
     id: "id-old",
     title: "Old Café",
-    folded: "old cafe",
+    titleWords: "old cafe",
+    titleEnd: 2,
+    descriptionEnd: 5,
+    labelsEnd: 7,
+    bodyLength: 40,
     url: "old/",
     type: "Metric",
     standing: DEPRECATED,

@@ -4,8 +4,7 @@ import { options } from "../../../theme_overrides/assets/okf/search/filters.js";
 import { STABLE, STALE } from "../support/standings.js";
 
 function labels(name, pages, chosen = "") {
-  const hits = pages.map((page) => ({ page }));
-  return options(name, hits, chosen).map(({ label }) => label);
+  return options(name, pages, chosen).map(({ label }) => label);
 }
 
 test("values are counted, and listed by label", () => {
@@ -38,4 +37,13 @@ test("every value is offered, however rare", () => {
   const rare = Array.from({ length: 300 }, (_, i) => `rare-${i}`);
   const offered = labels("tag", [{ tags: [...rare, "usual"] }, { tags: ["usual"] }]);
   assert.deepEqual(offered.slice(-2), ["rare-299 (1)", "usual (2)"]);
+});
+
+test("a page whose date can't be read is neither stale nor not", () => {
+  assert.deepEqual(labels("freshness", [{ standing: { freshness: "unreadable" } }]), []);
+});
+
+test("any warning that holds is on offer", () => {
+  const standing = { warnings: { outdated: true, stale: "2999-01-01T00:00:00Z" } };
+  assert.deepEqual(labels("warning", [{ standing }]), ["Review outdated (1)"]);
 });

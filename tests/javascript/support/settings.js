@@ -7,7 +7,12 @@ export default {
       tier: { unverified: "Unverified", "human-reviewed": "Human-reviewed" },
       status: { stable: "Stable", draft: "Draft", deprecated: "Deprecated" },
     },
-    warnings: { stale: { words: "Stale" }, outdated: { words: "Review outdated" } },
+    warnings: {
+      stale: { words: "Stale", travelsAs: "relies-on-stale" },
+      deprecated: { travelsAs: "relies-on-deprecated" },
+      failing: { travelsAs: "relies-on-failing" },
+      outdated: { words: "Review outdated" },
+    },
     page: {
       date: {
         day: "{day} {month} {year}",

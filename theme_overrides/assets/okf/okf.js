@@ -1,5 +1,6 @@
 // The entry point: brings each page to life, on load and after each instant navigation.
 import { keepTime } from "./clock.js";
+import { mountNavigation } from "./navigation.js";
 import { watchLinks } from "./preview.js";
 import settings from "./settings.js";
 
@@ -8,6 +9,7 @@ let cleanUps = [];
 function mountPage() {
   for (const pending of cleanUps) pending.then((cleanUp) => cleanUp?.());
   keepTime();
+  mountNavigation();
   cleanUps = [...document.querySelectorAll("[data-okf-module]")].map(async (element) => {
     const module = await import(`./${element.dataset.okfModule}.js`);
     return module.mount(element);
@@ -19,5 +21,6 @@ function mountPage() {
 
 watchLinks();
 if (settings.signs) import("./signing/session.js");
+window.location$?.subscribe(() => setTimeout(mountNavigation)); // a link within the page
 if (window.document$?.subscribe) window.document$.subscribe(mountPage);
 else mountPage();

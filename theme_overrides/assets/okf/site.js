@@ -18,9 +18,23 @@ export const warningsOf = ({ warnings = {} }) =>
     (name) => warnings[name] === true || now() >= Date.parse(warnings[name]),
   );
 
+/** Whether it has a warning that reaches the pages which rely on it. */
+export const causesTrouble = (standing) =>
+  warningsOf(standing).some((name) => text.warnings[name]?.travelsAs || name === "source-changed");
+
+/** Stale, not stale, or nothing if its date can't be read. */
+export const freshnessOf = (standing) =>
+  standing.freshness !== "unreadable" && (isStale(standing) ? "stale" : "not-stale");
+
 /** Whether a warning has reached it from a page that it relies on. */
 export const reliesOnTrouble = (standing) =>
   warningsOf(standing).some((name) => name.startsWith("relies-on-"));
+
+/** The page's own query, which an open search keeps as `from`. */
+export function ownQuery() {
+  const query = new URLSearchParams(location.search);
+  return query.has("q") ? new URLSearchParams(query.get("from") ?? "") : query;
+}
 
 /** Fills a text's `{names}`. A text with `one` and `other` forms is chosen by `count`. */
 export function format(template, values = {}) {
@@ -45,6 +59,12 @@ export function h(tag, attributes = {}, ...children) {
   element.append(...children.flat().filter((child) => child || child === 0));
   return element;
 }
+
+/** A description, whose spans in backticks are code. */
+export const withCode = (description) =>
+  description
+    .split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/)
+    .map((part, n) => [part, "", h("code", {}, part)][n % 3]);
 
 /** The marks for a standing, as okf/marks.html draws them in a listing. */
 export function marks(standing) {

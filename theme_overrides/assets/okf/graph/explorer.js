@@ -40,7 +40,8 @@ function explore(parts, graph, signal) {
   const save = urlKeeper(state, signal);
   const on = (target, type, handler) => target.addEventListener(type, handler, { signal });
   const isFiltered = () => CONTROLS.some((name) => state[name]);
-  const showLineage = createLineage(parts.canvas.parentElement, select);
+  const open = () => parts.side.querySelector("a")?.click();
+  const showLineage = createLineage(parts.canvas.parentElement, select, open);
   const controls = CONTROLS.filter((name) => parts[name]); // a site's own template may lack one
   let matches = matching(graph, state);
   let listScroll = 0;
@@ -50,7 +51,7 @@ function explore(parts, graph, signal) {
     graph,
     {
       select: (selected) => update({ selected }),
-      open: () => parts.side.querySelector("a")?.click(),
+      open,
       moved(view) {
         state.view = view;
         save.soon();
@@ -72,8 +73,7 @@ function explore(parts, graph, signal) {
       selected ? panel(selected, relation, { select, relate }) : results(),
     );
     parts.side.scrollTop = selected ? 0 : listScroll;
-    parts.frame.toggleAttribute("data-selected", Boolean(selected));
-    // There the panel covers the lower part of the screen.
+    // There the panel lies under the drawing, and so both are in view.
     if (selected && PHONE.matches) parts.canvas.parentElement.scrollIntoView();
     parts.reset.hidden = !isFiltered();
     parts.frame.toggleAttribute("data-finding", Boolean(state.find) && !selected);
@@ -113,12 +113,13 @@ function explore(parts, graph, signal) {
     map.frame(update({ selected, view: undefined }));
     const rows = [...parts.side.querySelectorAll("button")];
     const row = rows.find((each) => each.firstChild.textContent === left?.title) ?? rows[0];
-    (selected ? parts.side.querySelector("h2") : row)?.focus();
+    if (selected) parts.side.querySelector("h2").focus({ preventScroll: PHONE.matches });
+    else row?.focus();
   }
 
   function relate(relation) {
     map.frame(update({ relation, view: undefined }));
-    parts.side.querySelector("[aria-pressed=true]").focus();
+    parts.side.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
   }
 
   function filter(changes) {
@@ -177,6 +178,7 @@ function explore(parts, graph, signal) {
     if (key !== "Escape" || !state.selected) return;
     if (parts.side.contains(target)) select();
     else update({ selected: undefined });
+    if (!parts.frame.contains(document.activeElement)) parts.canvas.focus();
   });
   onPaletteChange(recolour, signal);
   recolour();

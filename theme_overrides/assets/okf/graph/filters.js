@@ -1,5 +1,5 @@
 // Which concepts match the find box and the filters, and the options that those offer.
-import { format, isStale, text, warningsOf } from "../site.js";
+import { format, freshnessOf, isStale, text, warningsOf } from "../site.js";
 
 const { trust, warnings } = text;
 
@@ -12,7 +12,7 @@ const FACETS = {
     isStale(standing) && "stale",
     warningsOf(standing).includes("outdated") && "review-outdated",
   ],
-  freshness: ({ standing }) => [isStale(standing) ? "stale" : "not-stale"],
+  freshness: ({ standing }) => [freshnessOf(standing)],
 };
 
 const NAMES = {

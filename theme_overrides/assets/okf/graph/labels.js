@@ -80,8 +80,15 @@ export class Labels {
   beside(node, spot, { bold, insistent }) {
     const { x, y, radius } = spot;
     if (this.#taken.hits(around(spot, 1, 1))) return;
-    const shapes = [wrapped(node.title, 28, 1), wrapped(node.title, 17, 2)];
-    if (node.title.length > 30) shapes.reverse();
+    // A name is cut only where there is no room for all of it.
+    const shapes = [
+      [28, 1],
+      [17, 2],
+      [26, 3],
+      [40, 3],
+    ].map((size) => wrapped(node.title, ...size));
+    const isCut = (lines) => lines.some((line) => line.endsWith("…"));
+    shapes.sort((a, b) => isCut(a) - isCut(b));
     const free = shapes.flatMap((lines) => {
       const [across, down] = this.#halfSize(lines, bold);
       const [aside, below] = [radius + across + 1, radius + down + 1];

@@ -1,11 +1,11 @@
 // Puts what a concept relies on, and what relies on it, in layers. It knows nothing of the page.
-import { isStale, reliesOnTrouble } from "../site.js";
+import { causesTrouble, reliesOnTrouble } from "../site.js";
 import { reach } from "./model.js";
 
 export const MAX_LAYERS = 8; // on each side
 export const MAX_IN_LAYER = 10;
 
-export const isTrouble = ({ standing }) => standing.status === "deprecated" || isStale(standing);
+export const isTrouble = ({ standing }) => causesTrouble(standing);
 
 /** Whether what relies on it gets a warning. */
 export const passesWarning = (node) => isTrouble(node) || reliesOnTrouble(node.standing);
@@ -34,7 +34,17 @@ function depths(start, relation) {
   return depth;
 }
 
-/** From the concept outwards. A full layer keeps those that a warning comes from or through. */
+/** The foundations that a warning comes from, each with a shortest way there. */
+function waysToTrouble(start) {
+  const cameFrom = new Map([[start, start]]);
+  for (const [node] of cameFrom)
+    for (const next of node.foundations) if (!cameFrom.has(next)) cameFrom.set(next, node);
+  const ways = new Set([...cameFrom.keys()].filter(isTrouble));
+  for (const node of ways) ways.add(cameFrom.get(node));
+  return ways;
+}
+
+/** From the concept outwards. No limit leaves out the way to a warning. */
 function side(start, relation, taken) {
   const back = relation === "foundations" ? "dependants" : "foundations";
   const all = [];
@@ -44,14 +54,14 @@ function side(start, relation, taken) {
     all[depth].push(node);
   }
   const shown = new Set([start]);
-  const urgency = (node) =>
-    relation === "foundations" ? isTrouble(node) + passesWarning(node) : 0;
+  const needed = relation === "foundations" ? waysToTrouble(start) : new Set();
   const layers = all
     .filter(Boolean)
-    .slice(0, MAX_LAYERS)
-    .map((layer) => {
-      const joined = layer.filter((node) => node[back].some((other) => shown.has(other)));
-      const kept = joined.sort((a, b) => urgency(b) - urgency(a)).slice(0, MAX_IN_LAYER);
+    .map((layer, depth) => {
+      const first = layer.filter((node) => needed.has(node));
+      const others = layer.filter((n) => !needed.has(n) && n[back].some((o) => shown.has(o)));
+      const room = depth < MAX_LAYERS ? Math.max(MAX_IN_LAYER - first.length, 0) : 0;
+      const kept = [...first, ...others.slice(0, room)];
       for (const node of kept) shown.add(node);
       return kept.map((node) => ({ node }));
     })

@@ -25,9 +25,10 @@ function arrow({ from, to, source }) {
   const [x1, y1] = [from.element.offsetLeft + from.element.offsetWidth, middleOf(from)];
   const [x2, y2] = [to.element.offsetLeft, middleOf(to)];
   const bend = (x1 + x2) / 2;
-  const ending = to.node ? "m-6 -4l6 4l-6 4" : `h${to.element.offsetWidth}`;
+  const head = from.node ? "m6 -4l-6 4l6 4m-6 -4" : ""; // as on the map, towards what is relied on
+  const lane = to.node ? "" : `h${to.element.offsetWidth}`;
   const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", `M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2 - 8} ${y2}H${x2}${ending}`);
+  path.setAttribute("d", `M${x1} ${y1}${head}h8C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}${lane}`);
   path.toggleAttribute("data-warning", passesWarning(source));
   return path;
 }
@@ -41,10 +42,19 @@ function remarks(node, more, columnCount) {
   ].filter(Boolean);
 }
 
-export function createLineage(stage, select) {
+export function createLineage(stage, select, open) {
   const element = h("section", { class: "okf-lineage", "aria-label": words.label, hidden: true });
   stage.append(element);
-  let observer;
+  let observer, wasOnCard;
+  // The first click of a double click moves the cards, so the second one's place means nothing.
+  const onClick = (event) => {
+    if (event.detail < 2) wasOnCard = event.target.closest("button");
+    else if (wasOnCard) {
+      event.stopPropagation();
+      open();
+    }
+  };
+  element.addEventListener("click", onClick, { capture: true });
 
   /** With no node, it uncovers the map. */
   return function show(node) {

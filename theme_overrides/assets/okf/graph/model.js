@@ -1,5 +1,5 @@
 // The graph that mkdocs_okf/site/graph/data.py writes, and the questions asked of it.
-import { isStale } from "../site.js";
+import { causesTrouble } from "../site.js";
 
 function decoded(url) {
   try {
@@ -98,8 +98,9 @@ export function reach(start, relation) {
 /** As in the banner, a concept is not faulted for relying on what it replaces. */
 export function weakFoundations(node) {
   const replaced = new Set(reach(node, "predecessors"));
-  const isWeak = ({ standing }) => standing.status === "deprecated" || isStale(standing);
-  return reach(node, "foundations").filter((other) => isWeak(other) && !replaced.has(other));
+  return reach(node, "foundations").filter(
+    (other) => causesTrouble(other.standing) && !replaced.has(other),
+  );
 }
 
 export const RELATIONS = ["links", "foundations", "dependants", "lineage"];

@@ -1,5 +1,15 @@
 // The side panel for the selected concept: its verdict, its page, and the concepts around it.
-import { day, format, h, isStale, marks, reliesOnTrouble, siteUrl, text } from "../site.js";
+import {
+  day,
+  format,
+  h,
+  isStale,
+  marks,
+  reliesOnTrouble,
+  siteUrl,
+  text,
+  withCode,
+} from "../site.js";
 import { swatch } from "./legend.js";
 import { button, conceptList } from "./list.js";
 import { RELATIONS, ranked, reach, weakFoundations } from "./model.js";
@@ -26,7 +36,7 @@ export function panel(node, relation, { select, relate }) {
     h("h2", { tabindex: "-1" }, node.title),
     h("p", { class: "okf-graph__about" }, swatch(node.kind), node.type, " ", marks(node.standing)),
     notices(node, select),
-    node.description && h("p", {}, node.description),
+    node.description && h("p", {}, withCode(node.description)),
     h("a", { class: "okf-graph__open", href: siteUrl(node.url) }, words.open),
     h(
       "div",

@@ -1,10 +1,11 @@
 // What the reader is looking at, kept in the URL so that it can be shared and returned to.
+import { ownQuery } from "../site.js";
 import { conceptAt, RELATIONS } from "./model.js";
 
 export const NO_FILTERS = { find: "", type: "", tier: "", status: "", freshness: "" };
 
 export function readState(graph) {
-  const query = new URLSearchParams(location.search);
+  const query = ownQuery();
   const [x, y, span] = (query.get("at") ?? "").split("_").map(Number);
   const concept = query.get("concept");
   const selected = concept === null ? undefined : conceptAt(graph, concept);
@@ -21,6 +22,7 @@ export function readState(graph) {
 /** Another selection is another entry of the history, so that Back returns to the one before. */
 export function writeState({ selected, unknown, relation, view, page, ...filters }, isNewEntry) {
   const url = new URL(location.href);
+  if (url.searchParams.has("q")) return; // the address is the open search's
   const values = {
     concept: selected?.url ?? unknown,
     show: selected && relation !== RELATIONS[0] && relation,

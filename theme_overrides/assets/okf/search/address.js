@@ -1,4 +1,5 @@
 // Keeps a search in the address, as `?q=…&tag=…`, so that it can be shared and Back returns to it.
+import { ownQuery } from "../site.js";
 import { FILTERS } from "./filters.js";
 
 let hasOwnEntry = false; // in the browser's history
@@ -13,7 +14,8 @@ export function readSearch() {
 
 /** The first call adds an entry to the history, so that Back closes the search. */
 export function writeSearch({ query, filters }) {
-  const url = `?${new URLSearchParams({ q: query, ...filters })}`;
+  const from = String(ownQuery());
+  const url = `?${new URLSearchParams({ q: query, ...filters, ...(from && { from }) })}`;
   if (!readSearch()) {
     hasOwnEntry = true;
     history.pushState(history.state, "", url);
@@ -22,8 +24,10 @@ export function writeSearch({ query, filters }) {
 
 export function removeSearch() {
   if (!readSearch()) return;
+  const url = new URL(location.href);
+  url.search = ownQuery();
   if (hasOwnEntry) history.back();
-  else history.replaceState(history.state, "", location.pathname + location.hash);
+  else history.replaceState(history.state, "", url);
   hasOwnEntry = false;
 }
 

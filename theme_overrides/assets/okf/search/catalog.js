@@ -1,5 +1,5 @@
 // Loads the catalog that mkdocs_okf/search/catalog.py writes.
-import { fold } from "./words.js";
+import { wordsOf } from "./words.js";
 
 export async function unpacked(url) {
   const response = await fetch(url);
@@ -10,20 +10,25 @@ export async function unpacked(url) {
 /** Every page by its id in Pagefind. */
 export async function loadCatalog(url) {
   const json = await unpacked(url);
-  const { kinds, tags, ids, pages, successors } = await json.json();
+  const { kinds, tags, ids, pages, successors, descriptions, labels, bodies } = await json.json();
   const successorOf = new Map(Object.entries(successors));
   return new Map(
-    pages.map(([title, url, kind, tagged], i) => [
-      ids[i],
-      {
+    pages.map(([title, url, kind, tagged], i) => {
+      const words = wordsOf(title);
+      const page = {
         id: ids[i],
         title,
-        folded: fold(title),
+        titleWords: words.join(" "),
+        titleEnd: words.length,
+        descriptionEnd: words.length + descriptions[i],
+        labelsEnd: words.length + descriptions[i] + labels[i],
+        bodyLength: bodies[i],
         url,
         ...kinds[kind],
         tags: tagged.map((tag) => tags[tag]),
         successor: successorOf.get(url),
-      },
-    ]),
+      };
+      return [page.id, page];
+    }),
   );
 }

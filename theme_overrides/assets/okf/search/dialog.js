@@ -3,6 +3,7 @@ import { format, h, text } from "../site.js";
 import { forgetEntry, readSearch, removeSearch, writeSearch } from "./address.js";
 import { indexStatus, openIndex } from "./engine.js";
 import { createFilters } from "./filters.js";
+import { asCorrected } from "./matching.js";
 import { rank } from "./rank.js";
 import { createResults } from "./results.js";
 
@@ -96,24 +97,24 @@ async function update() {
   if (!index) return connect();
   const mine = ++turn;
   const query = input.value.trim();
-  const terms = await index.terms(query).catch(() => null);
+  const matches = await index.matches(query).catch(() => null);
   if (mine !== turn) return;
-  if (!terms) {
+  if (!matches) {
     // The site may have been rebuilt under this page.
     const current = await indexStatus().catch(() => null);
     if (mine !== turn) return;
     return current && current.version !== index.version ? connect() : fail();
   }
 
-  const found = rank(index.pages, query, terms);
+  const found = rank(index.pages, query, matches);
   const hits = filters.apply(found);
   const isIdle = !query && !filters.isSet();
-  results.show(isIdle ? [] : hits, index);
+  results.show(isIdle ? [] : hits, matches, index);
   if (isIdle) say("idle", index.pages.size);
   else if (hits.length) say("found", hits.length);
   else say(found.length ? "filtered_out" : "none", found.length);
-  if (terms.some((term) => term.isCorrected)) {
-    const meant = terms.map((term) => term.text).join(" ");
+  const meant = asCorrected(query, matches);
+  if (meant) {
     status.prepend(h("strong", {}, format(words.status.corrected, { query: meant })), " ");
   }
   isSettled = true;
@@ -156,7 +157,7 @@ function onKey(event) {
   const hasModifier = event.ctrlKey || event.metaKey;
   if (key === "Escape") dismiss();
   else if (hasModifier && key === "k") input.select();
-  else if (target.matches("select") || hasModifier) return;
+  else if (target.matches("select, [list]") || hasModifier) return;
   else if (key === "ArrowDown" || key === "ArrowUp") step(key === "ArrowDown" ? 1 : -1);
   else if (key === "Enter" && target === input) openFirst();
   else return void (/^(\S|Backspace)$/.test(key) && input.focus());

@@ -52,8 +52,8 @@ export async function openIndex({ version, shards }) {
     return {
       version,
       pages,
-      terms: (query) => ask("search", query),
-      excerpt: (id, titled) => ask("excerpt", id, titled),
+      matches: (query) => ask("search", query),
+      excerpt: (id, sought) => ask("excerpt", id, sought),
       close: stop,
     };
   } catch (error) {

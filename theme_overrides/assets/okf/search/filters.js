@@ -1,7 +1,8 @@
 // The row of filters. Each offers the values that the other filters leave, with their counts.
-import { format, h, isStale, text } from "../site.js";
+import { format, freshnessOf, h, text, warningsOf } from "../site.js";
 
 const ORDER = new Intl.Collator(undefined, { numeric: true });
+const LONG_LIST = 20;
 const words = text.search.filters;
 
 const named = (names) => (value) => (Object.hasOwn(names, value) ? names[value] : value);
@@ -12,8 +13,12 @@ const FACETS = {
   tier: { valuesOf: (page) => [page.standing.tier], label: named(text.trust.tier) },
   status: { valuesOf: (page) => [page.standing.status], label: named(text.trust.status) },
   freshness: {
-    valuesOf: (page) => [isStale(page.standing) ? "stale" : "not-stale"],
+    valuesOf: (page) => [freshnessOf(page.standing)],
     label: named({ stale: text.warnings.stale.words, "not-stale": words.not_stale }),
+  },
+  warning: {
+    valuesOf: (page) => warningsOf(page.standing),
+    label: (name) => text.warnings[name]?.words ?? name,
   },
 };
 
@@ -23,7 +28,7 @@ export const FILTERS = Object.keys(FACETS);
 export function options(name, hits, chosen) {
   const { valuesOf, label = String } = FACETS[name];
   const counts = new Map();
-  for (const { page } of hits) {
+  for (const page of hits) {
     for (const value of valuesOf(page)) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   const offered = new Set([...counts.keys(), chosen].filter(Boolean));
@@ -35,20 +40,46 @@ export function options(name, hits, chosen) {
     }));
 }
 
-function offer({ name, select }, hits) {
+/** A box that stands in for a long list, and sets it as soon as it holds one of its values. */
+function typingBox(name, select) {
+  const list = h("datalist", { id: `okf-search-${name}` });
+  const box = h("input", {
+    class: "okf-search__filter",
+    list: list.id,
+    "aria-label": words[name].name,
+    placeholder: words[name].any,
+    hidden: true,
+  });
+  box.addEventListener("input", () => {
+    const typed = box.value.trim().toLowerCase();
+    const { value = "" } = [...list.options].find((o) => o.value.toLowerCase() === typed) ?? {};
+    if (value === select.value) return;
+    select.value = value;
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  box.addEventListener("blur", () => {
+    box.value = select.value;
+  });
+  return { box, list };
+}
+
+function offer({ name, select, box, list }, hits) {
   const chosen = select.value;
-  select.replaceChildren(
-    new Option(words[name].any, ""),
-    ...options(name, hits, chosen).map(({ value, label }) => new Option(label, value)),
-  );
+  const offered = () => options(name, hits, chosen).map((o) => new Option(o.label, o.value));
+  select.replaceChildren(new Option(words[name].any, ""), ...offered());
   select.value = chosen;
-  select.classList.toggle("okf-search__filter--set", Boolean(chosen));
+  if (box !== document.activeElement) box.value = chosen;
+  box.hidden &&= select.length <= LONG_LIST; // once shown, it stays
+  select.hidden = !box.hidden;
+  if (select.hidden) list.replaceChildren(...offered());
+  for (const each of [select, box]) each.classList.toggle("okf-search__filter--set", !!chosen);
 }
 
 export function createFilters(onChange) {
   const facets = Object.entries(FACETS).map(([name, facet]) => {
     const attributes = { class: "okf-search__filter", name, "aria-label": words[name].name };
-    return { ...facet, name, select: h("select", attributes, new Option(words[name].any, "")) };
+    const select = h("select", attributes, new Option(words[name].any, ""));
+    return { ...facet, name, select, ...typingBox(name, select) };
   });
   const clear = h(
     "button",
@@ -58,13 +89,13 @@ export function createFilters(onChange) {
   const element = h(
     "div",
     { class: "okf-search__filters", role: "group", "aria-label": words.name },
-    facets.map(({ select }) => select),
+    facets.flatMap(({ select, box, list }) => [select, box, list]),
     clear,
   );
-  element.addEventListener("change", onChange);
+  element.addEventListener("change", ({ target }) => target.matches("select") && onChange());
   clear.addEventListener("click", () => {
     for (const { select } of facets) select.value = "";
-    facets[0].select.focus(); // the button is about to go
+    element.querySelector(":not([hidden], datalist, option)").focus(); // the button is about to go
     onChange();
   });
 
@@ -72,7 +103,7 @@ export function createFilters(onChange) {
   function narrow(hits, except) {
     const tests = chosen().filter((facet) => facet !== except);
     return tests.reduce((left, { valuesOf, select: { value } }) => {
-      return left.filter(({ page }) => valuesOf(page).includes(value));
+      return left.filter((page) => valuesOf(page).includes(value));
     }, hits);
   }
 

@@ -1,5 +1,6 @@
 // The list of results, a few at a time. Only those shown have their text fetched.
 import { h, marks, siteUrl, text } from "../site.js";
+import { weightOf } from "./scoring.js";
 
 const AT_A_TIME = 10;
 
@@ -12,19 +13,43 @@ export function folderOf(url) {
   }
 }
 
-function row({ page, titled }, index) {
+function written(parts) {
+  return parts.map(({ text, isMatch, isStruck }) => {
+    const marked = isMatch ? h("mark", {}, text) : text;
+    return isStruck ? h("del", {}, marked) : marked;
+  });
+}
+
+function table(rows) {
+  const cell = (parts, n) => h(n ? "td" : "th", {}, written(parts));
+  const row = (cells, n) => h("tr", {}, ...cells.map((parts) => cell(parts, n)));
+  return h("table", {}, rows.map(row));
+}
+
+const soughtIn = (page, matches, index) =>
+  matches
+    .filter(({ kind }) => kind !== "dotted-name")
+    .map(({ words, spellings, start, places, longer }) => ({
+      words,
+      spellings,
+      start,
+      weight: weightOf(places, index.pages.size),
+      isTitled: (places.get(page.id) ?? longer.get(page.id))?.some((at) => at < page.titleEnd),
+    }));
+
+function row(page, matches, index) {
   const { title, url, type, standing, successor, isListing } = page;
   const link = h(
     "a",
     { class: "okf-search__title", href: siteUrl(url), "data-okf-result": true },
     title,
   );
-  const quote = h("p", { class: "okf-search__excerpt", "aria-busy": "true" });
+  const quote = h("div", { class: "okf-search__excerpt", "aria-busy": "true" });
   link.isReady = index
-    .excerpt(page.id, titled)
+    .excerpt(page.id, soughtIn(page, matches, index))
     .then(
-      ({ parts, anchor }) => {
-        quote.append(...parts.map((p) => (p.isMatch ? h("mark", {}, p.text) : p.text)));
+      ({ parts, rows, anchor }) => {
+        quote.append(...(rows ? [table(rows)] : written(parts)));
         if (anchor) link.hash = encodeURIComponent(anchor);
       },
       () => {}, // the result is still good without it
@@ -59,11 +84,11 @@ export function createResults() {
   );
   const element = h("div", { class: "okf-search__scroll" }, list, more);
   let hits = [];
-  let index;
+  let matches, index;
 
   function extend() {
     const shown = list.children.length;
-    const rows = hits.slice(shown, shown + AT_A_TIME).map((hit) => row(hit, index));
+    const rows = hits.slice(shown, shown + AT_A_TIME).map((page) => row(page, matches, index));
     list.append(...rows);
     more.hidden = list.children.length === hits.length;
     return rows;
@@ -72,8 +97,8 @@ export function createResults() {
 
   return {
     element,
-    show(newHits, newIndex) {
-      [hits, index] = [newHits, newIndex];
+    show(...found) {
+      [hits, matches, index] = found;
       list.replaceChildren();
       extend();
       element.scrollTop = 0;

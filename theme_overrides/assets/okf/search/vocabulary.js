@@ -1,8 +1,10 @@
-// Completes and corrects a query's words from the site's, as mkdocs_okf/search/vocabulary.py does.
-import { fold, stem } from "./words.js";
+// Inflects and corrects a query's words from the site's, as mkdocs_okf/search/vocabulary.py does.
+const FAR_COMMONER = 30;
+const PLAIN_WORD = /^\D{4,30}$/u;
+const ENDING = /(?<=...)(?:ations?|ings?|ions?|ers?|ies|ied|e[ds]|ly|(?<!s)s|[ey])$/;
 
-const MOST_SPELLINGS = 3;
-const PLAIN_WORD = /^\p{L}{3,30}$/u;
+/** Rough, and only for a form that no page has. */
+const stem = (word) => word.replace(ENDING, "");
 
 /** The fewest changes of one letter, or swaps of two, between two words. Past `most`, any more. */
 export function distance(a, b, most) {
@@ -22,29 +24,31 @@ export function distance(a, b, most) {
 }
 
 export class Vocabulary {
-  /** `lines` are the site's words, the commonest first, and an empty line after the common ones. */
+  /** Each line has the forms of one word, and the commonest come first. */
   constructor(lines) {
-    this.words = lines.filter(Boolean);
-    this.known = new Set(this.words);
-    this.common = new Set(lines.slice(0, Math.max(lines.indexOf(""), 0)));
+    const groups = lines.map((line) => line.split(" "));
+    this.groups = new Map(groups.flatMap((forms) => forms.map((form) => [form, forms])));
+    this.words = [...this.groups.keys()];
   }
 
-  /** `{ text, spellings, isCorrected }`: what is meant, and the words to look up for it. */
-  termFor(typed) {
-    const word = fold(typed);
-    const asTyped = { text: typed, spellings: [typed] };
-    if (this.known.has(word) || !PLAIN_WORD.test(typed)) return asTyped;
+  /** The word itself is among them. */
+  forms(word) {
+    if (this.groups.has(word)) return this.groups.get(word);
     const root = stem(word);
-    const near = this.words.filter((other) => other.startsWith(root));
-    const longer = near.filter((other) => other.startsWith(word));
-    const forms = longer.length ? longer : near.filter((other) => stem(other) === root);
-    if (forms.length) return { text: typed, spellings: forms.slice(0, MOST_SPELLINGS) };
-    const meant = this.#nearest(word);
-    return meant ? { text: meant, spellings: [meant], isCorrected: true } : asTyped;
+    const known = this.words.find((other) => other.startsWith(root) && stem(other) === root);
+    return [word, ...(this.groups.get(known) ?? [])];
+  }
+
+  /** For a word that no page has, the one that it is a slip for, unless it is only cut short. */
+  correction(word, isBeingTyped) {
+    const meant = PLAIN_WORD.test(word) ? this.#nearest(word) : undefined;
+    const longer = this.words.findIndex((other) => other.startsWith(word));
+    const margin = isBeingTyped ? FAR_COMMONER : 1;
+    return longer < 0 || (this.words.indexOf(meant) + 1) * margin < longer + 1 ? meant : undefined;
   }
 
   #nearest(word) {
-    let [best, slips] = [undefined, word.length < 4 ? 0 : word.length < 8 ? 1 : 2];
+    let [best, slips] = [undefined, word.length < 8 ? 1 : 2];
     for (const other of this.words) {
       if (slips === 0) break;
       const found = distance(word, other, slips);

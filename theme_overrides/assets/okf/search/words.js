@@ -1,81 +1,39 @@
-// Reads a query as mkdocs_okf/search/query.py does, and puts a page's words together again.
-
-const SEAM = "`~";
-const GLUE = "`^";
-export const END = "~`~`";
+// Cuts text into words. mkdocs_okf/search/words.py is its twin, and explains the rules.
 
 const UNSPACED =
   "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\u{20000}-\u{323af}";
-const RUN = new RegExp(`[${UNSPACED}]+`, "gu");
-const PAIR = new RegExp(`^[${UNSPACED}]{2}$`, "u");
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
-const MAX_TERMS = 16;
-const ENDING = /(?<=...)(?:ations?|ings?|ions?|ers?|ies|e[ds]|ly|(?<!s)s|[ey])$/;
-const WORD = /(?:[\p{L}\p{N}\p{M}_]|['’](?=\p{L})|[.,](?<=\d.)(?=\d))+/gu;
+export const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");
+export const LETTER = "[\\p{L}\\p{N}_\\u0900-\\u0963\\u0966-\\u0e4e]";
+
+const WORD = new RegExp(`${LETTER}+`, "gu");
+const IGNORED =
+  /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]|[\xad\u0640\u2060\ufeff\u200b-\u200f]/gu;
+const SAME_LETTERS = { ı: "i", ß: "ss", ς: "σ" };
+const ARABIC_ARTICLE = /(?<![\p{L}\p{N}_])(?:[وفبك]?ال|لل)(?=\p{L}{3})/gu;
+const SIGN = /(?<=[a-z])\+\+|(?<=(?<![\p{L}\p{N}_])[a-z])[+#](?![\p{L}\p{N}_])/gu;
+const SIGN_NAMES = { "++": "plusplus ", "+": "plus", "#": "sharp" };
+const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
 
 /** Whether a word is in a script that has no spaces, such as Chinese. */
-export const isUnspaced = (word) => STARTS_UNSPACED.test(word);
+export const isUnspaced = (word) => word.search(UNSPACED_RUN) === 0;
 
-/** In the index, a run also ends in its last character alone, which is `whole`. */
-function pairs(run, whole = false) {
+function pairs(run) {
   const characters = [...run];
-  const words = characters.map((character, i) => character + (characters[i + 1] ?? ""));
-  return ` ${(whole ? words : words.slice(0, -1)).join(" ") || run} `;
+  return ` ${characters.map((character, i) => character + (characters[i + 1] ?? "")).join(" ")} `;
 }
 
-export const isPhrase = (query) => /^\s*["“].+["”]\s*$/.test(query);
-
-export const termsOf = (query) =>
-  (query.replace(RUN, (run) => pairs(run)).match(WORD) ?? []).map((word) =>
-    word.replace(/['’]s$/, ""),
-  );
-
-/** The words to search for. Stop words count only if there are no others. */
-export function wordsOf(query, stopWords) {
-  const unspaced = [...stopWords].filter(isUnspaced).sort((a, b) => b.length - a.length);
-  const rest = unspaced.reduce((text, word) => text.replaceAll(word, " "), query);
-  const wanted = termsOf(rest).filter((word) => !stopWords.has(fold(word)));
-  const words = (wanted.length ? wanted : termsOf(query)).map((word) => word.toLowerCase());
-  return [...new Set(words)].slice(0, MAX_TERMS);
-}
-
-/** A quoted query's words, as the index has them. */
-export function phraseOf(query) {
-  const text = query.trim().slice(1, -1);
-  const last = text.replace(/[。.!?！？ ]+$/, "").length;
-  const cut = text.replace(RUN, (run, start) => pairs(run, start + run.length < last));
-  return (cut.match(WORD) ?? []).join(" ");
-}
-
-/** Rough, and enough to tell that two English words are forms of one. */
-export const stem = (word) => word.replace(ENDING, "");
-
-/** A title folded, and with the parts of `CamelCase` too. */
-export const titleWords = (title) =>
-  [...new Set([fold(title), fold(title.replace(/([a-z])([A-Z])/g, "$1 $2"))])].join(" | ");
-
-/** Text without case, accents or punctuation, for comparing. */
+/** One spelling for all that a reader takes for the same, whatever their case or accents. */
 export const fold = (text) =>
   text
+    .replaceAll("™", " ")
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\p{M}'’]/gu, "")
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .replace(RUN, " $& ")
-    .replace(/ +/g, " ")
-    .trim();
+    .replace(IGNORED, "")
+    .replace(/[ıßς]/g, (letter) => SAME_LETTERS[letter])
+    .normalize("NFC")
+    .replace(ARABIC_ARTICLE, "")
+    .replace(UNSPACED_RUN, pairs)
+    .replace(SIGN, (sign) => SIGN_NAMES[sign])
+    .replace(THOUSANDS, "");
 
-/** The least that can stand for a term. A stem may be short, but `order` is not `order_id`. */
-export function leastOf(term) {
-  const parts = fold(term).split(" ");
-  const last = parts.pop();
-  return parts.join("") + last.slice(0, Math.max(3, stem(last).length - 2));
-}
-
-/** An indexed word as its author wrote it, and what stood between it and the next. */
-export function restore(word) {
-  if (PAIR.test(word)) return { text: [...word][0], gap: "", overlaps: true };
-  const text = word.replaceAll(GLUE, " ");
-  if (text.endsWith(SEAM)) return { text: text.slice(0, -SEAM.length), gap: "" };
-  return { text, gap: " " };
-}
+export const wordsOf = (text) => fold(text).replaceAll("_", " ").match(WORD) ?? [];

@@ -65,9 +65,9 @@ panel:
   fresh_until: "Goes stale on {date}."
   successor: Replaced by
   weak:
-    one: Relies on {count} concept that is stale or deprecated.
-    other: Relies on {count} concepts that are stale or deprecated.
-  weak_hidden: Through a page that is not published, it relies on something stale or deprecated.
+    one: Relies on {count} concept that has a warning.
+    other: Relies on {count} concepts that have warnings.
+  weak_hidden: Through a page that is not published, it relies on something that has a warning.
   hidden: It relies on a page that is not published.
   show: What to show
   relation:
@@ -87,7 +87,7 @@ panel:
 
 lineage:
   label: Lineage
-  about: Each concept relies on those that point to it. A thick arrow carries a warning.
+  about: Each concept points to those that it relies on. A warning comes along a thick arrow.
   nothing: This relies on no other concept, and none relies on it.
   more:
     foundations: "The list has {count} more that it relies on."

@@ -118,3 +118,4 @@ stub:
   low_trust: It has not been confirmed to the level that this site requires.
   unreadable: Its file can't be read, so nobody can tell whether it should be shown.
   home: Go to the home page
+menu: Menu

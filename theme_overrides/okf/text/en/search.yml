@@ -30,16 +30,21 @@ filters:
   tier: { name: Tier, any: Any tier }
   status: { name: Status, any: Any status }
   freshness: { name: Freshness, any: Any freshness }
+  warning: { name: Warning, any: Any warning }
   not_stale: Not stale
 keys:
   - { key: "↑ ↓", does: Move }
   - { key: Enter, does: Open }
   - { key: Esc, does: Close }
-# A query's other words are searched for. These count only if it has no others.
+# A query's other words are searched for. These count if it has no others, if they are typed in
+# capitals, or if one stands alone in a short query. They are written in small letters, with no accents.
+# `how-long` stands for "long" after "how".
 stop_words: >-
   a about after all am an and any are as at be because been before between but by can cannot cant
   could did didnt do does doesnt dont for from get give had has have how i if im in inside into is
   isnt it its many me mean means much must my need of on or our out over own see several should so
   some than that the their them then there these they this those to us use versus vs want was we
   were what whats when where which who whom whose why will with would you your
+  take takes how-big how-far how-large how-long how-often
+  s t d m ll re ve aren didn doesn don isn
   如何 怎么 怎样 什么 为什么 哪些 哪个 是否 可以 请问 吗 呢
