@@ -38,9 +38,9 @@ def model_options(command: Callable[P, None]) -> Callable[P, None]:
 
 
 def open_client(
-    model: str | None, model_url: str | None, max_calls: int
+    model: str | None, model_url: str | None, max_calls: int, seconds: float | None = None
 ) -> StructuredClient | None:
-    """None without a model. Makes no call."""
+    """None without a model. Makes no call. `seconds` is the time for one."""
     if model is not None and not _CHOICE.fullmatch(model):
         raise UsageError(f"--model is '{model}'; write gemini, gemini:NAME or openai:NAME.")
     provider, _, name = (model or "").partition(":")
@@ -49,8 +49,8 @@ def open_client(
     if not provider:
         return None
     if provider == "openai":
-        return StructuredClient(_openai(name, model_url), max_calls)
-    return StructuredClient(GeminiModel(name or DEFAULT_NAME), max_calls)
+        return StructuredClient(_openai(name, model_url, seconds), max_calls)
+    return StructuredClient(GeminiModel(name or DEFAULT_NAME, seconds), max_calls)
 
 
 def usage(client: StructuredClient) -> str:
@@ -58,11 +58,11 @@ def usage(client: StructuredClient) -> str:
     return f"Model {client.name}: {counted(client.calls, 'call')}, {tokens}."
 
 
-def _openai(name: str, address: str | None) -> OpenAIModel:
+def _openai(name: str, address: str | None, seconds: float | None) -> OpenAIModel:
     if address is None:
         raise UsageError(f"--model openai:{name} needs --model-url, such as {_EXAMPLE_URL}.")
     try:
         url = completions_url(address)
     except ValueError as error:
         raise UsageError(f"--model-url {error}; write it like {_EXAMPLE_URL}.") from error
-    return OpenAIModel(name, url)
+    return OpenAIModel(name, url, seconds)

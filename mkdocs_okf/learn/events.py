@@ -1,10 +1,21 @@
 """What the journal records. SPEC.md defines it."""
 
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mkdocs_okf.learn.schemas import Line, Number, Prose, Reply, Shape, Skill, Tasks
+from mkdocs_okf.learn.schemas import (
+    Line,
+    Number,
+    Prose,
+    Reply,
+    Shape,
+    Skill,
+    SkillName,
+    Tasks,
+    name_of,
+)
 
 Direction = Literal["maximize", "minimize"]
 Hashes = dict[str, Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]
@@ -21,23 +32,35 @@ class Command(Shape):
 class BuiltInScorer(Shape):
     name: Literal["exact", "number", "choice", "cells"]
     tolerance: Number = Field(0, ge=0)
+    is_relative: bool = False
+    """Whether the tolerance is a percentage of the reference."""
+
+    def allows(self, found: Fraction, wanted: Fraction) -> bool:
+        scale = abs(wanted) / 100 if self.is_relative else 1
+        return abs(found - wanted) <= Fraction(str(self.tolerance)) * scale
 
 
 class Started(Shape):
-    """Opens a batch. Only the first has a skill; a later one takes over the retained skill."""
+    """Opens a batch. Only the first has skills; a later one takes over the retained ones."""
 
     kind: Literal["started"] = "started"
     tasks: Tasks
     files: Hashes = Field({})
     private: list[str] = Field(default=[])
-    """The paths that held the tasks and their answers, which `--isolate` hides."""
+    """The paths that held the tasks and their answers, which isolation hides."""
     skill: Skill | None = None
+    """In format 1, which has no `skills`."""
+    skills: dict[SkillName, Skill] = Field({})
     scorer: Command | None = None
     built_in_scorer: BuiltInScorer | None = None
     rounds: int = Field(ge=1)
     direction: Direction = "maximize"
     min_improvement: Number = Field(0, ge=0)
     publish_runs: bool = False
+
+    @property
+    def starting_skills(self) -> dict[str, Skill]:
+        return {name_of(self.skill): self.skill} if self.skill else self.skills
 
     @property
     def has_scorer(self) -> bool:
@@ -56,6 +79,10 @@ class Replied(Shape):
     reply: Reply
     files: Hashes = Field(default={})
     """Those that a task wrote."""
+    trace: str = ""
+    """Only a training run's is kept."""
+    is_isolated: bool = False
+    """Whether whoever replied was kept from the answers."""
 
 
 class Crashed(Shape):

@@ -1,13 +1,13 @@
 """What has happened, as replaying the journal finds it."""
 
-import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from mkdocs_okf.learn.events import Advised, Scored, Started
 from mkdocs_okf.learn.gate import Verdict
-from mkdocs_okf.learn.schemas import Check, Pattern, Proposal, Skill, Task
+from mkdocs_okf.learn.schemas import Check, Pattern, Proposal, Task
+from mkdocs_okf.learn.skills.versions import Revision, Version, diff
 
 PERSONS = "page:"
 """Starts the id of a page that a person wrote, of which the journal knows nothing."""
@@ -25,18 +25,6 @@ class Phase(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
-    """A skill, and the round that proposed it. The starting skill's round is 0."""
-
-    round: int
-    skill: Skill
-
-    @property
-    def id(self) -> str:
-        return f"skill-{self.round}"
-
-
-@dataclass(frozen=True, slots=True)
 class Run:
     """One task, done once with one skill. Its id is that of its request."""
 
@@ -51,6 +39,7 @@ class Run:
     failure: str | None = None
     files: Mapping[str, str] = field(default_factory=dict)
     """The hashes of those that it wrote."""
+    trace: str = ""
 
     @property
     def awaits_score(self) -> bool:
@@ -94,6 +83,21 @@ class Round:
     verdict: Verdict | None
     checks: tuple[tuple[str, Check], ...]
     scores_by_hand: int
+    candidate: Version | None
+    is_isolated: bool
+    """Whether every reply of its batch so far was."""
+
+    @property
+    def change(self) -> tuple[Revision | None, Revision | None]:
+        """Its skill before and after. One is None if that was created or retired."""
+        assert self.candidate
+        name = self.incumbent.name_in(self.proposal)
+        return self.incumbent.skills.get(name), self.candidate.skills.get(name)
+
+    @property
+    def page_id(self) -> str:
+        is_skill = self.verdict and self.verdict.is_admitted and self.change[1]
+        return f"{'skill' if is_skill else 'proposal'}-{self.number}"
 
     @property
     def result(self) -> str:
@@ -103,10 +107,7 @@ class Round:
 
     @property
     def diff(self) -> str:
-        old, new = (
-            t.strip().splitlines() for t in (self.incumbent.skill.text, self.proposal.skill)
-        )
-        return "\n".join(difflib.unified_diff(old, new, "incumbent", "candidate", lineterm=""))
+        return diff(*self.change)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +124,7 @@ class Study:
     """Scores by task id, as are `after`."""
     after: Mapping[str, float]
     scores_by_hand: int
+    is_isolated: bool
 
 
 Entry = Version | Feedback | Lesson | Round | Study

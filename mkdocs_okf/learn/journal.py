@@ -15,7 +15,9 @@ from mkdocs_okf.learn.events import Event, Record
 from mkdocs_okf.learn.schemas import RECORDED
 
 JOURNAL = "journal.jsonl"
-HEADER = b'{"format":1}\n'
+HEADER = b'{"format":2}\n'
+HEADERS = (b'{"format":1}\n', HEADER)
+"""Format 2 only adds keys, so a journal of format 1 is read as it is, and goes on."""
 
 _FORMAT = re.compile(rb'\{"format":(\d{1,9})[,}]')
 _LINE = re.compile(rb'\{"hash":"([0-9a-f]{64})",(.*?)\r?\n?')
@@ -83,10 +85,10 @@ class Journal:
             raise self._damaged("this event can't follow those before it") from error
 
     def _check_format(self, line: bytes) -> None:
-        if (match := _FORMAT.match(line)) and int(match[1]) > 1:
+        if (match := _FORMAT.match(line)) and int(match[1]) > len(HEADERS):
             message = "It was written by a later release; upgrade mkdocs-okf."
             raise RefusedError(str(self.file), message)
-        if line.replace(b"\r\n", b"\n") != HEADER:
+        if line.replace(b"\r\n", b"\n") not in HEADERS:
             raise self._damaged("its first line is not the header")
 
     def _set_aside(self, torn: bytes) -> None:

@@ -1,15 +1,19 @@
 """Finds what is wrong with a Maintainer's or a Proposer's reply, in words that it can act on."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from mkdocs_okf.bundle.findings import quoted
+from mkdocs_okf.bundle.paths import ancestors, folded
 from mkdocs_okf.learn.history import PERSONS
-from mkdocs_okf.learn.schemas import MOST_SKILL, Patterns, Proposal, Reply, Skill
+from mkdocs_okf.learn.schemas import MOST_SKILL, SKILL_FILE, Patterns, Proposal, Reply
+from mkdocs_okf.learn.skills.versions import Revision, Version
 from mkdocs_okf.learn.state import State
+from mkdocs_okf.learn.traces import must_read_traces, traced_runs
 from mkdocs_okf.learn.wiki.contents import Wiki
 
-_FRONTMATTER = re.compile(r"\s*---\s*\n[\w-]+:")
+FRONTMATTER = r"^\s*---\s*\n[\w-]+:"
+MOST_CHARACTERS = {"title": 200, "description": 1024, "purpose": 1024}
 
 
 def faults_of(reply: Reply, state: State, wiki: Wiki) -> list[str]:
@@ -18,8 +22,12 @@ def faults_of(reply: Reply, state: State, wiki: Wiki) -> list[str]:
     if isinstance(reply, Patterns):
         faults = _pattern_faults(reply, state.patterns, known | state.training.keys())
         cited = [id_ for p in reply.patterns for id_ in (p.id, *p.sources) if id_]
-    elif isinstance(reply, Proposal) and reply.action == "propose":
-        faults, cited = _proposal_faults(reply, state.retained.skill, known), reply.sources
+    elif isinstance(reply, Proposal) and reply.action != "no_action":
+        faults = _unknown(reply.sources, known, "pattern or feedback")
+        faults += [*_trace_faults(reply, state), *_proposal_faults(reply, state.retained)]
+        cited = reply.sources
+    elif isinstance(reply, Proposal):
+        return [*_trace_faults(reply, state)]
     else:
         return []
     return faults or [
@@ -40,28 +48,58 @@ def _pattern_faults(
         elif revised.count(id_) > 1:
             faults.append(f"{quoted(id_)} is revised twice; merge the two.")
     for pattern in reply.patterns:
-        if pattern.id in pattern.sources:
-            faults.append(f"{quoted(pattern.title)} cites itself; remove that source.")
         faults += _unknown(pattern.sources, known, "training run, feedback or pattern")
     return faults
 
 
-def _proposal_faults(reply: Proposal, incumbent: Skill, known: Collection[str]) -> list[str]:
-    faults = _unknown(reply.sources, known, "pattern or feedback")
-    for key, text, most in (("title", reply.title, 200), ("description", reply.description, 1024)):
-        if not 0 < len(text.strip()) <= most:
-            faults.append(f"`{key}` needs 1 to {most} characters.")
+def needed_keys(*, is_new: bool, has_others: bool) -> list[str]:
+    """Those of MOST_CHARACTERS that a proposal must fill."""
+    if not is_new:
+        return ["title"]
+    return ["title", "description", "purpose"] if has_others else ["title", "description"]
+
+
+def _trace_faults(reply: Proposal, state: State) -> Iterator[str]:
+    given = [run.id for run in traced_runs(state)]
+    for id_ in reply.traces:
+        if id_ not in given:
+            yield f"You were given no trace of {quoted(id_)}; name only those of the request."
+    if reply.action != "no_action" and not reply.traces and must_read_traces(state):
+        yield "Tasks failed, and `traces` is empty; read their traces, and name those you read."
+
+
+def _proposal_faults(reply: Proposal, incumbent: Version) -> Iterator[str]:
+    if reply.skill.strip() and any(patch.file == SKILL_FILE for patch in reply.patches):
+        yield f"It has both `skill` and `patches` of {SKILL_FILE}, and may have only one."
+        return
     try:
-        text = reply.applied_to(incumbent.text)
+        name, candidate = incumbent.name_in(reply), incumbent.after(reply, 0)
     except ValueError as error:
-        return [*faults, str(error)]
-    if not 0 < len(text.strip()) <= MOST_SKILL:
-        faults.append(f"The patched skill needs 1 to {MOST_SKILL:,} characters.")
-    elif text.split() == incumbent.text.split():
-        faults.append("`skill` is the present skill; change it, or set `action` to no_action.")
-    elif _FRONTMATTER.match(text):
-        faults.append("`skill` starts with frontmatter; leave that out.")
-    return faults
+        yield str(error)
+        return
+    old, new = incumbent.skills.get(name), candidate.skills.get(name)
+    needed = needed_keys(is_new=old is None, has_others=bool(incumbent.skills))
+    for key, most in MOST_CHARACTERS.items():
+        if len(text := getattr(reply, key)) > most or (key in needed and not text.strip()):
+            yield f"`{key}` needs 1 to {most} characters."
+    if new is None:
+        return
+    paths = [folded(path) for path in (SKILL_FILE, *new.skill.files)]
+    if not (reply.skill.strip() or reply.patches or reply.files):
+        yield "It proposes nothing, as `skill` is empty; give that, `patches` or `files`."
+    elif not new.skill.text.strip() or len(new.skill.text) > MOST_SKILL:
+        yield f"The patched skill needs 1 to {MOST_SKILL:,} characters."
+    elif old and _wording(old) == _wording(new):
+        yield "`skill` is the present skill; change it, or set `action` to no_action."
+    elif re.match(FRONTMATTER, new.skill.text):
+        yield "`skill` starts with frontmatter; leave that out."
+    elif len(set(paths)) < len(paths) or any(f in paths for p in paths for f in ancestors(p)):
+        yield "A path in `files` clashes with another file of the skill; rename it."
+
+
+def _wording(revision: Revision) -> object:
+    """White space matters in a script."""
+    return revision.skill.text.split(), revision.skill.files
 
 
 def _unknown(sources: Iterable[str], known: Collection[str], kinds: str) -> list[str]:

@@ -1,9 +1,11 @@
 """What comes from outside: tasks, skills, and the replies of each role."""
 
+import base64
 import json
 import math
 import re
 from collections.abc import Iterator, Sequence, Sized
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -12,20 +14,25 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
     JsonValue,
     ValidationError,
     ValidationInfo,
-    model_validator,
 )
 
 from mkdocs_okf.bundle.files import read_text
 from mkdocs_okf.bundle.findings import Report, UnreadableError, quoted
+from mkdocs_okf.bundle.moves import is_plain_path
 from mkdocs_okf.edit.errors import RefusedError
 
 RECORDED = "recorded"
 """The context in which the journal is read. No limit on size holds there, so limits may change."""
 
 MOST_SKILL = 40_000
+SKILL_FILE = "SKILL.md"
+UNNAMED = "skill"
+"""The name of a workspace's only skill, if it was given none."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _IN_PLAIN_WORDS = {
@@ -37,15 +44,24 @@ _IN_PLAIN_WORDS = {
 }
 
 
-def _at_most(most: int, unit: str = "characters") -> AfterValidator:
-    """A text's limit stays out of the JSON schema, where local servers would unroll it."""
+@dataclass(frozen=True)
+class _AtMost:
+    """A limit that the JSON schema states, and that does not hold for what was recorded."""
 
-    def checked(value: Sized, info: ValidationInfo) -> Sized:
-        if len(value) > most and info.context != RECORDED:
-            raise ValueError(f"is longer than {most:,} {unit}")
+    most: int
+    unit: str = "characters"
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        return AfterValidator(self._checked).__get_pydantic_core_schema__(source, handler)
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: GetJsonSchemaHandler) -> Any:
+        schema = handler(core)
+        return schema | {"maxLength" if schema["type"] == "string" else "maxItems": self.most}
+
+    def _checked(self, value: Sized, info: ValidationInfo) -> Sized:
+        if len(value) > self.most and info.context != RECORDED:
+            raise ValueError(f"is longer than {self.most:,} {self.unit}")
         return value
-
-    return AfterValidator(checked)
 
 
 def _printable(text: str) -> str:
@@ -60,10 +76,26 @@ def _filled(text: str) -> str:
     return text
 
 
-_Text = Annotated[str, AfterValidator(_printable)]
-Plain = Annotated[_Text, _at_most(MOST_SKILL)]
-Line = Annotated[_Text, _at_most(200), AfterValidator(_filled)]
-Prose = Annotated[_Text, _at_most(4000), AfterValidator(_filled)]
+def _in_skill(path: str) -> str:
+    if not is_plain_path(path):
+        raise ValueError("should be a path in the skill's folder, such as scripts/check.py")
+    return path
+
+
+_PRINTABLE: dict[str, Any] = {"not": {"pattern": r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"}}
+_Text = Annotated[str, AfterValidator(_printable), Field(json_schema_extra=_PRINTABLE)]
+_Filled = Annotated[
+    _Text, AfterValidator(_filled), Field(json_schema_extra=_PRINTABLE | {"pattern": r"\S"})
+]
+Plain = Annotated[_Text, _AtMost(MOST_SKILL)]
+Line = Annotated[_Filled, _AtMost(200)]
+Prose = Annotated[_Filled, _AtMost(4000)]
+SkillName = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=64)]
+SkillPath = Annotated[
+    str,
+    AfterValidator(_in_skill),
+    Field(max_length=200, json_schema_extra={"pattern": r"^[^./\\][^/\\]*(/[^./\\][^/\\]*)*$"}),
+]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 
 
@@ -87,10 +119,31 @@ class Tasks(Shape):
     test: list[Task] = []
 
 
+class SkillFile(Shape):
+    text: str = ""
+    base64: str | None = None
+    """For one that is not UTF-8 text."""
+    is_executable: bool = False
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode() if self.base64 is None else base64.b64decode(self.base64)
+
+
 class Skill(Shape):
     text: Plain = ""
     head: dict[str, JsonValue] = {}
-    """The frontmatter of a SKILL.md."""
+    """The frontmatter of its SKILL.md."""
+    files: dict[SkillPath, SkillFile] = {}
+    """The others in its folder."""
+
+
+def name_of(skill: Skill, otherwise: str = "") -> str:
+    """As a skill's folder may be named."""
+    names = (
+        re.findall("[a-z0-9]+", str(e).lower()) for e in (skill.head.get("name") or "", otherwise)
+    )
+    return next(("-".join(words)[:64].strip("-") for words in names if words), UNNAMED)
 
 
 class Output(Shape):
@@ -102,69 +155,44 @@ class Pattern(Shape):
     title: Line
     observation: Prose = Field(description="What happens, and when.")
     advice: Prose = Field(description="What to do about it.")
-    sources: Annotated[list[str], Field(min_length=1), _at_most(20, "ids")] = Field(
-        json_schema_extra={"maxItems": 20},
+    sources: Annotated[list[str], Field(min_length=1), _AtMost(20, "ids")] = Field(
         description="Ids of training runs, feedback or patterns.",
     )
 
 
 class Patterns(Shape):
-    patterns: Annotated[list[Pattern], _at_most(12, "patterns")] = Field(
-        json_schema_extra={"maxItems": 12}
-    )
+    patterns: Annotated[list[Pattern], _AtMost(12, "patterns")]
 
 
 class Patch(Shape):
-    old: Plain = Field(description="Text that stands in exactly one place of the skill.")
+    file: SkillPath = Field(SKILL_FILE, description="A text file of the skill.")
+    old: Plain = Field(description="Text that stands in exactly one place of that file.")
     new: Plain = Field(description="What takes its place.")
 
 
-class Proposal(Shape):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "if": {"properties": {"action": {"const": "propose"}}},
-            "then": {
-                "anyOf": [
-                    {"required": ["skill"], "properties": {"skill": {"minLength": 1}}},
-                    {"required": ["patches"], "properties": {"patches": {"minItems": 1}}},
-                ]
-            },
-        }
-    )
+class NewFile(Shape):
+    path: SkillPath = Field(description="From the skill's folder, such as scripts/check.py.")
+    text: Plain
 
-    action: Literal["propose", "no_action"]
+
+class Proposal(Shape):
+    action: Literal["propose", "retire", "no_action"]
     reason: Prose
+    name: SkillName | None = Field(None, description="Of the skill. A new name creates one.")
     title: Plain = Field("", description="The change, in a few words.")
     description: Plain = Field("", description="What the skill does, and when to use it.")
-    skill: Plain = Field("", description="The whole new skill: Markdown, without frontmatter.")
-    patches: Annotated[list[Patch], _at_most(50, "patches")] = Field(
-        [], description="Instead of `skill`: changes to the present one, made in order."
+    purpose: Plain = Field("", description="Which patterns it answers. The agent never sees this.")
+    skill: Plain = Field("", description="Its whole new SKILL.md: Markdown, without frontmatter.")
+    patches: Annotated[list[Patch], _AtMost(50, "patches")] = Field(
+        [], description="Changes to its files, made in order."
     )
-    sources: Annotated[list[str], _at_most(50, "ids")] = Field(
-        [], json_schema_extra={"maxItems": 50}, description="Ids of patterns or feedback."
+    files: Annotated[list[NewFile], _AtMost(20, "files")] = Field(
+        [], description="Scripts or references to add, or to replace whole."
     )
-
-    @model_validator(mode="after")
-    def _has_one_form(self, info: ValidationInfo) -> "Proposal":
-        is_new = self.action == "propose" and info.context != RECORDED
-        if is_new and not (self.skill.strip() or self.patches):
-            raise ValueError("proposes nothing, as `skill` is empty and there are no `patches`")
-        if is_new and self.skill.strip() and self.patches:
-            raise ValueError("has both `skill` and `patches`, and may have only one")
-        return self
-
-    def applied_to(self, skill: str) -> str:
-        """The proposed text. Raises ValueError if a patch matches no place, or several."""
-        for number, patch in enumerate(self.patches if self.action == "propose" else ()):
-            place = skill.find(patch.old)
-            if place < 0 or place != skill.rfind(patch.old):
-                where = "nowhere" if place < 0 else "in several places"
-                raise ValueError(
-                    f"`patches[{number}].old` stands {where} in the skill; copy text that stands "
-                    "in exactly one place."
-                )
-            skill = skill.replace(patch.old, patch.new)
-        return skill if self.patches else self.skill
+    sources: Annotated[list[str], _AtMost(50, "ids")] = Field(
+        [], description="Ids of patterns or feedback."
+    )
+    traces: list[str] = Field([], description="Ids of the runs whose traces you read.")
 
 
 class Check(Shape):

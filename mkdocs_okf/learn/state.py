@@ -1,7 +1,7 @@
 """The state machine. An event is checked in full before it changes anything.
 
-Every journal of format 1 must replay, so these checks can never be tightened. The rules that a new
-reply must keep are in `reply_checks`.
+Every journal of a released format must replay, so these checks can never be tightened. The rules
+that a new reply must keep are in `reply_checks`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,19 +12,10 @@ from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.learn import events
 from mkdocs_okf.learn.events import Event, Replied, Scored, Started
 from mkdocs_okf.learn.gate import Verdict, judge, mean
-from mkdocs_okf.learn.history import (
-    PERSONS,
-    Entry,
-    Feedback,
-    Lesson,
-    Phase,
-    Round,
-    Run,
-    Study,
-    Version,
-)
+from mkdocs_okf.learn.history import PERSONS, Entry, Feedback, Lesson, Phase, Round, Run, Study
 from mkdocs_okf.learn.journal import OutOfOrderError
-from mkdocs_okf.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Skill, Task
+from mkdocs_okf.learn.schemas import Check, Output, Pattern, Patterns, Proposal, Reply, Task
+from mkdocs_okf.learn.skills.versions import Version
 
 
 class State:
@@ -32,7 +23,7 @@ class State:
         self.batches: list[Started] = []
         self.round = self.last_round = self.published = 0
         self.phase = Phase.DONE
-        self.retained = Version(0, Skill())
+        self.retained = Version()
         self.retained_scores: Mapping[str, Scored] = {}
         self.runs: dict[str, Run] = {}
         """Of the latest phase that has tasks."""
@@ -47,6 +38,10 @@ class State:
         self.entries: list[Entry] = []
         self.crashes: dict[str, str] = {}
         """Why the agent gave no reply, by request."""
+        self.refusals: dict[str, str] = {}
+        """The same, kept for the agent until it has replied."""
+        self.is_isolated = True
+        """Whether every reply of the latest batch was."""
         self.study: Study | None = None
         """Of the latest batch."""
         self._starting, self._baseline = self.retained, 0.0
@@ -63,7 +58,7 @@ class State:
 
     def apply(self, event: Event) -> None:
         match event:
-            case Started() if not (self.round and event.skill):
+            case Started() if not (self.round and event.starting_skills):
                 self._start(event)
             case _ if not self.round:
                 raise OutOfOrderError("Nothing has been started.")
@@ -74,12 +69,12 @@ class State:
             case events.Gated() if self.phase is Phase.GATE:
                 self._gate(event.outcome)
             case events.Crashed() if event.request in self.open_requests():
-                self.crashes[event.request] = event.reason
+                self.crashes[event.request] = self.refusals[event.request] = event.reason
             case events.Retried():
                 self.crashes.clear()
             case events.Unsealed() if self.awaits_test:
                 # If no skill was admitted, one run of each task stands for both.
-                versions = {each.id: each for each in (self._starting, self.retained)}
+                versions = {each.round: each for each in (self._starting, self.retained)}
                 self._open(Phase.TEST, self.batch.tasks.test, *versions.values())
             case events.Advised():
                 feedback = Feedback(f"feedback-{len(self.feedback) + 1}", event)
@@ -128,8 +123,9 @@ class State:
         self.round += 1
         self.last_round = self.round + event.rounds - 1
         self.retained_scores, self.crashes, self.study = {}, {}, None
-        if event.skill:
-            self.retained = Version(0, event.skill)
+        self.is_isolated = True
+        if event.starting_skills:
+            self.retained = Version.starting(event.starting_skills)
             self.entries.append(self.retained)
         self._starting = self.retained
         self._open(Phase.BASELINE, event.tasks.validation, self.retained)
@@ -147,30 +143,35 @@ class State:
             raise OutOfOrderError(f"{quoted(id_)} is not open; `okf learn next` lists what is.")
         if isinstance(reply, Patterns) and not all(map(self._is_grounded, reply.patterns)):
             raise OutOfOrderError("A pattern names something that never was.")
-        try:
-            text = reply.applied_to(self.retained.skill.text) if isinstance(reply, Proposal) else ""
-        except ValueError as error:
-            raise OutOfOrderError(str(error)) from error
+        candidate = None
+        if isinstance(reply, Proposal) and reply.action != "no_action":
+            try:
+                candidate = self.retained.after(reply, self.round)
+            except ValueError as error:
+                raise OutOfOrderError(str(error)) from error
+        self.is_isolated &= event.is_isolated
         self.replies[id_] = event
         self.crashes.pop(id_, None)
         if isinstance(reply, Output):
             self.runs[id_] = replace(
-                self.runs[id_], output=reply.output, by=event.by, files=event.files
+                self.runs[id_],
+                output=reply.output,
+                by=event.by,
+                files=event.files,
+                trace=event.trace,
             )
         elif isinstance(reply, Patterns):
             for pattern in reply.patterns:
                 name = pattern.id or f"pattern-{len(self.patterns) + 1}"
                 earlier = self.patterns[name].sources if pattern.id else ()
-                sources = tuple(dict.fromkeys((*earlier, *pattern.sources)))
+                sources = tuple(dict.fromkeys(s for s in (*earlier, *pattern.sources) if s != name))
                 self.patterns[name] = Lesson(name, self.round, event.by, pattern, sources)
                 self.entries.append(self.patterns[name])
             self.phase = Phase.PROPOSAL
-        elif isinstance(reply, Proposal) and reply.action == "no_action":
-            self._end_round(None)
+        elif candidate:
+            self._open(Phase.VALIDATION, self.batch.tasks.validation, candidate)
         elif isinstance(reply, Proposal):
-            head = {**self.retained.skill.head, "description": " ".join(reply.description.split())}
-            skill = Skill.model_construct(text=text, head=head)
-            self._open(Phase.VALIDATION, self.batch.tasks.validation, Version(self.round, skill))
+            self._end_round(None)
 
     def _is_grounded(self, pattern: Pattern) -> bool:
         known = {*self.patterns, *self.feedback, *self.training}
@@ -231,30 +232,34 @@ class State:
         before, after = ({r.task.id: r.score for r in runs if r.version is v} for v in versions)
         rounds = tuple(each for each in self.rounds if each.batch is self.batch)
         by_hand = sum(self.scores[id_].by_hand for id_ in self.runs)
-        self.study = Study(self.batch, *versions, self._baseline, rounds, before, after, by_hand)
+        self.study = Study(
+            self.batch, *versions, self._baseline, rounds, before, after, by_hand, self.is_isolated
+        )
         self.entries.append(self.study)
         self.phase = Phase.DONE
 
     def _end_round(self, verdict: Verdict | None) -> None:
         proposed, checks = self.replies[self._id(Phase.PROPOSAL)], self._checked()
         assert isinstance(proposed.reply, Proposal)
-        whole = proposed.reply.applied_to(self.retained.skill.text)
+        candidate = next(iter(self.runs.values())).version if verdict else None
         ended = Round(
             self.round,
             self.batch,
             mean([run.score for run in self.training.values() if run.round == self.round]),
             tuple(id_ for id_, lesson in self.patterns.items() if lesson.round == self.round),
             self.retained,
-            proposed.reply.model_copy(update={"skill": whole}),
+            proposed.reply,
             proposed.by,
             verdict,
             tuple(checks.items()),
             sum(s.by_hand for s in (*self.retained_scores.values(), *self._scores().values())),
+            candidate,
+            self.is_isolated,
         )
         self.rounds.append(ended)
         self.entries.append(ended)
-        if verdict and verdict.is_admitted:
-            self.retained = next(iter(self.runs.values())).version
+        if verdict and verdict.is_admitted and candidate:
+            self.retained = candidate
             self.retained_scores, self._met = self._scores(), set(checks)
         if self.round == self.last_round:
             self.phase = Phase.DONE

@@ -24,6 +24,7 @@ from mkdocs_okf.learn.state import State
 from mkdocs_okf.learn.tasks.approval import command_for, reason_to_refuse
 from mkdocs_okf.learn.tasks.batches import copies_of, hashes, is_intact
 from mkdocs_okf.learn.tasks.scorers import built_in_score, score
+from mkdocs_okf.learn.traces import MOST_TRACE, clipped
 from mkdocs_okf.learn.wiki.contents import Wiki
 from mkdocs_okf.learn.wiki.staging import stage_entry, stage_home
 
@@ -71,7 +72,9 @@ class Workspace:
             if files and event.request in self.state.runs:
                 self._keep_outputs(event.request, files)
                 event = event.model_copy(update={"files": hashes(files)})
-            self._append(event)
+            is_training = self.state.phase is Phase.TRAINING
+            trace = clipped(event.trace.strip(), MOST_TRACE) if is_training else ""
+            self._append(event.model_copy(update={"trace": trace}))
             self._settle()
         return True
 

@@ -30,7 +30,7 @@ _ENDINGS = {
 
 
 class GeminiModel:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, seconds: float | None = None) -> None:
         try:
             from google.auth.exceptions import GoogleAuthError
             from google.genai import Client, types
@@ -41,7 +41,7 @@ class GeminiModel:
         for variable in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
             check_key(variable, os.environ.get(variable, ""))
         options = types.HttpOptions(
-            httpx_client=ModelHttpClient(name, _CREDENTIALS),
+            httpx_client=ModelHttpClient(name, _CREDENTIALS, seconds),
             # StructuredClient retries, and counts.
             retry_options=types.HttpRetryOptions(attempts=1),
         )

@@ -26,7 +26,7 @@ _DELAY = re.compile(rb'(?:"retryDelay": ?"|retry in |try again in )(\d{1,6}(?:\.
 class ModelHttpClient(httpx.Client):
     """`send` gives a whole, successful response, or raises `ModelError` or `DeclinedError`."""
 
-    def __init__(self, model: str, key_remedy: str) -> None:
+    def __init__(self, model: str, key_remedy: str, seconds: float | None = None) -> None:
         try:
             # Calls are slow and few. With no connection kept, there is nothing to close.
             super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
@@ -36,17 +36,18 @@ class ModelHttpClient(httpx.Client):
                 "and SSL_CERT_FILE."
             ) from error
         self._model, self._key_remedy = model, key_remedy
+        self._seconds = seconds or ANSWER_SECONDS
 
     def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
         service = f"The model's service at {request.url.scheme}://{request.url.netloc.decode()}"
         request.extensions["timeout"] = httpx.Timeout(
-            ANSWER_SECONDS, connect=CONNECT_SECONDS
+            self._seconds, connect=CONNECT_SECONDS
         ).as_dict()
         try:
             response, body = self._exchange(request)
         except (httpx.ReadTimeout, httpx.WriteTimeout) as error:
             raise ModelError(
-                f"{service} gave no reply within {ANSWER_SECONDS:g} s; use a faster model."
+                f"{service} gave no reply within {self._seconds:g} s; use a faster model."
             ) from error
         except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError) as error:
             raise BusyError(f"{service} drops the connection; try again later.") from error
@@ -61,7 +62,7 @@ class ModelHttpClient(httpx.Client):
         return httpx.Response(200, headers=headers, content=body, request=request)
 
     def _exchange(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
-        deadline, body = time.monotonic() + ANSWER_SECONDS, bytearray()
+        deadline, body = time.monotonic() + self._seconds, bytearray()
         # A redirect would carry the key to a host that the user never named.
         response = super().send(request, stream=True, follow_redirects=False)
         try:

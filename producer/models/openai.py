@@ -55,12 +55,12 @@ def completions_url(text: str) -> httpx.URL:
 
 
 class OpenAIModel:
-    def __init__(self, name: str, url: httpx.URL) -> None:
+    def __init__(self, name: str, url: httpx.URL, seconds: float | None = None) -> None:
         key = os.environ.get(_KEY, "").strip()
         check_key(_KEY, key)
         self.name, self._url, self._limit = name, url, _LIMIT
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._http = ModelHttpClient(name, f"{'check' if key else 'set'} {_KEY}")
+        self._http = ModelHttpClient(name, f"{'check' if key else 'set'} {_KEY}", seconds)
 
     def reply(self, instructions: str, material: str, schema: Mapping[str, object]) -> Reply:
         # Local servers enforce the schema without showing it, or its descriptions, to the model.

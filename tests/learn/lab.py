@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 from click.testing import CliRunner
 
 from mkdocs_okf import check, judge, load_bundle
@@ -122,3 +123,15 @@ class Lab:
 
     def findings(self):
         return [str(each) for each in check(load_bundle(self.wiki))]
+
+
+def events(lab, kind):
+    lines = lab.journal.read_text().splitlines()[1:]
+    return [event for line in lines if (event := json.loads(line)["event"])["kind"] == kind]
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

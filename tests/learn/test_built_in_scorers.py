@@ -9,6 +9,7 @@ from openpyxl import Workbook
 
 from mkdocs_okf.learn.events import BuiltInScorer
 from mkdocs_okf.learn.tasks.scorers import built_in_score, usable_reference
+from tests.learn.lab import events, tasks
 
 
 @pytest.mark.parametrize(
@@ -77,3 +78,16 @@ def test_cells_are_compared_with_those_of_the_answers_without_approval(lab, row,
     lab.record("round-1-baseline-1", "Done.", *["--wrote=out.xlsx"] * bool(row))
     scored = json.loads(lab.journal.read_text().splitlines()[-1])["event"]
     assert (scored["score"], scored.get("feedback", "")) == (not feedback, feedback)
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "output", "score"), [("1%", "-202", 1), ("1 %", "-202.1", 0), ("1", "-202", 0)]
+)
+def test_a_tolerance_in_per_cent_is_relative(lab, tolerance, output, score):
+    listed = tasks()
+    for task in (*listed["train"], *listed["validation"]):
+        task["reference"] = "-200"
+    assert "like 1%" in lab.start("--score=number", "--tolerance=-1%", listed=listed, status=2)
+    lab.start("--score=number", f"--tolerance={tolerance}", listed=listed)
+    lab.reply(output)
+    assert events(lab, "scored")[0]["score"] == score

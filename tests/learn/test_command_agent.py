@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,8 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from mkdocs_okf.learn.agents.isolation import Isolation
-from tests.learn.lab import NO_ACTION, tasks, wait_until
+from tests.learn.lab import NO_ACTION, events, has_ended, tasks, wait_until
 
 OTHER_ROLES = f"""\
 request=$(cat)
@@ -26,27 +24,11 @@ import json, sys
 files = {each["name"]: open(each["path"]).read() for each in json.load(sys.stdin)["files"]}
 print(json.dumps({"score": 1, "feedback": json.dumps(files)}))
 """
-needs_bubblewrap = pytest.mark.skipif(
-    not (shutil.which("bwrap") or os.environ.get("OKF_REQUIRE_BUBBLEWRAP")),
-    reason="bubblewrap is missing",
-)
 
 
 def agent(script):
     Path("agent.sh").write_text(OTHER_ROLES + script)
     return "--agent=sh agent.sh"
-
-
-def events(lab, kind):
-    lines = lab.journal.read_text().splitlines()[1:]
-    return [event for line in lines if (event := json.loads(line)["event"])["kind"] == kind]
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_task_has_only_its_own_files_and_the_scorer_gets_what_it_wrote(lab):
@@ -68,8 +50,10 @@ def test_jobs_run_at_once(lab):
     """Each waits for the other, so one at a time would run out of time."""
     lab.start("--rounds=1", "--score=exact", listed=tasks(validation=2))
     (met := Path("met").resolve()).mkdir()
-    script = f"touch {met}/$$; until [ $(ls {met} | wc -l) -ge 2 ]; do sleep 0.02; done"
-    assert "All rounds are done" in lab.learn("run", agent(script), "--jobs=2", "--timeout=30")
+    script = f"mktemp {met}/XXXX; until [ $(ls {met} | wc -l) -ge 2 ]; do sleep 0.02; done"
+    assert "All rounds are done" in lab.learn(
+        "run", agent(script), "--jobs=2", "--timeout=30", "--allow=met"
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,66 +87,60 @@ def test_a_reply_that_is_unusable_stays_open(lab):
 def test_the_time_limit_ends_the_agents_children(lab):
     lab.start("--score=exact")
     child = Path("child").resolve()
-    said = lab.learn("run", agent(f"sleep 60 & echo $! > {child}; wait"), "--timeout=1", status=1)
+    said = lab.learn(
+        "run", agent(f"sleep 60 & echo $! > {child}; wait"), "--timeout=1", "--no-isolate", status=1
+    )
     assert "it took more than 1 s" in said
     assert events(lab, "scored") == []
     wait_until(lambda: has_ended(child.read_text()))
 
 
-def test_a_run_that_is_told_to_end_takes_its_agents_with_it_and_blames_none(lab):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("option", ["--no-isolate", "--allow=started"])
+def test_a_run_that_is_ended_takes_its_agents_with_it_and_blames_none(lab, ending, option):
     lab.start("--score=exact")
-    (child := Path("child").resolve()).touch()
-    words = ["learn", "run", "ws", agent(f"sleep 60 & echo $! > {child}; wait")]
+    (started := Path("started").resolve()).touch()
+    words = ["learn", "run", "ws", agent(f"sleep 60 & echo yes > {started}; wait"), option]
     own_state = os.environ | {"XDG_STATE_HOME": str(Path("state").resolve())}
     with subprocess.Popen([Path(sys.executable).with_name("okf"), *words], env=own_state) as run:
-        wait_until(child.read_text)
-        run.send_signal(signal.SIGTERM)
-    wait_until(lambda: has_ended(child.read_text()))
+        wait_until(started.read_text)
+        children = psutil.Process(run.pid).children(recursive=True)
+        run.send_signal(ending)
+    assert len(children) > 2
+    wait_until(lambda: all(has_ended(child.pid) for child in children))
     assert events(lab, "crashed") + events(lab, "replied") == []
 
 
-@needs_bubblewrap
-@pytest.mark.parametrize("is_isolated", [False, True])
-def test_isolation_hides_the_workspace_and_the_tasks(lab, is_isolated):
-    Path("notes.txt").write_text("ANSWER-noted")
+def test_a_retry_tells_the_agent_why_its_reply_was_refused(lab):
     lab.start("--rounds=1", "--score=exact")
-    options = ("--isolate", "--hide=notes.txt") * is_isolated
-    said = lab.learn("run", agent(f"grep -rl ANSWER- {Path.cwd()}/[ntw]*; true"), *options)
-    assert ("A probe" in said) is is_isolated
-    found = {Path(each).name for each in events(lab, "replied")[0]["reply"]["output"].split()}
-    assert found == (set() if is_isolated else {"notes.txt", "tasks.json", "journal.jsonl"})
+    script = """case $(cat) in
+  *'"role": "agent"'*) echo Guess;;
+  *'refused, because'*"'patterns' is missing"*) echo '{"patterns": []}';;
+  *) echo {};;
+esac"""
+    Path("agent.sh").write_text(script)
+    lab.learn("run", "--agent=sh agent.sh", status=1)
+    assert "round-1-proposal: its reply" in lab.learn(
+        "run", "--agent=sh agent.sh", "--retry", status=1
+    )
 
 
-@needs_bubblewrap
-def test_no_task_runs_unless_the_probe_passes(lab, monkeypatch):
-    lab.start("--score=exact")
-    isolated = (agent("echo"), "--isolate")
-    assert "which the agent needs" in lab.learn("run", *isolated, "--hide=agent.sh", status=1)
-    monkeypatch.setattr(Isolation, "around", lambda _, command, __: list(command))
-    assert "The probe could read" in lab.learn("run", *isolated, status=1)
-    Path("tasks.json").rename("moved.json")
-    assert "is gone; name the tasks' present place" in lab.learn("run", *isolated, status=1)
-    assert events(lab, "replied") == []
-
-
-def test_isolation_says_why_it_cannot_work(lab, monkeypatch):
-    lab.start("--score=exact")
-    monkeypatch.setenv("PATH", str(Path.cwd()))
-    isolated = ("--agent=/bin/cat", "--isolate")
-    assert "It needs bubblewrap" in lab.learn("run", *isolated, status=1)
-    Path("bwrap").write_text("#!/bin/sh\necho No permissions to create a namespace >&2; exit 1")
-    Path("bwrap").chmod(0o755)
-    assert "No permissions to create a namespace" in lab.learn("run", *isolated, status=1)
+def test_a_trace_comes_from_standard_error_and_the_named_file_and_only_in_training(lab):
+    lab.start("--rounds=1", "--score=exact")
+    lab.learn("run", agent('echo first > "$OKF_TRACE"; yes | head -c 3000000 >&2; echo last >&2'))
+    baseline, training, *_ = (each["trace"] for each in events(lab, "replied"))
+    assert (baseline, training[:7], training[-6:]) == ("", "first\ny", "y\nlast")
+    assert len(training) < 20_100
 
 
 @pytest.mark.parametrize(
     ("options", "said"),
     [
         (["--isolate"], "add --agent"),
-        (["--timeout=900"], "--timeout is for a command"),
+        (["--allow=ws"], "--allow is for a command"),
         (["--max-calls=9"], "--max-calls is for a model"),
         (["--agent=cat", "--model=gemini"], "Only one can answer"),
-        (["--agent=cat", "--hide=tasks.json"], "add --isolate"),
+        (["--agent=cat", "--no-isolate", "--hide=tasks.json"], "omit --no-isolate"),
         (["--agent=cat", "--isolate", "--hide=taks.json"], "does not exist"),
         (["--agent=no-such-program"], "no-such-program"),
     ],

@@ -68,7 +68,7 @@ def test_an_agent_drives_a_batch_over_mcp(lab):
     lab.start("--rounds=1", "--score=exact", listed=tasks(validation=2))
     replies = {"agent": "Guess.", "maintainer": {"patterns": []}, "proposer": NO_ACTION}
     with connected("--learn=ws", bundle=None) as agent:
-        assert sorted(agent.tools) == sorted([*READING, "next", "record", "status"])
+        assert sorted(agent.tools) == sorted([*READING, "next", "read_file", "record", "status"])
         said = agent.call("record", replies=[{"id": "typo", "reply": ""}])
         assert (said["recorded"], len(said["refused"]), said["open"]) == (0, 1, 2)
         while requests := agent.call("next", limit=1)["requests"]:
@@ -93,3 +93,16 @@ def test_mcp_says_why_a_workspace_cannot_be_opened(lab):
     with connected("--learn=ws", bundle=None) as agent:
         lab.journal.write_text(lab.journal.read_text() + "{}\n")
         assert "The journal is damaged" in agent.call("status")
+
+
+def test_over_mcp_a_trace_is_read_whole_and_no_other_file(lab):
+    lab.start("--score=exact")
+    lab.reply("Guess.")
+    with connected("--learn=ws", bundle=None) as agent:
+        steps = f"{'a' * 400} the middle {'z' * 400}"
+        agent.call("record", replies=[{"id": "round-1-training-1", "reply": "", "trace": steps}])
+        (request,) = agent.call("next")["requests"]
+        (trace,) = request["material"]["traces"]
+        assert "the middle" not in trace["summary"]
+        assert agent.call("read_file", request=request["id"], path=trace["path"]) == {"text": steps}
+        assert "no such file" in agent.call("read_file", request=request["id"], path="tasks.json")

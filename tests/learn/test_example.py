@@ -1,6 +1,8 @@
 """After a change to the pages, run the demonstration and copy its wiki over BUNDLE."""
 
 import json
+import re
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -84,3 +86,21 @@ def test_a_model_is_offered_patches_only_for_a_long_skill(lab, model_server, ski
     schema = model_server.questions[-1].schema
     assert ("patches" in schema["properties"]) is may_patch
     assert ("skill" in schema["required"]) is not may_patch
+
+
+def test_a_model_reads_the_traces_that_it_asks_for(lab, model_server):  # noqa: F811
+    lab.start("--rounds=1", "--score=exact", listed=tasks(train=2))
+    lab.reply("Guess.")
+    for number in (1, 2):
+        Path("steps").write_text(f"{'a' * 400} middle-{number} {'z' * 400}")
+        lab.record(f"round-1-training-{number}", "Guess.", "--trace=steps")
+    model_server.script({"read": ["round-1-training-2"]}, {"patterns": []}, {"read": []}, NO_ACTION)
+    lab.learn("run", *model_server.options)
+    found = [re.findall(r"middle-\d", each.material) for each in model_server.questions]
+    assert found == [[], ["middle-2"], [], []]
+
+
+def test_a_models_time_limit_follows_the_option(lab, model_server):  # noqa: F811
+    lab.start("--score=exact")
+    model_server.default = lambda _: time.sleep(1.5) or {"output": ""}
+    assert "no reply within 1 s" in lab.learn("run", *model_server.options, "--timeout=1", status=1)

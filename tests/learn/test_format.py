@@ -1,16 +1,20 @@
 """Every journal of format 1 must replay in every release. Never write format-1.jsonl anew."""
 
+import json
+import os
 import shutil
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from mkdocs_okf.learn.events import Record
-from mkdocs_okf.learn.journal import Journal
+from mkdocs_okf.learn.journal import Journal, replace_file
 from mkdocs_okf.learn.schemas import RECORDED
 from mkdocs_okf.learn.state import State
-from tests.learn.lab import pattern, proposal
+from mkdocs_okf.learn.tasks.approval import state_file
+from tests.learn.lab import NO_ACTION, pattern, proposal
 
 FORMAT_1 = Path(__file__).with_name("format-1.jsonl")
 
@@ -80,7 +84,7 @@ def test_a_journal_of_the_first_release_goes_on(lab, journal):
 def test_what_other_rules_let_in_still_replays(journal, patterns, proposed, outcome):
     append(journal, *round_5(patterns, proposed, 1, outcome))
     ended = replayed(journal).rounds[-1]
-    assert (ended.proposal.skill, ended.verdict.outcome) == (proposed["skill"], outcome)
+    assert (ended.candidate.text, ended.verdict.outcome) == (proposed["skill"], outcome)
 
 
 @pytest.mark.parametrize(
@@ -96,3 +100,21 @@ def test_a_good_hash_is_not_enough(lab, journal, patterns, score, outcome, line)
     line += len(journal.read_bytes().splitlines())
     append(journal, *round_5(patterns, proposal(), score, outcome))
     assert f":{line}: The journal is damaged (this event can't" in lab.learn("status", status=1)
+
+
+def test_a_journal_of_the_second_release_goes_on_to_its_report(lab):
+    """It has a patch, a built-in scorer and test tasks, and stops at the maintenance of round 2."""
+    lab.journal.parent.mkdir()
+    shutil.copy(FORMAT_1.with_name("format-1-with-patches.jsonl"), lab.journal)
+    (skill,) = lab.request()["material"]["skills"]
+    assert (skill["name"], skill["text"]) == ("copy-words", "Copy the word in capitals.\n")
+    agent = [sys.executable, str(FORMAT_1.with_name("scripted_agent.py")), os.devnull, "none"]
+    command = {"command": agent, "folder": os.getcwd(), "seconds": 60.0}
+    last_run = {"format": 1, "command": command, "jobs": 1, "hidden": None, "max_calls": 1}
+    replace_file(state_file(Path("ws"), "agents"), json.dumps(last_run).encode())
+    lab.reply({"patterns": []})
+    lab.reply(NO_ACTION)
+    said = lab.learn("report")
+    assert ("Retained skill: 1" in said, "A probe" in said) == (True, False)
+    lab.learn("export", "out")
+    assert "name: copy-words" in Path("out/SKILL.md").read_text()

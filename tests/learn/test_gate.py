@@ -62,7 +62,10 @@ def test_a_requirement_is_checked_before_the_gate(lab, scores, check, said):
     lab.round(proposal())
     lab.learn("feedback", "--text=Be polite.", "--require")
     assert "Round 1" not in lab.scores(*scores)
-    assert lab.request()["material"] == {"skill": "Be exact.", "requirement": "Be polite."}
+    assert (
+        lab.request()["material"].items()
+        > {"skill": "Be exact.", "requirement": "Be polite."}.items()
+    )
     assert said in lab.reply(check)
 
 

@@ -105,7 +105,7 @@ def test_a_torn_last_line_is_set_aside(lab, cut, open_):
         (lambda x: [*x[:2], b"\xff\0\n", *x[2:]], ":3: The journal is damaged"),
         (lambda x: [], ":1: The journal is damaged"),
         (lambda x: x[:1], "holds no batch"),
-        (lambda x: [b'{"format":2}\n', *x[1:]], "later release"),
+        (lambda x: [b'{"format":3}\n', *x[1:]], "later release"),
     ],
 )
 def test_other_damage_is_refused_and_left_alone(lab, damage, said):

@@ -51,6 +51,7 @@ def test_a_task_gets_the_skill_and_a_fixed_copy_of_its_files(lab):
     material = lab.request()["material"]
     copy = Path(material["task"]["files"][0].pop("path"))
     task = {"id": "7", "instruction": "Do t1", "input": "in-t1", "files": [{"name": "rows.csv"}]}
+    assert [skill["name"] for skill in material.pop("skills")] == ["sums"]
     assert (material, copy.read_text()) == ({"skill": "Add up.\n", "task": task}, "1,2")
     copy.chmod(0o644)
     copy.write_text("changed")

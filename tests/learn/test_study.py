@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
 import sys
 from collections import Counter
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mkdocs_okf.learn.study import paired_bootstrap, sign_test
-from tests.learn.lab import NO_ACTION, proposal, tasks, wait_until
+from tests.learn.lab import NO_ACTION, has_ended, proposal, tasks, wait_until
 
 AGENT = Path(__file__).with_name("scripted_agent.py")
 
@@ -41,22 +40,26 @@ def test_a_study_by_a_command_survives_a_kill(lab):
     assert "8 test tasks will stay" in lab.learn("start", "--train=tasks.csv", *columns, *options)
     calls, waiting = Path("calls").resolve(), Path("waiting").resolve()
     agent = "--agent=" + shlex.join([sys.executable, "-SE", *map(str, (AGENT, calls, waiting))])
-    assert "Round 1 admitted the candidate" in lab.learn("run", agent, "--jobs=2")
+    assert "Round 1 admitted the candidate" in lab.learn("run", agent, "--jobs=2", "--no-isolate")
     before_the_report = calls.read_text()
 
     waiting.touch()
     okf = Path(sys.executable).with_name("okf")
     own_state = os.environ | {"XDG_STATE_HOME": str(Path("state").resolve())}
-    with subprocess.Popen([okf, "learn", "report", "ws", agent], env=own_state) as process:
+    with subprocess.Popen(
+        [okf, "learn", "report", "ws", agent, "--no-isolate"], env=own_state
+    ) as process:
         wait_until(waiting.read_text)
         wait_until(lambda: lab.journal.read_text().count('"scored","request":"round-2-test') == 2)
         assert "Another run is at work" in lab.learn("report", status=1)
         process.kill()
-    os.kill(int(waiting.read_text()), signal.SIGKILL)
+    wait_until(lambda: has_ended(waiting.read_text()))
     waiting.unlink()
 
     said = lab.learn("report")
     assert "Difference:     1, with a 95% interval from 1 to 1" in said
+    for text in (said, lab.read("studies/study-2.md"), lab.read("skills/skill-1.md")):
+        assert "The agent was not isolated" in text
     report = json.loads(lab.learn("report", "--format=json"))
     assert report == {
         "format": 1,
@@ -68,6 +71,7 @@ def test_a_study_by_a_command_survives_a_kill(lab):
         "retained_mean": 1,
         "interval": [1, 1],
         "may_be_luck": False,
+        "is_isolated": False,
         "conclusion": "This gain is unlikely to be chance.",
         "validation_means": [0, 1, 1],
         "page": "ws/wiki/studies/study-2.md",

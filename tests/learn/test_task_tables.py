@@ -22,6 +22,8 @@ def started(lab, *options):
     [
         ("t.csv", 'question,answer,solution\n"Zoë, or not?",007,SECRET\n'.encode()),
         ("t.csv", "\ufeff Question ;Answer;\r\n\r\nZoë, or not?; 007;\r\n;;\r\n".encode()),
+        ("t.csv", "\ufeffsep=|\r\nquestion|answer\r\nZoë, or not?|007\r\n".encode()),
+        ("t.csv", '"sep=;";\nquestion;answer\nZoë, or not?;007'.encode()),
         ("t.tsv", "question\tanswer\nZoë, or not?\t007".encode("utf-16")),
         ("t.jsonl", '\ufeff\r\n{"question": "Zoë, or not?", "answer": "007", "x": 1}'.encode()),
     ],

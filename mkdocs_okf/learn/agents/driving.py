@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 
 from pydantic import JsonValue
 
@@ -10,7 +11,7 @@ from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.agents.requests import open_requests
 from mkdocs_okf.learn.events import Replied
-from mkdocs_okf.learn.schemas import Output, Reply, Shape, parsed, shaped
+from mkdocs_okf.learn.schemas import Output, Reply, Shape, parsed, shaped, text_of
 from mkdocs_okf.learn.state import State
 from mkdocs_okf.learn.wiki.pages import summary
 from mkdocs_okf.learn.workspace import Workspace
@@ -21,6 +22,7 @@ class Answered(Shape):
     id: str
     reply: JsonValue
     """Text, or data that stands for its JSON."""
+    trace: str = ""
 
 
 def progress(workspace: Workspace) -> dict[str, object]:
@@ -39,6 +41,15 @@ def next_step(workspace: Workspace, limit: int | None) -> dict[str, object]:
     return progress(workspace) | {"requests": requests}
 
 
+def text_of_given(workspace: Workspace, request: str, path: str) -> str:
+    """That of a trace or a skill's file which an open request names."""
+    for material in (each.material for each in open_requests(workspace) if each.id == request):
+        files = (file for skill in material["skills"] for file in skill["files"])
+        if any(each["path"] == path for each in (*files, *material.get("traces", ()))):
+            return text_of(Path(path))
+    raise RefusedError(path, f"{quoted(request)} names no such file; copy a `path` from it.")
+
+
 def past_rounds(state: State) -> list[str]:
     """They name no task."""
     return [f"Round {ended.number} {summary(ended)}" for ended in state.rounds]
@@ -52,7 +63,11 @@ def record_all(workspace: Workspace, replies: Iterable[Answered], by: str) -> li
         try:
             reply = reply_from(workspace.state, each.id, text, each.id)
             workspace.record(
-                shaped({"request": each.id, "by": by, "reply": reply}, Replied, each.id)
+                shaped(
+                    {"request": each.id, "by": by, "reply": reply, "trace": each.trace},
+                    Replied,
+                    each.id,
+                )
             )
         except RefusedError as error:
             refusals.append(str(error))

@@ -1,1 +1,1 @@
-"""Skills as files: reading one, and exporting it."""
+"""Skills: their folders, and the versions that proposals make of them."""

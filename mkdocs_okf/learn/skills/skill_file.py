@@ -1,7 +1,9 @@
-"""Reads and spells a SKILL.md, the file in which agents take a skill."""
+"""Reads a skill's folder, and spells the SKILL.md in which agents take a skill."""
 
+import base64
 import json
-import re
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import yaml
@@ -9,12 +11,31 @@ import yaml
 from mkdocs_okf.bundle.findings import UnreadableError
 from mkdocs_okf.bundle.frontmatter.block import split
 from mkdocs_okf.bundle.frontmatter.yaml_tree import parse_yaml
+from mkdocs_okf.bundle.moves import is_plain_path
 from mkdocs_okf.edit.errors import RefusedError
-from mkdocs_okf.learn.schemas import Skill, shaped, text_of
-from mkdocs_okf.learn.workspace import Workspace
+from mkdocs_okf.learn.journal import JOURNAL
+from mkdocs_okf.learn.schemas import SKILL_FILE, Skill, SkillFile, name_of, shaped, text_of
+
+_USUAL_FOLDERS = ("assets", "references", "scripts")
+_MOST_FILES, _MOST_BYTES = 200, 10 << 20
 
 
-def read_skill(file: Path) -> Skill:
+def read_skills(paths: Sequence[Path], private: Collection[Path]) -> dict[str, Skill]:
+    """By name. Each path is a skill's folder or its Markdown. No `private` file goes with one."""
+    skills: dict[str, Skill] = {}
+    for path in paths:
+        file = path / SKILL_FILE if path.is_dir() else path
+        folder, has_folder = file.parent.resolve(), file.name.lower() == SKILL_FILE.lower()
+        files = dict(_files_in(folder, [each.resolve() for each in private])) if has_folder else {}
+        skill = shaped({**_instructions(file), "files": files}, Skill, str(file))
+        own_name = folder.name if has_folder else file.stem
+        name = name_of(skill, own_name if len(paths) > 1 or path.is_dir() else "")
+        if skills.setdefault(name, skill) is not skill:
+            raise RefusedError(str(file), f"Another skill is named {name!r}; change its `name`.")
+    return skills
+
+
+def _instructions(file: Path) -> dict[str, object]:
     try:
         parts = split(text_of(file))
         parse_yaml(parts.head, parts.head_line)  # for its limits, and its messages
@@ -25,40 +46,39 @@ def read_skill(file: Path) -> Skill:
         raise RefusedError(str(file), "Its frontmatter is not plain YAML; correct it.") from error
     if not parts.body.strip():
         raise RefusedError(str(file), "It holds no instructions; write some, or omit --skill.")
-    return shaped({"text": parts.body.strip("\n") + "\n", "head": head}, Skill, str(file))
+    return {"text": parts.body.strip("\n") + "\n", "head": head}
 
 
-def skill_file(workspace: Workspace, file: Path) -> str:
-    """The retained skill as it passed the gate, whatever has become of its page since."""
-    state = workspace.state
-    version, head = state.retained, state.retained.skill.head
-    if not version.skill.text:
-        message = "No skill has been admitted, and none was given; run more rounds first."
-        raise RefusedError(str(workspace.root), message)
-    provenance = {"okf-format": "1", "okf-skill": version.id}
-    ended = next((each for each in state.rounds if each.number == version.round), None)
-    if ended and (verdict := ended.verdict):
-        before, after = verdict.means
-        tasks = f"won {len(verdict.won)} and lost {len(verdict.lost)} of {verdict.tasks}"
-        by_hand = f"; {ended.scores_by_hand} scores given by hand" if ended.scores_by_hand else ""
-        provenance |= {
-            "okf-proposed-by": ended.by,
-            "okf-admitted": f"round {ended.number}, as {verdict.reason}",
-            "okf-validation": f"mean {before} to {after}; {tasks}{by_hand}",
-            "okf-sources": ", ".join(ended.proposal.sources),
-        }
-    else:
-        provenance["okf-admitted"] = "never; this is the starting skill"
-    theirs = metadata if isinstance(metadata := head.get("metadata"), dict) else {}
-    fields = {
-        "name": _name(head.get("name")) or _name(file.parent.name) or "learned-skill",
-        "description": str(head.get("description") or "Instructions for a kind of task.")[:1024],
-        **{k: v for k, v in head.items() if k not in ("name", "description", "metadata")},
-        "metadata": {**{k: v for k, v in theirs.items() if k[:4] != "okf-"}, **provenance},
-    }
-    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=2**30)
-    return f"---\n{text}---\n\n{version.skill.text.strip(chr(10))}\n"
+def _files_in(folder: Path, private: Collection[Path]) -> Iterator[tuple[str, SkillFile]]:
+    """Of a folder that holds tasks, a scorer or a workspace too, only a skill's usual folders."""
+    is_shared = any(p.is_relative_to(folder) for p in private) or any(folder.glob(f"*/{JOURNAL}"))
+    tops = [folder / name for name in _USUAL_FOLDERS] if is_shared else [folder]
+    count = size = 0
+    for file in sorted(file for top in tops for file in top.rglob("*")):
+        name = file.relative_to(folder).as_posix()
+        if not is_plain_path(name) or "__pycache__" in name or name.lower() == SKILL_FILE.lower():
+            continue
+        if any(map(file.resolve().is_relative_to, private)):
+            raise RefusedError(str(file), "It may hold answers; move it out of the skill's folder.")
+        if file.is_symlink() and not (file.is_file() and file.resolve().is_relative_to(folder)):
+            raise RefusedError(
+                str(file), "It is a link to a folder, or out of the skill; copy it in."
+            )
+        if file.is_file():
+            count, size = count + 1, size + file.stat().st_size
+            if count > _MOST_FILES or size > _MOST_BYTES:
+                limits = f"{_MOST_FILES} files or {_MOST_BYTES >> 20} MB"
+                raise RefusedError(str(folder), f"It holds over {limits}; give the skill its own.")
+            yield name, _stored(file.read_bytes(), is_executable=os.access(file, os.X_OK))
 
 
-def _name(text: object) -> str:
-    return "-".join(re.findall("[a-z0-9]+", str(text or "").lower()))[:64].strip("-")
+def _stored(data: bytes, *, is_executable: bool) -> SkillFile:
+    try:
+        return SkillFile(text=data.decode(), is_executable=is_executable)
+    except UnicodeDecodeError:
+        return SkillFile(base64=base64.b64encode(data).decode(), is_executable=is_executable)
+
+
+def spelled(head: Mapping[str, object], text: str) -> str:
+    fields = yaml.safe_dump(dict(head), sort_keys=False, allow_unicode=True, width=2**30)
+    return f"---\n{fields}---\n\n{text.strip(chr(10))}\n"

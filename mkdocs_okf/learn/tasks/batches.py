@@ -9,13 +9,14 @@ from pathlib import Path, PurePosixPath
 
 from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.edit.errors import RefusedError
+from mkdocs_okf.edit.lock import locked
 from mkdocs_okf.learn.events import Started
-from mkdocs_okf.learn.journal import HEADER, replace_file
+from mkdocs_okf.learn.journal import HEADERS, replace_file
 from mkdocs_okf.learn.schemas import Task, Tasks
 from mkdocs_okf.learn.tasks.approval import hash_of
 from mkdocs_okf.learn.tasks.scorers import usable_reference
 
-_COPIES = "task-files"
+_COPIES, _GIVEN = "task-files", "given"
 MOST_BYTES = 50 << 20
 
 Listed = tuple[Path, Sequence[Task]]
@@ -76,7 +77,7 @@ def _read_confined(tasks_file: Path, name: str, private: Sequence[Path]) -> byte
         raise ValueError("is no file of up to 50 MB; give its path from the tasks' folder")
     data = real.read_bytes()
     is_private = any(real.is_relative_to(each.resolve()) for each in private)
-    if is_private or data.startswith(HEADER) or data == tasks_file.read_bytes():
+    if is_private or data.startswith(HEADERS) or data == tasks_file.read_bytes():
         raise ValueError("may hold answers, as tasks, scorers and workspaces do; leave it out")
     return data
 
@@ -97,6 +98,17 @@ def copies_of(root: Path, batch: Started, task: Task) -> Iterator[dict[str, str]
             message = f"It is no longer the task's file; put a copy of {quoted(name)} here."
             raise RefusedError(str(copy), message)
         yield {"name": name, "path": str(copy)}
+
+
+def lay_out(root: Path, files: Mapping[str, bytes]) -> Path:
+    """A folder in the workspace that holds just these files, for an agent to read."""
+    wanted = hashes(files)
+    folder = root.resolve() / _GIVEN / hashlib.sha256(repr(wanted).encode()).hexdigest()[:16]
+    with locked(root, 120):
+        for name, data in files.items():
+            if not is_intact(folder / name, wanted[name]):
+                replace_file(folder / name, data, 0o555)
+    return folder
 
 
 def is_intact(file: Path, hash_: str | None) -> bool:

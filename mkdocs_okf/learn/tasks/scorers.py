@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue
 
 from mkdocs_okf.edit.errors import RefusedError
 from mkdocs_okf.learn.events import BuiltInScorer, Command, Failed, Scored
-from mkdocs_okf.learn.process import CommandError, output_of
+from mkdocs_okf.learn.process import CommandError, run_command
 from mkdocs_okf.learn.schemas import Number, parsed
 from mkdocs_okf.learn.tasks.approval import program_of
 from mkdocs_okf.learn.tasks.workbooks import cells_fault, with_values
@@ -41,7 +41,7 @@ def score(scorer: Command, request: str, material: Mapping[str, object]) -> Scor
     """Whatever goes wrong with the command is a failure, never a score."""
     command = [program_of(scorer) or scorer.command[0], *scorer.command[1:]]
     try:
-        text = output_of(command, scorer.folder, json.dumps(material).encode(), scorer.seconds)
+        text, _ = run_command(command, scorer.folder, json.dumps(material).encode(), scorer.seconds)
     except CommandError as error:
         return Failed(request=request, reason=str(error))
     try:
@@ -76,7 +76,7 @@ def built_in_score(
 ) -> Scored:
     """1, or 0 and why. `files` has the path of each file that the task wrote, by its name."""
     if scorer.name == "cells":
-        fault = cells_fault(reference, files, scorer.tolerance)
+        fault = cells_fault(reference, files, scorer)
     else:
         marked = [each[each.lastindex or 0] for each in _MARKED.finditer(output[-_LONGEST:])]
         final = (marked[-1] if marked else output).strip()
@@ -92,8 +92,7 @@ def _is_right(scorer: BuiltInScorer, given: str, wanted: str) -> bool:
         return _choice(given[-_LONGEST:]) == _choice(wanted)
     if scorer.name == "number":
         found, exact = _number(given[-_LONGEST:]), _reference_number(wanted)
-        tolerance = Fraction(str(scorer.tolerance))
-        return found is not None and exact is not None and abs(found - exact) <= tolerance
+        return found is not None and exact is not None and scorer.allows(found, exact)
     return given.split() == wanted.split()
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -15,6 +16,8 @@ from mkdocs_okf.learn.schemas import Task, json_lines, shaped, text_of
 
 KEYS = ("id", "instruction", "input", "reference", "files")
 
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r])"?[,; \t\r]*', re.I)
+"""Excel reads it, and may save it again with quotes and empty cells."""
 _HEADINGS = "put the headings in the first row"
 
 _Row = Mapping[str, Any]
@@ -81,6 +84,8 @@ def _csv_rows(text: str, file: Path) -> Iterator[tuple[int, _Row]]:
     """A spreadsheet saves it with semicolons in much of the world."""
     heading = text.lstrip().partition("\n")[0]
     delimiter = max(",;\t", key=heading.count)
+    if named := _SEPARATOR_LINE.fullmatch(heading):
+        text, delimiter = text.replace(heading, "", 1), named[1]
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
@@ -88,8 +93,8 @@ def _csv_rows(text: str, file: Path) -> Iterator[tuple[int, _Row]]:
         message = f"This is not CSV ({error}); check the quotes, or name a JSON file *.jsonl."
         raise RefusedError(str(file), message, reader.line_num) from error
     names = rows[0][1] if rows else []
-    named = [name for name in map(_plain, names) if name]
-    if len(set(named)) < len(named):
+    plain = [name for name in map(_plain, names) if name]
+    if len(set(plain)) < len(plain):
         raise RefusedError(str(file), "Two columns have one name; rename one.", rows[0][0])
     for line, row in rows[1:]:
         if len(row) < len(names) or any(row[len(names) :]):

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Mapping
 from contextlib import closing
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, JsonValue
+
+from mkdocs_okf.learn.events import BuiltInScorer
 
 _MOST_CELLS = 100_000
 _FORM = "write it like answers.xlsx#Sheet1!A1:B9"
@@ -38,7 +41,7 @@ def with_values(reference: JsonValue, folder: Path) -> tuple[JsonValue, Path | N
     return reference, None
 
 
-def cells_fault(reference: JsonValue, files: Mapping[str, str], tolerance: float) -> str:
+def cells_fault(reference: JsonValue, files: Mapping[str, str], scorer: BuiltInScorer) -> str:
     """Empty if the one workbook that the task wrote has the reference's values."""
     from openpyxl.utils import get_column_letter
 
@@ -56,14 +59,16 @@ def cells_fault(reference: JsonValue, files: Mapping[str, str], tolerance: float
         + ("has no stored value." if found[y][x] is None else f"is {found[y][x]!r}.")
         for y, row in enumerate(wanted.values)
         for x, value in enumerate(row)
-        if not _is_same(found[y][x], value, tolerance)
+        if not _is_same(found[y][x], value, scorer)
     ]
     return " ".join(faults[:5])[:2000]
 
 
-def _is_same(found: object, wanted: object, tolerance: float) -> bool:
+def _is_same(found: object, wanted: object, scorer: BuiltInScorer) -> bool:
     if isinstance(found, int | float) and isinstance(wanted, int | float):
-        return math.isclose(found, wanted, abs_tol=tolerance)
+        is_finite = math.isfinite(found) and math.isfinite(wanted)
+        is_allowed = is_finite and scorer.allows(*(Fraction(repr(+n)) for n in (found, wanted)))
+        return is_allowed or math.isclose(found, wanted)
     return (None if found == "" else found) == (None if wanted == "" else wanted)
 
 

@@ -14,8 +14,11 @@ from mkdocs_okf.bundle.frontmatter.yaml_tree import Value
 from mkdocs_okf.bundle.status import DEPRECATED
 from mkdocs_okf.edit.markup import code, escaped, fenced, link_to, with_names
 from mkdocs_okf.learn.gate import better, shown
-from mkdocs_okf.learn.history import Feedback, Lesson, Round, Run, Study, Version
+from mkdocs_okf.learn.history import Feedback, Lesson, Round, Run, Study
+from mkdocs_okf.learn.schemas import UNNAMED
+from mkdocs_okf.learn.skills.versions import Revision, Version
 from mkdocs_okf.learn.study import gain_of, retained_means
+from mkdocs_okf.learn.traces import clipped
 from mkdocs_okf.learn.wiki.contents import ORIGIN, Wiki
 from mkdocs_okf.markdown.reader import ticks_around
 from producer.merge.base import fingerprint
@@ -23,6 +26,7 @@ from producer.merge.body import new_body
 from producer.merge.page import Page
 
 PROCESS = "process:okf-learn"
+NOT_ISOLATED = "The agent was not isolated, so it may have read the answers."
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +35,10 @@ class Pages:
     entry: int
     """The number of the entry that they are written for."""
 
-    def starting_skill(self, version: Version) -> Page:
-        fields = {"title": "Starting skill", "description": "The skill that learning began with."}
-        body = _section("Instructions", fenced(version.skill.text, "markdown"))
-        return self._page("skills", version.id, "Skill", PROCESS, fields, body)
+    def starting_skill(self, revision: Revision) -> Page:
+        title = "Starting skill" + ("" if revision.id == "skill-0" else f": {revision.name}")
+        fields = {"title": title, "description": "The skill that learning began with."}
+        return self._page("skills", revision.id, "Skill", PROCESS, fields, self._skill(revision))
 
     def feedback(self, feedback: Feedback, *, is_withdrawn: bool) -> Page:
         given = feedback.given
@@ -56,13 +60,14 @@ class Pages:
             f"* Task: {code(run.task.id)}",
             f"* Score: {shown(run.score)} ({better(run.batch)})",
         ]
-        body = {"facts": "\n".join([*lines, f"* Skill: {self._link(run.version.id, 'none')}"])}
+        body = {"facts": "\n".join([*lines, f"* Skill: {self._links(run.version)}"])}
         if run.batch.publish_runs and run.scored:
             given = run.task.input
             texts = {
                 "Instruction": run.task.instruction,
                 "Input": given if isinstance(given, str | None) else json.dumps(given, indent=2),
                 "Output": run.output,
+                "Trace": run.trace,
                 "The scorer's feedback": run.scored.feedback,
             }
             for heading, text in texts.items():
@@ -81,22 +86,24 @@ class Pages:
         return self._page("patterns", lesson.id, "Pattern", lesson.by, fields, body)
 
     def candidate(self, ended: Round) -> Page:
-        """An admitted skill, or a rejected proposal."""
-        proposal, verdict = ended.proposal, ended.verdict
+        """An admitted skill, or a proposal that was rejected or that retired one."""
+        proposal, verdict, (old, new) = ended.proposal, ended.verdict, ended.change
         assert verdict
-        folder, kind = ("skills", "Skill") if verdict.is_admitted else ("proposals", "Proposal")
+        skill = new if verdict.is_admitted else None
+        folder, kind = ("skills", "Skill") if skill else ("proposals", "Proposal")
+        name = ended.incumbent.name_in(proposal)
+        is_named = name != UNNAMED and (ended.incumbent.skills.keys() - {name} or not old)
         result = f"{ended.result.capitalize()} in round {ended.number}: {verdict.reason}."
+        result = result if new else f"It retires the skill {name}. {result}"
         fields = {
-            "title": f"{kind} {ended.number}: {_brief(proposal.title, 200)}",
-            "description": _brief(proposal.description, 1024) if verdict.is_admitted else result,
+            "title": f"{kind} {ended.number}{f', {name}' if is_named else ''}: "
+            + _brief(proposal.title, 200),
+            "description": _brief(skill.description or result, 1024) if skill else result,
             "status": "" if verdict.is_admitted else DEPRECATED,
             "sources": self._sources(proposal.sources),
         }
-        if verdict.is_admitted:
-            body = _section("Instructions", fenced(proposal.skill, "markdown"))
-            body |= _section("Scores", f"{result}\n\n{self._scores(ended)}")
-        else:
-            body = _section("Scores", self._scores(ended))
+        body = self._skill(skill) if skill else {}
+        body |= _section("Scores", (f"{result}\n\n" if skill else "") + self._scores(ended))
         checks = (
             f"* {self._link(id_, id_)} is {'met' if check.met else '**not met**'}: "
             + with_names(check.reason)
@@ -104,21 +111,22 @@ class Pages:
         )
         body |= _section("Requirements", "\n".join(checks))
         body |= _section("Why it was proposed", _prose(proposal.reason))
+        read = ", ".join(self._link(id_, id_) for id_ in dict.fromkeys(proposal.traces))
+        body |= _section("Traces that were read", read)
         body |= _section("Change", fenced(ended.diff, "diff"))
-        id_ = f"{kind.lower()}-{ended.number}"
-        return self._page(folder, id_, kind, ended.by, fields, body)
+        return self._page(folder, ended.page_id, kind, ended.by, fields, body)
 
     def round(self, ended: Round) -> Page:
         verdict = ended.verdict
         fields = {"title": f"Round {ended.number}", "description": f"It {summary(ended)}"}
         patterns = ", ".join(self._link(id_, id_) for id_ in ended.patterns)
         lines = [
-            f"* Skill in training: {self._link(ended.incumbent.id, 'none')}",
+            f"* Skill in training: {self._links(ended.incumbent)}",
             f"* Mean training score: {shown(ended.training_mean)} ({better(ended.batch)})",
             f"* Patterns written: {patterns or 'none'}",
         ]
         if verdict:
-            id_ = f"{'skill' if verdict.is_admitted else 'proposal'}-{ended.number}"
+            id_ = ended.page_id
             lines.append(f"* {ended.result.capitalize()}: {self._link(id_, id_)}")
         body = {"facts": "\n".join(lines)}
         body |= _section("Why no action", "" if verdict else _prose(ended.proposal.reason))
@@ -130,7 +138,7 @@ class Pages:
         cells = (verdict.tasks, *verdict.means, len(verdict.won), len(verdict.lost))
         about = "On {} test tasks, the mean went from {} to {}.".format(*cells)
         fields = {"title": f"Study after round {last}", "description": f"{about} {gain.conclusion}"}
-        starting, retained = (self._link(each.id, "none") for each in skills)
+        starting, retained = map(self._links, skills)
         facts = [
             f"* Starting skill: {starting}",
             f"* Retained skill: {retained}",
@@ -138,6 +146,8 @@ class Pages:
         ]
         if study.scores_by_hand:
             facts.append(f"* Scores given by hand: {study.scores_by_hand}")
+        if not study.is_isolated:
+            facts.append(f"* **{NOT_ISOLATED}**")
         head = "| Test tasks | Starting mean | Retained mean | Won | Lost |"
         rounds = (f"* {self._link(f'round-{e.number}', '')} {summary(e)}" for e in study.rounds)
         body = _section("Result", "\n\n".join((_table(head, cells), "\n".join(facts))))
@@ -152,11 +162,33 @@ class Pages:
             notes.append(f"The mean had to improve by more than {threshold:g}.")
         if ended.scores_by_hand:
             notes.append(f"Scores given by hand: {ended.scores_by_hand} of {2 * verdict.tasks}.")
-        if ended.incumbent.id in self.wiki.pages:
-            notes.append(f"The incumbent was {self._link(ended.incumbent.id, '')}.")
+        if ended.incumbent.skills:
+            notes.append(f"The incumbent was {self._links(ended.incumbent)}.")
+        if not ended.is_isolated:
+            notes.append(f"**{NOT_ISOLATED}**")
         cells = (verdict.tasks, *verdict.means, len(verdict.won), len(verdict.lost))
         head = "| Validation tasks | Incumbent's mean | Candidate's mean | Won | Lost |"
         return f"{_table(head, cells)}\n\n{' '.join(notes)}"
+
+    def _skill(self, revision: Revision) -> dict[str, str]:
+        answers = ", ".join(self._link(id_, id_) for id_ in revision.answers)
+        purpose = revision.purpose and _prose(revision.purpose) + (
+            answers and f"\n\nSee {answers}."
+        )
+        files = (
+            f"## {code(path)}\n\n" + _file(path, file.text if file.base64 is None else None)
+            for path, file in revision.skill.files.items()
+        )
+        _, *earlier = revision.history()
+        return {
+            **_section("Purpose", purpose),
+            **_section("Instructions", fenced(revision.skill.text, "markdown")),
+            **_section("Files", "\n\n".join(files)),
+            **_section("History", "\n".join(f"* {self._link(e.id, e.id)}" for e in earlier)),
+        }
+
+    def _links(self, version: Version) -> str:
+        return ", ".join(self._link(e.id, e.name) for e in version.skills.values()) or "none"
 
     def _link(self, id_: str, otherwise: str) -> str:
         return link_to(self.wiki.pages[id_]) if id_ in self.wiki.pages else escaped(otherwise)
@@ -190,9 +222,9 @@ def summary(ended: Round) -> str:
     )
 
 
-def clipped(text: str, most: int) -> str:
-    """Both ends stay, since an answer often comes last."""
-    return text if len(text) <= most else f"{text[: most // 2]} […] {text[-most // 2 :]}"
+def _file(path: str, text: str | None) -> str:
+    language = re.sub(r"\W", "", path.rpartition(".")[2]) if "." in path else ""
+    return "It is not text." if text is None else fenced(clipped(text, 20_000), language)
 
 
 def _table(head: str, cells: Sequence[object]) -> str:

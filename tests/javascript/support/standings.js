@@ -13,8 +13,8 @@ export const STABLE = {
   stale_after: null,
 };
 export const DRAFT = { ...STABLE, status: "draft" };
-export const DEPRECATED = { ...STABLE, status: "deprecated" };
+export const DEPRECATED = { ...STABLE, status: "deprecated", warnings: { deprecated: true } };
 export const REVIEWED = { ...STABLE, tier: "human-reviewed" };
 export const OUTDATED = { ...STABLE, warnings: { outdated: true } };
 /** Fresh when the site was built, so only the reader's clock can tell. */
-export const STALE = { ...STABLE, freshness: "fresh", stale_after: PAST };
+export const STALE = { ...STABLE, freshness: "fresh", stale_after: PAST, warnings: { stale: PAST } };

@@ -15,7 +15,7 @@ _COMMANDS = {
     "retry": "Score what the scorer failed on, and reopen what the agent crashed on.",
     "feedback": "Put your own words in the wiki.",
     "status": "Show where learning stands, and how each round ended.",
-    "export": "Write the retained skill as a SKILL.md.",
+    "export": "Write the retained skills as folders with a SKILL.md.",
 }
 
 

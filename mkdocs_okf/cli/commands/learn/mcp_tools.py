@@ -12,7 +12,14 @@ from mkdocs_okf.bundle.findings import printable
 from mkdocs_okf.cli.arguments import read_actor
 from mkdocs_okf.cli.commands.learn.workspace import opened
 from mkdocs_okf.errors import UserError
-from mkdocs_okf.learn.agents.driving import Answered, next_step, past_rounds, progress, record_all
+from mkdocs_okf.learn.agents.driving import (
+    Answered,
+    next_step,
+    past_rounds,
+    progress,
+    record_all,
+    text_of_given,
+)
 from mkdocs_okf.learn.workspace import Workspace
 from mkdocs_okf.mcp.server import BundleServer, refusal, result
 
@@ -45,6 +52,12 @@ def add_learning_tools(server: BundleServer, folder: Path) -> None:
             refused = record_all(found, replies, read_actor(by))
             counts = {"recorded": len(replies) - len(refused), "refused": refused}
             return result(counts | progress(found))
+
+    @server.tool
+    def read_file(request: str, path: str) -> CallToolResult:
+        """Read a trace or a skill's file, by the `path` that an open request gives for it."""
+        with workspace() as found:
+            return result({"text": text_of_given(found, request, path)})
 
     @server.tool
     def status() -> CallToolResult:

@@ -45,6 +45,11 @@ from mkdocs_okf.learn.workspace import Workspace
     multiple=True,
     help="A file that the task wrote, for the scorer. Repeatable.",
 )
+@click.option(
+    "--trace",
+    type=click.Path(exists=True, dir_okay=False),
+    help="The steps that the task took, for the maintainer.",
+)
 @click.option("--score", type=float, metavar="NUMBER", help="The output's score, given by hand.")
 @click.option("--feedback", metavar="TEXT", default="", help="Why it has that score.")
 def record(
@@ -54,6 +59,7 @@ def record(
     by: str,
     replies: str | None,
     wrote: Sequence[Path],
+    trace: str | None,
     score: float | None,
     feedback: str,
 ) -> None:
@@ -63,12 +69,14 @@ def record(
     by hand if there is no scorer, or if it failed on this output.
     """
     if replies is not None:
-        if request or wrote or feedback or score is not None:
+        if request or wrote or trace or feedback or score is not None:
             raise UsageError("--replies names its own requests; give only --by beside it.")
         _record_many(folder, replies, read_actor(by))
         return
     if request is None or (file is None and score is None):
         raise UsageError("There is nothing to record; give FILE, - for standard input, or --score.")
+    if trace and file is None:
+        raise UsageError("--trace goes with a task's output; give FILE too.")
     if feedback and score is None:
         raise UsageError("--feedback explains a score; add --score, or use `okf learn feedback`.")
     feedback = feedback.encode(errors="replace").decode()  # a shell may pass any bytes
@@ -76,13 +84,16 @@ def record(
         given = {"request": request, "score": score, "feedback": feedback, "by_hand": True}
         scored = None if score is None else shaped(given, Scored, "The options")
         text = None if file is None else _read(file)
+        steps = Path(trace).read_text("utf-8-sig", "replace") if trace else ""
     with opened(folder) as workspace, rounds_reported(workspace):
         if text is not None:
             reply = reply_from(workspace.state, request, text, _name_of(file or ""))
             if scored and (workspace.state.batch.has_scorer or not isinstance(reply, Output)):
                 raise UsageError("--score goes with FILE only for a task that has no scorer.")
             event = shaped(
-                {"request": request, "by": read_actor(by), "reply": reply}, Replied, "--by"
+                {"request": request, "by": read_actor(by), "reply": reply, "trace": steps},
+                Replied,
+                "--by",
             )
             is_new = workspace.record(event, {each.name: each.read_bytes() for each in wrote})
             say(f"Recorded {request}." if is_new else f"No change: {request} has this reply.")

@@ -16,6 +16,7 @@ from mkdocs_okf.learn.gate import better
 from mkdocs_okf.learn.history import Phase, Study
 from mkdocs_okf.learn.study import gain_of, retained_means
 from mkdocs_okf.learn.tasks.approval import command_for
+from mkdocs_okf.learn.wiki.pages import NOT_ISOLATED
 from mkdocs_okf.learn.workspace import WIKI
 
 
@@ -27,9 +28,10 @@ def report(folder: Path, format_: str, retry: bool, **options: Any) -> None:
     """Run the starting and the retained skill on the test tasks, once, and give the gain.
 
     The tasks are done by the agent or model of your last `okf learn run`, unless you name another.
+    An agent is isolated as that run was.
     """
-    player = chosen_player(**options)
     with opened(folder) as workspace:
+        player = chosen_player(last_player(workspace), **options)
         state = workspace.state
         if not state.batch.tasks.test:
             raise UserError("This batch has no test tasks; start one with --test FILE.")
@@ -38,7 +40,7 @@ def report(folder: Path, format_: str, retry: bool, **options: Any) -> None:
         if state.awaits_test:
             workspace.add(Unsealed())
         workspace.score_outputs()
-        if state.study is None and (player := player or last_player(workspace)):
+        if state.study is None and player:
             with redirect_stdout(sys.stderr if format_ == "json" else sys.stdout):
                 play(workspace, player, retry=retry)
         if state.study is None:
@@ -65,6 +67,7 @@ def _print_data(study: Study, page: Path) -> None:
         lost=len(verdict.lost),
         interval=gain.interval,
         may_be_luck=gain.may_be_luck,
+        is_isolated=study.is_isolated,
         conclusion=gain.conclusion,
         validation_means=retained_means(study),
         page=str(page),
@@ -82,4 +85,6 @@ def _show(study: Study, page: Path) -> None:
         names = f" ({', '.join(tasks[:8])}{', …' if len(tasks) > 8 else ''})" if tasks else ""
         say(f"  {word}           {len(tasks):,}{names}")
     say(gain.conclusion, bold=True)
+    if not study.is_isolated:
+        say(NOT_ISOLATED, colour="yellow")
     say(f"The wiki has this in {page}.")

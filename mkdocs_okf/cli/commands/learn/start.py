@@ -1,6 +1,9 @@
 """`okf learn start`"""
 
+import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +23,7 @@ from mkdocs_okf.errors import UsageError
 from mkdocs_okf.learn.events import Started
 from mkdocs_okf.learn.new_workspace import command_from, create
 from mkdocs_okf.learn.schemas import Tasks, parsed, shaped, text_of
-from mkdocs_okf.learn.skills.skill_file import read_skill
+from mkdocs_okf.learn.skills.skill_file import read_skills
 from mkdocs_okf.learn.tasks.approval import command_for, files_of, reason_to_refuse
 from mkdocs_okf.learn.tasks.batches import Listed, gather, hashes
 from mkdocs_okf.learn.tasks.tables import KEYS, Columns, read_table, split
@@ -61,7 +64,12 @@ _RULES = ("rounds", "direction", "min_improvement", "publish_runs")
     metavar="FILE",
     help='Instead, one JSON file: {"train": [...], "validation": [...], "test": [...]}.',
 )
-@click.option("--skill", type=PATH, metavar="FILE", help="The skill to begin with.")
+@click.option(
+    "--skill",
+    type=PATH,
+    multiple=True,
+    help="A skill to begin with: its folder, or its Markdown. Repeatable.",
+)
 @click.option(
     "--score",
     type=click.Choice(["exact", "number", "choice", "cells"]),
@@ -69,9 +77,8 @@ _RULES = ("rounds", "direction", "min_improvement", "publish_runs")
 )
 @click.option(
     "--tolerance",
-    type=click.FloatRange(min=0),
     metavar="X",
-    help="How far off a number may be, for `number` and `cells`.",
+    help="How far off a number may be, for `number` and `cells`: 0.5, or 1% of the reference.",
 )
 @click.option("--scorer", metavar="CMD", help="Your own scorer. With none, you give the scores.")
 @click.option("--trust-scorer", "is_trusted", is_flag=True, help="Allow the scorer to run.")
@@ -113,13 +120,15 @@ _RULES = ("rounds", "direction", "min_improvement", "publish_runs")
     help="Take over that workspace's skill, wiki and feedback.",
 )
 @click.option(
-    "--publish-runs", is_flag=True, help="Put cited training runs' inputs and outputs in the wiki."
+    "--publish-runs",
+    is_flag=True,
+    help="Put cited training runs' inputs, outputs and traces in the wiki.",
 )
 def start(
     folder: Path,
-    skill: Path | None,
+    skill: Sequence[Path],
     score: str | None,
-    tolerance: float | None,
+    tolerance: str | None,
     scorer: str | None,
     is_trusted: bool,
     scorer_timeout: int,
@@ -156,9 +165,9 @@ def start(
             "tasks": sets.tasks,
             "files": hashes(sets.files),
             "private": [*sets.paths, *([str(source.resolve())] if source else [])],
-            "skill": skill and read_skill(skill),
+            "skills": read_skills(skill, [folder, *private, *map(Path, sets.paths)]),
             "scorer": command,
-            "built_in_scorer": score and {"name": score, "tolerance": tolerance or 0},
+            "built_in_scorer": score and {"name": score, **_tolerance(tolerance or "0")},
         }
         batch = shaped(given | rules, Started, "The options")
         create(folder, batch, sets.files, listed["validation"][0], earlier)
@@ -169,6 +178,9 @@ def start(
             f"Started {folder}: {counted(batch.rounds, 'round')}, with {sizes}"
             f" and {len(batch.tasks.validation):,} to validate on."
         )
+        for name, each in batch.skills.items():
+            if each.files or len(batch.skills) > 1:
+                say(f"The skill {name} has {counted(len(each.files), 'file')} beside its SKILL.md.")
         if batch.tasks.test:
             say(f"{counted(len(batch.tasks.test), 'test task')} will stay unseen until the report.")
         if not batch.has_scorer:
@@ -179,6 +191,14 @@ def start(
             say(reason)
     run, next_ = command_for("run", folder), command_for("next", folder)
     say(f"Go on with `{run} --agent CMD`, `{run} --model MODEL`, or `{next_}`.")
+
+
+def _tolerance(text: str) -> dict[str, object]:
+    number, percent, rest = text.strip().partition("%")
+    with suppress(ValueError):
+        if not rest and 0 <= float(number) < math.inf:
+            return {"tolerance": float(number), "is_relative": bool(percent)}
+    raise UsageError(f"--tolerance is '{text}'; write it like 0.5, or like 1%.")
 
 
 def _listed_tasks(

@@ -40,10 +40,14 @@ def _show(workspace: Workspace) -> None:
     else:
         waiting = counted(len(state.open_requests()), "open request")
         say(f"Round {state.round} of {state.last_round}: {state.phase}, with {waiting}.", bold=True)
-    skill = f"from round {state.retained.round}" if state.retained.round else "the starting one"
+    skills = state.retained.skills
+    ages = {
+        n: f"from round {e.round}" if e.round else "the starting one" for n, e in skills.items()
+    }
+    skill = ", ".join(f"{name} ({age})" if len(ages) > 1 else age for name, age in ages.items())
     scores = [each.score for each in state.retained_scores.values()]
     scored = scores and f", with a validation mean of {shown(mean(scores))} ({better(state.batch)})"
-    say(f"Skill:  {skill if state.retained.skill.text else 'none'}{scored or ''}")
+    say(f"Skill:  {skill or 'none'}{scored or ''}")
     patterns = sum(map(workspace.wiki.is_pattern, workspace.wiki.pages))
     feedback = counted(len(state.standing_feedback()), "piece")
     say(f"Wiki:   {workspace.root / WIKI}, {counted(patterns, 'pattern')}, {feedback} of feedback")

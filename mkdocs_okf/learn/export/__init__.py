@@ -1,0 +1,1 @@
+"""Writes the retained skills outside the workspace."""
