@@ -182,7 +182,9 @@ class Proposal(Shape):
     title: Plain = Field("", description="The change, in a few words.")
     description: Plain = Field("", description="What the skill does, and when to use it.")
     purpose: Plain = Field("", description="Which patterns it answers. The agent never sees this.")
-    skill: Plain = Field("", description="Its whole new SKILL.md: Markdown, without frontmatter.")
+    skill: Plain = Field(
+        "", description="The instructions for the agent, written out in full sentences."
+    )
     patches: Annotated[list[Patch], _AtMost(50, "patches")] = Field(
         [], description="Changes to its files, made in order."
     )
