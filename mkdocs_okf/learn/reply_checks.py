@@ -7,7 +7,7 @@ from mkdocs_okf.bundle.findings import quoted
 from mkdocs_okf.bundle.paths import ancestors, folded
 from mkdocs_okf.learn.history import PERSONS
 from mkdocs_okf.learn.schemas import MOST_SKILL, SKILL_FILE, Patterns, Proposal, Reply
-from mkdocs_okf.learn.skills.versions import Revision, Version
+from mkdocs_okf.learn.skills.versions import Version
 from mkdocs_okf.learn.state import State
 from mkdocs_okf.learn.traces import must_read_traces, traced_runs
 from mkdocs_okf.learn.wiki.contents import Wiki
@@ -89,17 +89,10 @@ def _proposal_faults(reply: Proposal, incumbent: Version) -> Iterator[str]:
         yield "It proposes nothing, as `skill` is empty; give that, `patches` or `files`."
     elif not new.skill.text.strip() or len(new.skill.text) > MOST_SKILL:
         yield f"The patched skill needs 1 to {MOST_SKILL:,} characters."
-    elif old and _wording(old) == _wording(new):
-        yield "`skill` is the present skill; change it, or set `action` to no_action."
     elif re.match(FRONTMATTER, new.skill.text):
         yield "`skill` starts with frontmatter; leave that out."
     elif len(set(paths)) < len(paths) or any(f in paths for p in paths for f in ancestors(p)):
         yield "A path in `files` clashes with another file of the skill; rename it."
-
-
-def _wording(revision: Revision) -> object:
-    """White space matters in a script."""
-    return revision.skill.text.split(), revision.skill.files
 
 
 def _unknown(sources: Iterable[str], known: Collection[str], kinds: str) -> list[str]:

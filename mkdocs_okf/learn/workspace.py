@@ -19,7 +19,7 @@ from mkdocs_okf.learn.events import Event, Replied
 from mkdocs_okf.learn.history import Phase, Run
 from mkdocs_okf.learn.journal import JOURNAL, Journal, OutOfOrderError, replace_file
 from mkdocs_okf.learn.reply_checks import faults_of
-from mkdocs_okf.learn.schemas import Reply
+from mkdocs_okf.learn.schemas import Proposal, Reply
 from mkdocs_okf.learn.state import State
 from mkdocs_okf.learn.tasks.approval import command_for, reason_to_refuse
 from mkdocs_okf.learn.tasks.batches import copies_of, hashes, is_intact
@@ -63,7 +63,7 @@ class Workspace:
         """False if this very reply is there already. `files` are those that a task wrote."""
         with self._locked():
             if earlier := self.state.replies.get(event.request):
-                if earlier.reply == event.reply:
+                if earlier.reply in (event.reply, _without_action(event.reply)):
                     return False
                 message = f"{quoted(event.request)} has another reply already, which stays."
                 raise RefusedError(str(self.root), f"{message} `okf learn next` lists open ones.")
@@ -74,7 +74,7 @@ class Workspace:
                 event = event.model_copy(update={"files": hashes(files)})
             is_training = self.state.phase is Phase.TRAINING
             trace = clipped(event.trace.strip(), MOST_TRACE) if is_training else ""
-            self._append(event.model_copy(update={"trace": trace}))
+            self._append(event.model_copy(update={"trace": trace, "reply": self._as_meant(event)}))
             self._settle()
         return True
 
@@ -146,6 +146,14 @@ class Workspace:
         scorer = self.state.batch.scorer
         return reason_to_refuse(self.root, scorer) if scorer else None
 
+    def _as_meant(self, event: Replied) -> Reply:
+        """To propose the present skill again is to take no action."""
+        reply = event.reply
+        is_open = event.request in self.state.open_requests()
+        if is_open and isinstance(reply, Proposal) and reply.action == "propose":
+            return reply if self.state.retained.is_changed_by(reply) else _without_action(reply)
+        return reply
+
     def _score(self, run: Run) -> events.Scored | events.Failed | None:
         if built_in := run.batch.built_in_scorer:
             files = self._outputs(run)
@@ -214,6 +222,12 @@ class Workspace:
                 for draft in writer.commit():
                     self.wiki.remember(draft.document)
                 self._append(events.Published(entries=number))
+
+
+def _without_action(reply: Reply) -> Reply:
+    return (
+        reply.model_copy(update={"action": "no_action"}) if isinstance(reply, Proposal) else reply
+    )
 
 
 @contextmanager

@@ -65,7 +65,6 @@ def test_a_proposal_is_whole_new_and_grounded(lab):
     lab.scores(0)
     lab.reply('```json\n{"patterns": []}\n```')
     for reply, said in (
-        (proposal("Try. "), "is the present skill"),
         (proposal(""), "is empty"),
         (proposal("---\nname: x\n---\nGo."), "starts with frontmatter"),
         (proposal(title=""), "`title` needs"),
@@ -75,6 +74,8 @@ def test_a_proposal_is_whole_new_and_grounded(lab):
         ("I propose…", "is not JSON"),
     ):
         assert said in lab.reply(reply, status=1)
+    assert "Round 1 ended with no action" in lab.reply(proposal("Try. "))
+    assert "No change" in lab.record("round-1-proposal", proposal("Try. "))
 
 
 def test_text_stays_in_its_place(lab):

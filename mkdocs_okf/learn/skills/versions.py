@@ -72,6 +72,17 @@ class Version:
             raise ValueError(f"`name` is missing; give {', '.join(self.skills)}, or a new name.")
         return proposal.name or next(iter(self.skills), UNNAMED)
 
+    def is_changed_by(self, proposal: Proposal) -> bool:
+        """White space counts only outside the instructions. Raises ValueError."""
+        name = self.name_in(proposal)
+        old, new = self.skills.get(name), self.after(proposal, 0).skills.get(name)
+        if not (old and new):
+            return True
+        return (old.skill.text.split(), old.skill.files) != (
+            new.skill.text.split(),
+            new.skill.files,
+        )
+
     def after(self, proposal: Proposal, round_: int) -> "Version":
         """Raises ValueError if the proposal does not apply."""
         name = self.name_in(proposal)
