@@ -13,10 +13,10 @@ from mkdocs_okf.search.words import words_of
 
 _REACH = 2_500
 """A passage comes from so many characters of its page, which `show` gives at once."""
-_NEARLY_AS_GOOD = 0.25
+_NEARLY_AS_GOOD = 0.2
 _IN_SAME_SECTION = 1.5
 _IN_HEADING = 0.5
-_WITH_FIGURE = 1.2
+_WITH_FIGURE = 2.5
 
 _NOT_WORDING = re.compile(r"\]\([^()\s]*\)|\[\^[^\]]*\]|^\s*\d+[.)] ")
 _GAPS = {"td": " | ", "th": " | ", "br": " ", "p": " ", "li": " "}
@@ -33,11 +33,11 @@ class Passage(NamedTuple):
     """None if no piece has a word that was sought."""
 
 
-def passage(pieces: Sequence[Piece], sought: Sought, length: int) -> Passage:
+def passage(pieces: Sequence[Piece], sought: Sought, length: int, *, wants_figure: bool) -> Passage:
     """If no piece has a term, it is the first."""
     if not pieces:
         return Passage()
-    scores = {piece: _score(piece, sought) for piece in pieces}
+    scores = {piece: _score(piece, sought, wants_figure) for piece in pieces}
     best = max(pieces, key=scores.__getitem__)
     for piece in pieces:
         scores[piece] *= _IN_SAME_SECTION if piece.headings == best.headings else 1
@@ -54,11 +54,11 @@ def passage(pieces: Sequence[Piece], sought: Sought, length: int) -> Passage:
     return Passage(_joined(chosen), chosen[0].offset, best if scores[best] else None)
 
 
-def _score(piece: Piece, sought: Sought) -> float:
+def _score(piece: Piece, sought: Sought, wants_figure: bool) -> float:
     wording = _NOT_WORDING.sub("", piece.markdown)
     own, above = words_of(wording), words_of(" ".join((*piece.headings[-1:], piece.header)))
     score = sum(w * (each.is_in(own) + _IN_HEADING * each.is_in(above)) for each, w in sought)
-    return score * _WITH_FIGURE if re.search(r"\b\d", wording) else score
+    return score * _WITH_FIGURE if wants_figure and re.search(r"\b\d", wording) else score
 
 
 def _joined(pieces: Sequence[Piece]) -> str:

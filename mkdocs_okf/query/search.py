@@ -71,12 +71,12 @@ class Search:
             "total": len(paths),
             "results": [
                 published.about(page)
-                | self._quote(page, matches, OTHER_PASSAGE if number else FIRST_PASSAGE)
+                | self._quote(page, query, matches, OTHER_PASSAGE if number else FIRST_PASSAGE)
                 for number, page in enumerate(pages)
             ],
         }
 
-    def _quote(self, page: Document, matches: Sequence[Match], length: int) -> Answer:
+    def _quote(self, page: Document, query: str, matches: Sequence[Match], length: int) -> Answer:
         published, title = self._published, words_of(page.title)
         terms = [each for each in matches if each.term.kind is not TermKind.DOTTED_NAME]
         sought = [
@@ -85,7 +85,8 @@ class Search:
         ]
         text = ConceptMarkdown(published.mounted, page, {}, published.text, "/").content()
         pieces = [*pieces_of(text if page.is_content else text[:_LISTING_LIMIT], page.syntax)]
-        found = passage(pieces, sought, length)
+        asking = set(published.text["search"]["figure_words"].split())
+        found = passage(pieces, sought, length, wants_figure=not asking.isdisjoint(words_of(query)))
         best = None if all(each.is_in(title) for each in terms) else found.best
         opening = page.description or "".join(map(plain_text, pieces[:1]))
         return {

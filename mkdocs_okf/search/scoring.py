@@ -4,7 +4,7 @@ This is BM25+ with four fields. Terms that stand as they do in the query count f
 """
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,19 +14,23 @@ from mkdocs_okf.search.matching import Match, Places, followed
 from mkdocs_okf.search.query import TermKind
 from mkdocs_okf.search.words import Layout
 
-IN_TITLE, IN_DESCRIPTION, IN_LABELS = 40, 24, 6
+IN_TITLE, IN_DESCRIPTION, IN_LABELS = 40, 12, 6
 """How many uses in the body one use there is worth."""
-SATURATION = 12
+SATURATION = 16
 """The number of uses that gives half of what a term can give."""
-AT_ALL = 0.1
+AT_ALL = 0.15
 """What any use gives, so that one more term beats one more use."""
-BY_LENGTH = 0.4
+BY_LENGTH = 0.6
 """How far the uses in a long body are discounted."""
 LONGER_WORD = 0.3
-PAIR = 0.1
-"""What two neighbouring terms weigh as one more."""
+SIDE_BY_SIDE, NEAR = 0.1, 0.25
+"""What two terms that follow each other in the query weigh as one more, if they stand so."""
+NEAR_WORDS = 5
 WHOLE_WORDING = 0.3
-"""The share of a full score for each word past the third, if all stand as in the query."""
+"""The share of a full score for each word past the third, if all stand as in the query.
+
+The pages that have that wording divide it, since only a rare one is being quoted.
+"""
 TITLE_FIT = 0.15
 """What a page gains if the query has every word of its title."""
 
@@ -70,10 +74,12 @@ def score(pages: Mapping[str, Layout], matches: Sequence[Match]) -> dict[str, Ev
     parts = [each for each in matches if each.term.kind is not TermKind.DOTTED_NAME]
     weights = [weight_of(each.places, len(pages)) for each in parts]
     for (one, other), both in zip(pairwise(parts), pairwise(weights), strict=True):
-        add(_as_in_query([one, other]), PAIR * sum(both) / 2)
+        add(_as_in_query([one, other]), SIDE_BY_SIDE * sum(both) / 2)
+        add(_near(one.places, other.places), NEAR * sum(both) / 2)
     span = parts[-1].term.place + len(parts[-1].term.words) - parts[0].term.place if parts else 0
-    for id_ in _as_in_query(parts) if len(parts) > 1 and span > 3 else ():
-        found[id_].score += WHOLE_WORDING * (span - 3) * sum(weights)
+    quoted = _as_in_query(parts) if len(parts) > 1 and span > 3 else {}
+    for id_ in quoted:
+        found[id_].score += WHOLE_WORDING * (span - 3) * sum(weights) / len(quoted)
     for id_, places in titled.items():
         found[id_].score *= 1 + TITLE_FIT * min(len(places) / (pages[id_].title_end or 1), 1)
     return found
@@ -100,4 +106,18 @@ def _as_in_query(matches: Sequence[Match]) -> Places:
     found = first.places
     for each in others:
         found = followed(found, each.places, each.term.place - first.term.place)
+    return found
+
+
+def _near(one: Places, other: Places) -> Places:
+    """The places of `one` that have the other within a few words, before or after."""
+    found = {}
+    for page in one.keys() & other.keys():
+        others = other[page]
+        if places := [
+            place
+            for place in one[page]
+            if bisect_left(others, place - NEAR_WORDS) < bisect_right(others, place + NEAR_WORDS)
+        ]:
+            found[page] = places
     return found

@@ -17,4 +17,9 @@ export const DEPRECATED = { ...STABLE, status: "deprecated", warnings: { depreca
 export const REVIEWED = { ...STABLE, tier: "human-reviewed" };
 export const OUTDATED = { ...STABLE, warnings: { outdated: true } };
 /** Fresh when the site was built, so only the reader's clock can tell. */
-export const STALE = { ...STABLE, freshness: "fresh", stale_after: PAST, warnings: { stale: PAST } };
+export const STALE = {
+  ...STABLE,
+  freshness: "fresh",
+  stale_after: PAST,
+  warnings: { stale: PAST },
+};

@@ -8,7 +8,7 @@ const COLUMNS = 4;
 const LEAD = 40;
 const TITLED = 0.3;
 const IN_HEADING = 0.5;
-const WITH_FIGURE = 1.2;
+const WITH_FIGURE = 1.5;
 
 const WRITTEN_WORD = new RegExp(
   `${UNSPACED_RUN.source.slice(0, -1)}|(?:(?!${UNSPACED_RUN.source})[\\p{L}\\p{N}\\p{M}\\xad]|,(?=\\d{3}))+(?:[+#]+(?!\\w))?`,

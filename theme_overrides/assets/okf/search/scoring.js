@@ -1,12 +1,12 @@
 // Scores pages. mkdocs_okf/search/scoring.py is its twin, and explains the figures.
 import { followed } from "./matching.js";
 
-const [IN_TITLE, IN_DESCRIPTION, IN_LABELS] = [40, 24, 6];
-const SATURATION = 12;
-const AT_ALL = 0.1;
-const BY_LENGTH = 0.4;
+const [IN_TITLE, IN_DESCRIPTION, IN_LABELS] = [40, 12, 6];
+const SATURATION = 16;
+const AT_ALL = 0.15;
+const BY_LENGTH = 0.6;
 const LONGER_WORD = 0.3;
-const PAIR = 0.1;
+const [SIDE_BY_SIDE, NEAR, NEAR_WORDS] = [0.1, 0.25, 5];
 const WHOLE_WORDING = 0.3;
 const TITLE_FIT = 0.15;
 
@@ -34,6 +34,13 @@ const asInQuery = ([first, ...others]) =>
     (found, { places, place }) => followed(found, places, place - first.place),
     first.places,
   );
+
+/** The places of `one` that have the other within a few words, before or after. */
+function near(one, other) {
+  const isNear = (id) => (place) => other.get(id)?.some((at) => Math.abs(at - place) <= NEAR_WORDS);
+  const found = [...one].map(([id, own]) => [id, own.filter(isNear(id))]);
+  return found.filter(([, places]) => places.length);
+}
 
 /** By id, for each page that has a term: its `score`, and how many `terms` it has, and `inTitle`. */
 export function score(pages, matches) {
@@ -63,12 +70,15 @@ export function score(pages, matches) {
   const parts = matches.filter(({ kind }) => kind !== "dotted-name");
   const weights = parts.map(({ places }) => weightOf(places, pages.size));
   for (let n = 0; n + 1 < parts.length; n++) {
-    add(asInQuery(parts.slice(n, n + 2)), (PAIR * (weights[n] + weights[n + 1])) / 2);
+    const weight = (weights[n] + weights[n + 1]) / 2;
+    add(asInQuery(parts.slice(n, n + 2)), SIDE_BY_SIDE * weight);
+    add(near(parts[n].places, parts[n + 1].places), NEAR * weight);
   }
   const last = parts.at(-1);
   const span = parts.length > 1 ? last.place + last.words.length - parts[0].place : 0;
-  for (const id of span > 3 ? asInQuery(parts).keys() : []) {
-    found.get(id).score += WHOLE_WORDING * (span - 3) * sum(weights);
+  const quoted = span > 3 ? [...asInQuery(parts).keys()] : [];
+  for (const id of quoted) {
+    found.get(id).score += (WHOLE_WORDING * (span - 3) * sum(weights)) / quoted.length;
   }
   for (const [id, evidence] of found) {
     const fit = Math.min(evidence.titled.size / (pages.get(id).titleEnd || 1), 1);

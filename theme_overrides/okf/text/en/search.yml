@@ -48,3 +48,7 @@ stop_words: >-
   take takes how-big how-far how-large how-long how-often
   s t d m ll re ve aren didn doesn don isn
   如何 怎么 怎样 什么 为什么 哪些 哪个 是否 可以 请问 吗 呢
+# With one of these, a query asks for a figure, and its passage favours the lines that have one.
+figure_words: >-
+  big cost days default far large largest length limit long many max maximum minimum much often
+  price size when
