@@ -33,7 +33,7 @@ class Cost:
 
 
 def measure(command: Sequence[str | Path], folder: Path) -> Cost:
-    """The command builds `folder/site`, and fills an empty cache."""
+    """The command may build `folder/site`, and fills an empty cache."""
     shutil.rmtree(folder / "cache", ignore_errors=True)
     environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache"), "OKF_NO_CACHE": ""}
     started = sampled = time.monotonic()
@@ -52,13 +52,14 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
     if status:
         raise SystemExit(f"{command} failed:\n{(folder / 'log.txt').read_text()[-2000:]}")
     sizes = {file: file.stat().st_size for file in (folder / "site").rglob("*") if file.is_file()}
+    pages = [size for file, size in sizes.items() if file.suffix == ".html"]
     return Cost(
         cpu=usage.ru_utime + usage.ru_stime,
         wall=wall,
         memory=max(own for own, _ in samples) / _MEGABYTE,
         pagefind_memory=max(pagefind for _, pagefind in samples) / _MEGABYTE,
         output=sum(sizes.values()) / _MEGABYTE,
-        mean_page=statistics.mean(n for file, n in sizes.items() if file.suffix == ".html") / 1024,
+        mean_page=statistics.mean(pages or [0]) / 1024,
     )
 
 
