@@ -126,7 +126,7 @@ def test_the_graph_warns_of_a_hidden_foundation(build, serve, page):
     files = {"a.md": concept(sources=["old.md"]), "old.md": concept(status="deprecated")}
     page.goto(serve(build(files, deprecated="hide")) + "_okf/graph/?concept=a/")
     panel = page.locator(".okf-graph__panel")
-    expect(panel.locator(".okf-graph__notice")).to_contain_text("something stale or deprecated")
+    expect(panel.locator(".okf-graph__notice")).to_contain_text("something that has a warning")
     panel.get_by_role("button", name="Relies on").click()
     expect(panel).to_contain_text("It relies on a page that is not published.")
     expect(panel).not_to_contain_text("relies on no other")

@@ -37,6 +37,13 @@ def no_credentials(**_):
     raise DefaultCredentialsError("not found")
 
 
+@pytest.fixture
+def short_wait_for_a_hang(monkeypatch, reply):
+    """Shortens the wait for a reply that never comes. A client takes its limit when it is made."""
+    if reply == HANG:
+        monkeypatch.setattr("producer.models.http_client.ANSWER_SECONDS", 0.05)
+
+
 def run(*arguments):
     return CliRunner().invoke(command, arguments, catch_exceptions=False)
 
@@ -59,9 +66,8 @@ def run(*arguments):
         ((200, {"hello": KEY}), "check", 1),
     ],
 )
-def test_a_failing_service_ends_the_asking(server, client, monkeypatch, reply, words, calls):
-    if reply == HANG:
-        monkeypatch.setattr("producer.models.http_client.ANSWER_SECONDS", 0.05)
+@pytest.mark.usefixtures("short_wait_for_a_hang")
+def test_a_failing_service_ends_the_asking(server, client, reply, words, calls):
     server.default = reply
     with pytest.raises(ModelError) as raised:
         client.ask("Describe it.", "A table", Note)
