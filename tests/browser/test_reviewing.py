@@ -31,9 +31,8 @@ def server(okf, kb, repo):
 
 def press(page, name):
     """On a phone, most buttons are behind More."""
-    expect(
-        page.locator(".okf-bar__signing:not([inert]), dialog, .okf-bar__outcome").first
-    ).to_be_visible()
+    usable = page.locator(":is(.okf-bar, dialog) button:not([inert] *)", has_text=name)
+    expect(usable.first).to_be_attached()
     if (more := page.locator(".okf-bar__more[aria-expanded=false]")).is_visible():
         more.click()
     page.locator(".okf-bar, dialog").get_by_role("button", name=name, exact=True).last.click()

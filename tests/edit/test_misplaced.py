@@ -7,7 +7,7 @@ import pytest
 from mkdocs_okf import check, judge, load_bundle
 
 BODY = "# Refunds\n\n14 days\n\n```sql\nSELECT 1\n```\n"
-FIRST = "---\ntype: Note\ntitle: \"Refunds\" # why\n---\n"
+FIRST = '---\ntype: Note\ntitle: "Refunds" # why\n---\n'
 FILES = {
     "in a fence": f"```yaml\ntype: Note\nunit: euro\n```\n{BODY}",
     "all in a fence": f"```markdown\n{FIRST}{BODY}```\n",
